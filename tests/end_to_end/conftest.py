@@ -1,15 +1,56 @@
-"""Fixtures that run the built program as a user would. PARLOUR names another build of it."""
+"""Fixtures that run the built program as a user would. PARLOUR names another build of it.
+
+No test depends on the machine's speed. Each waits for a state, and only a hang meets a time limit.
+"""
 
 import json
 import os
 import re
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("PARLOUR", ROOT / "build-release" / "parlour")).resolve()
+HANG_SECONDS = 1800
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_protocol():
+    """Fails a test that hangs, wherever it waits. It repeats, as cleaning up may hang too."""
+    signal.signal(signal.SIGALRM, lambda *_: pytest.fail(f"no end after {HANG_SECONDS} s"))
+    signal.setitimer(signal.ITIMER_REAL, HANG_SECONDS, HANG_SECONDS)
+    yield
+    signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def wait_until(condition, process=None):
+    """Fails if the process that should bring it about ends first."""
+    while not condition():
+        assert process is None or process.poll() is None, f"it ended with {process.returncode}"
+        time.sleep(0.05)
+
+
+def wait_for_line(process, pattern):
+    """The first line of its log that holds the pattern."""
+    log = ""
+    for line in process.stderr:
+        if re.search(pattern, line):
+            return line
+        log += line
+    pytest.fail(f"the log ended without '{pattern}':\n{log}")
+
+
+def doubling_seconds():
+    """For trying again with more time, until it is enough on this machine."""
+    seconds = 0.1
+    while seconds < HANG_SECONDS:
+        yield seconds
+        seconds *= 2
+    pytest.fail("no time was enough")
 
 
 class Parlour:
@@ -23,30 +64,40 @@ class Parlour:
         self.started = []
 
     def __call__(self, *arguments, status=0, input=None, launcher=(), **options):
-        """Runs it to the end. `status` is the one expected, or None for any."""
+        """Runs it to the end. `status` is the one expected, or a tuple of those allowed."""
         result = subprocess.run(
             [*launcher, self.program, *map(str, arguments)],
             cwd=self.folder,
             input=input,
             capture_output=True,
             text=True,
-            timeout=120,
             check=False,
             **options,
         )
-        assert status in (None, result.returncode), result.stdout + result.stderr
+        allowed = status if isinstance(status, tuple) else (status,)
+        assert result.returncode in allowed, result.stdout + result.stderr
         return result
 
-    def start(self, *arguments, launcher=()):
+    def start(self, *arguments, launcher=(), stderr=subprocess.PIPE):
         process = subprocess.Popen(
             [*launcher, self.program, *map(str, arguments)],
             cwd=self.folder,
             stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
+            stderr=stderr,
             text=True,
         )
         self.started.append(process)
         return process
+
+    def run_out_of_time(self, *arguments):
+        """Runs an endless config until a time limit lets it save. Gives the logs of all tries."""
+        log = ""
+        for seconds in doubling_seconds():
+            run = self(*arguments, "--time-limit", f"{seconds}s", status=(1, 75))
+            log += run.stderr
+            if run.returncode == 75:
+                return log
+            assert "before anything new was saved" in run.stderr
 
     def write(self, name, text):
         (self.folder / name).write_text(text)
@@ -59,6 +110,15 @@ class Parlour:
         facts = self.info(path)
         assert facts["complete"]
         return {name: sweep["digest"] for name, sweep in facts["sweeps"].items()}
+
+    def blocks_saved(self, folder):
+        info = self("info", folder, "--json", status=(0, 1))
+        if info.returncode == 1:  # a run that has only just begun has no journal yet
+            assert str(folder) in info.stderr
+            return 0
+        facts = json.loads(info.stdout)
+        assert not facts["complete"]
+        return sum(sweep["blocks_saved"] for sweep in facts["sweeps"].values())
 
     def write_every_example(self, name="all.toml"):
         """A config with the example that each study declares."""

@@ -6,9 +6,10 @@ import shutil
 import socket
 import subprocess
 import tempfile
-import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from conftest import HANG_SECONDS, wait_until
 
 PATH = os.environ["PATH"] + ":/usr/sbin"
 MISSING = [p for p in ("munged", "slurmctld", "slurmd", "sbatch") if not shutil.which(p, path=PATH)]
@@ -21,7 +22,11 @@ SlurmdPort={ports[1]}
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser={user}
 SlurmdUser={user}
-AuthInfo=socket={folder}/munge.socket,cred_expire=5
+AuthInfo=socket={folder}/munge.socket
+MessageTimeout=100
+BatchStartTimeout={patience}
+KillWait={patience}
+SlurmdTimeout=0
 StateSaveLocation={folder}/state
 SlurmdSpoolDir={folder}/spool
 SlurmctldPidFile={folder}/slurmctld.pid
@@ -36,13 +41,6 @@ SlurmdParameters=config_overrides
 NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=4
 PartitionName=main Nodes=node Default=YES
 """
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.1)
 
 
 def free_ports():
@@ -60,11 +58,12 @@ class Slurm:
         self.env.update(PATH=PATH, SLURM_CONF=str(folder / "slurm.conf"))
         # Open MPI stays on loopback too, and runs as root if the tests do.
         self.env.update(OMPI_MCA_btl="self,vader", OMPI_MCA_oob_tcp_if_include="lo")
+        self.env.update(OMPI_MCA_orte_tmpdir_base=str(folder))
         self.env.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
 
     def __call__(self, *command, check=True):
         return subprocess.run(
-            command, env=self.env, check=check, capture_output=True, text=True, timeout=60
+            command, env=self.env, check=check, capture_output=True, text=True
         ).stdout
 
     def queue(self):
@@ -84,7 +83,13 @@ def running_slurm():
         # Not pytest's folder: a socket's path must be short.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm")))
         host = socket.gethostname().partition(".")[0]
-        text = CONFIG.format(folder=folder, host=host, ports=free_ports(), user=getpass.getuser())
+        text = CONFIG.format(
+            folder=folder,
+            host=host,
+            ports=free_ports(),
+            user=getpass.getuser(),
+            patience=HANG_SECONDS,
+        )
         (folder / "slurm.conf").write_text(text)
         (folder / "munge.key").touch(0o600)
         (folder / "munge.key").write_bytes(os.urandom(128))
@@ -96,14 +101,15 @@ def running_slurm():
         # The daemons' logs go to standard error, which pytest shows after a failure.
         def start(*command):
             daemon = subprocess.Popen(command, env=slurm.env, stdin=subprocess.DEVNULL)
-            stack.callback(daemon.wait, 60)
+            stack.callback(daemon.wait)
             stack.callback(daemon.terminate)
+            return daemon
 
         files = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]
-        start("munged", "--foreground", f"--socket={folder}/munge.socket", *files)
-        wait_until((folder / "munge.socket").exists, 30)
+        munged = start("munged", "--foreground", f"--socket={folder}/munge.socket", *files)
+        wait_until((folder / "munge.socket").exists, munged)
         start("slurmctld", "-D")
-        start("slurmd", "-D", "-N", "node")
-        wait_until(lambda: slurm("sinfo", "-h", "-o%T", check=False).strip() == "idle", 60)
+        slurmd = start("slurmd", "-D", "-N", "node")
+        wait_until(lambda: slurm("sinfo", "-h", "-o%T", check=False).strip() == "idle", slurmd)
         stack.callback(slurm.cancel_all)
         yield slurm

@@ -4,10 +4,11 @@ import os
 import re
 import shutil
 import signal
-import time
+import tempfile
 from pathlib import Path
 
 import pytest
+from conftest import HANG_SECONDS, wait_for_line, wait_until
 
 CONFIG = """
 [sweep.stakes]
@@ -82,7 +83,10 @@ def mpirun(parlour):
         pytest.skip("built without MPI")
     loopback = ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
     anywhere = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-    return lambda ranks: ["mpirun", *anywhere, *loopback, "-n", str(ranks)]
+    # Launches that share a folder race to make it. Not pytest's: a socket's path must be short.
+    with tempfile.TemporaryDirectory(prefix="mpi") as folder:
+        apart = ["--mca", "orte_tmpdir_base", folder]
+        yield lambda ranks: ["mpirun", *anywhere, *loopback, *apart, "-n", str(ranks)]
 
 
 @pytest.mark.slow
@@ -97,15 +101,17 @@ def test_every_study_has_one_digest_for_any_ranks_and_resumes(parlour, mpirun):
         assert parlour.digests(f"{ranks}.h5") == parlour.digests("all.h5")
 
     # Short runs, by turns on threads and on ranks, stop at many places among the studies.
+    # The limit grows until it is enough for any machine.
     limit = 0.02
     for crew in range(100):
         limit *= 1.25
         launcher, start_up = (mpirun(2 + crew % 3 // 2), 0.3) if crew % 3 else ((), 0)
         options = ["--threads", 1 + crew % 2, "--time-limit", f"{start_up + limit:.3f}s"]
-        run = parlour("run", config, "-o", "r.h5", *options, launcher=launcher, status=None)
+        run = parlour("run", config, "-o", "r.h5", *options, launcher=launcher, status=(0, 1, 75))
         if run.returncode == 0:
             break
-        assert run.returncode == 75 or "before anything new" in run.stderr, run.stderr
+        if run.returncode == 1:
+            assert "raise --time-limit" in run.stderr
     assert parlour.digests("r.h5") == parlour.digests("all.h5")
 
 
@@ -114,19 +120,20 @@ def test_a_rank_that_dies_loses_no_saved_work(parlour, mpirun):
     parlour.write("c.toml", "[sweep.s]\nstudy = 'jenga.random'\ntowers = 1e13")
 
     def saved():
-        return parlour.info("c.h5.partial")["sweeps"]["s"]["blocks_saved"]
+        return parlour.blocks_saved("c.h5.partial")
 
     before = 0
     for number, status in ((signal.SIGKILL, 128 + 9), (signal.SIGUSR1, 75)):
-        launcher = parlour.start("run", "c.toml", "--time-limit", "60s", launcher=mpirun(2))
-        while not re.match("computing|resuming", launcher.stderr.readline()):
-            assert launcher.poll() is None
-        while (now := saved()) == before:
-            time.sleep(0.2)
+        # The limit ends any rank that a failed test leaves behind.
+        limit = ["--time-limit", f"{HANG_SECONDS}s"]
+        launcher = parlour.start("run", "c.toml", *limit, launcher=mpirun(2))
+        wait_for_line(launcher, "^computing|^resuming")
+        wait_until(lambda before=before: saved() > before, launcher)
+        now = saved()
         tasks = Path(f"/proc/{launcher.pid}/task")
         ranks = " ".join(file.read_text() for file in tasks.glob("*/children")).split()
         os.kill(int(ranks[-1]), number)
-        assert launcher.wait(timeout=30) == status
+        assert launcher.wait() == status
         before = saved()
         assert before >= now
 

@@ -13,7 +13,9 @@ from conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *ROOT.glob("results/*.md")]
 # These differ from run to run.
-MEASURES = re.compile(r"[\d.]+ (s|kB|MB)\b|(?<= on ).* threads?$", re.M)
+MEASURES = re.compile(r"(\d+ min )?[\d.]+ (s|kB|MB)\b|(?<= on ).* threads?$", re.M)
+# Only a slow run logs these.
+PROGRESS = re.compile(r"^\w+( \(\d+ of \d+\))?: +[\d.]+%(, .* left)?\n", re.M)
 
 
 def name_of(path):
@@ -22,6 +24,20 @@ def name_of(path):
 
 def blocks_of(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+def examples_of(page):
+    """The blocks to run here. The conformance test and test_jenga.py run the two exceptions."""
+    return [
+        (language, text)
+        for language, text in blocks_of(page)
+        if language in ("console", "toml", "python")
+        and (page.name, language) not in [("studies.md", "toml"), ("jenga.md", "python")]
+    ]
+
+
+def links_of(page):
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
 
 
 def shell(parlour, command):
@@ -39,26 +55,28 @@ def shell(parlour, command):
 
 def check_transcript(parlour, transcript):
     """A line of three dots stands for any lines."""
-    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M):
+    steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M)
+    assert steps
+    for command, shown in steps:
         printed = shell(parlour, command.replace("scripts/run", "parlour run configs/demo.toml"))
         pattern = re.escape(MEASURES.sub("", shown)).replace(re.escape("...\n"), r"(.*\n)*")
-        assert re.fullmatch(pattern, MEASURES.sub("", printed)), printed
+        assert re.fullmatch(pattern, MEASURES.sub("", PROGRESS.sub("", printed))), printed
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks_of(page)], ids=name_of)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples_of(page)], ids=name_of)
 def test_a_page_runs_as_shown(parlour, page):
     for folder in ("configs", "scripts", "results"):
         (parlour.folder / folder).symlink_to(ROOT / folder)
     if page.name == "format.md":
         parlour("run", "configs/demo.toml")
-    for language, text in blocks_of(page):
+    for language, text in examples_of(page):
         if language == "console":
             check_transcript(parlour, text)
-        elif language == "toml" and page.name != "studies.md":  # the conformance test runs those
+        elif language == "toml":
             named = re.match(r"# (\S+\.toml)\n", text)
             parlour("run", parlour.write(named[1] if named else "shown.toml", text), "--dry-run")
-        elif language == "python" and page.name != "jenga.md":  # test_jenga.py runs that one
+        else:
             assert shell(parlour, f"{sys.executable} {parlour.write('shown.py', text)}")
 
 
@@ -80,9 +98,9 @@ def test_an_example_config_runs_and_verifies(parlour, config):
     assert "passed" in parlour("verify", "out.h5", "--samples", 1).stdout
 
 
-@pytest.mark.parametrize("page", PAGES, ids=name_of)
+@pytest.mark.parametrize("page", [page for page in PAGES if links_of(page)], ids=name_of)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    for path, anchor in links_of(page):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:

@@ -2,12 +2,14 @@
 
 import os
 import random
-import re
 import resource
 import signal
+import subprocess
 import time
+from contextlib import suppress
 
 import pytest
+from conftest import doubling_seconds, wait_for_line, wait_until
 
 # scripts/check-kills raises this.
 KILLS = int(os.environ.get("PARLOUR_KILLS", "30"))
@@ -32,27 +34,25 @@ def config(parlour):
     parlour.write("c.toml", CONFIG)
 
 
-def blocks_saved(parlour, path="c.h5.partial"):
-    if parlour("info", path, status=None).returncode != 0:
-        return 0
-    facts = parlour.info(path)
-    assert not facts["complete"]
-    return sum(sweep["blocks_saved"] for sweep in facts["sweeps"].values())
-
-
 def start_endless(parlour):
     process = parlour.start(*ENDLESS)
-    assert re.match("computing|resuming", process.stderr.readline())
+    wait_for_line(process, "^computing|^resuming")
     return process
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1])
 def test_a_signal_saves_and_exits_75(parlour, number):
-    process = start_endless(parlour)
-    time.sleep(0.5)
-    process.send_signal(number)
-    assert process.wait(timeout=30) == 75
-    assert blocks_saved(parlour) > 0
+    # It is paused while its blocks are counted, so that a gain is the signal's doing.
+    for seconds in doubling_seconds():
+        process = start_endless(parlour)
+        time.sleep(seconds)
+        process.send_signal(signal.SIGSTOP)
+        before = parlour.blocks_saved("c.h5.partial")
+        process.send_signal(number)
+        process.send_signal(signal.SIGCONT)
+        assert process.wait() == 75
+        if parlour.blocks_saved("c.h5.partial") > before:
+            break
     assert parlour.files() == ["c.h5.partial", "c.toml"]
     assert "not finished" in parlour("verify", "c.h5", status=1).stderr
 
@@ -65,13 +65,12 @@ def test_a_second_writer_is_refused_and_a_dead_one_holds_nobody_up(parlour):
     first = start_endless(parlour)
     assert f"process {first.pid}" in parlour(*ENDLESS, status=2).stderr
     assert f"process {first.pid}" in parlour("run", "c.toml", "--overwrite", status=2).stderr
-    while (saved := blocks_saved(parlour)) == 0:
-        assert first.poll() is None
-        time.sleep(0.2)
+    wait_until(lambda: parlour.blocks_saved("c.h5.partial") > 0, first)
     first.kill()
-    first.wait()
-    assert "waiting" not in parlour(*ENDLESS, "--time-limit", "1s", status=75).stderr
-    assert blocks_saved(parlour) > saved
+    assert first.wait() == -signal.SIGKILL
+    saved = parlour.blocks_saved("c.h5.partial")
+    assert "waiting" not in parlour.run_out_of_time(*ENDLESS)
+    assert parlour.blocks_saved("c.h5.partial") > saved
 
 
 def test_a_writer_on_another_host_counts_as_alive_while_its_lease_is_touched(parlour):
@@ -111,16 +110,15 @@ def test_a_full_disk_exits_1_and_the_run_finishes_once_there_is_room(parlour):
     parlour("run", "c.toml", "-o", "plain.h5")
     size = (parlour.folder / "plain.h5").stat().st_size
     (parlour.folder / "disk").mkdir()
+    private = ["unshare", "--mount", "--map-root-user"]
+    if subprocess.call([*private, "mount", "-t", "tmpfs", "none", parlour.folder / "disk"]) != 0:
+        pytest.skip("this user cannot mount a small file system")
     script = f"""
         mount -t tmpfs -o size={size * 3 // 2} none disk || exit
-        echo mounted
         "$0" run c.toml -q -o disk/c.h5; echo "exit $?"; ls disk
         mount -o remount,size={size * 3} disk && "$0" run c.toml -o disk/c.h5 && cp disk/c.h5 .
     """
-    private = ["unshare", "--mount", "--map-root-user", "sh", "-c", script]
-    run = parlour(launcher=private, status=None)
-    if "mounted" not in run.stdout:
-        pytest.skip("this user cannot mount a small file system")
+    run = parlour(launcher=[*private, "sh", "-c", script])
     assert "exit 1\nc.h5.partial\n" in run.stdout
     assert "No space left on device" in run.stderr
     assert "resuming" in run.stderr
@@ -153,8 +151,9 @@ def test_kills_at_random_moments_never_leave_a_wrong_or_partial_result(parlour):
             kills += 1
             patience *= 1.5
             if not (parlour.folder / output).exists():
-                assert blocks_saved(parlour, output + ".partial") >= saved
-                saved = blocks_saved(parlour, output + ".partial")
+                before = saved
+                saved = parlour.blocks_saved(output + ".partial")
+                assert saved >= before
             elif output.endswith(".h5"):
                 assert parlour.digests(output) == expected
 
@@ -171,9 +170,29 @@ def test_kills_at_random_moments_never_leave_a_wrong_or_partial_result(parlour):
             (parlour.folder / name).unlink()
 
 
+def full_pipe():
+    """Its two ends. A write to it waits until it is read."""
+    reading, writing = os.pipe()
+    os.set_blocking(writing, False)
+    with suppress(BlockingIOError):
+        while True:
+            os.write(writing, b"\n" * 4096)
+    os.set_blocking(writing, True)
+    return reading, writing
+
+
 def test_a_file_that_appears_during_the_run_is_not_replaced(parlour):
-    process = parlour.start(*ENDLESS[:-1], "sweep.towers.towers=3e6", "--threads", 1)
-    assert "computing" in process.stderr.readline()
+    command = ["run", "c.toml", "--only", "towers", "--set", "sweep.towers.towers=1000"]
+    # The run looks for the file, opens its journal, and is then held at its first line of log.
+    reading, writing = full_pipe()
+    process = parlour.start(*command, stderr=writing)
+    os.close(writing)
+    wait_until(lambda: any(parlour.folder.glob("c.h5.partial/*.totals")), process)
     parlour.write("c.h5", "my thesis")
-    process.wait(timeout=100)
+    with open(reading) as pipe:
+        log = pipe.read().strip()
+    assert process.wait() == 2, log
+    assert log.startswith("computing")
+    assert "--overwrite" in log
     assert (parlour.folder / "c.h5").read_text() == "my thesis"
+    assert "resuming" in parlour(*command, "--overwrite").stderr

@@ -1,9 +1,11 @@
 """The datasets in results/ stay readable and right, and agree with the published terms."""
 
+import shutil
+
 import h5py
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, wait_for_line
 
 RESULTS = sorted(ROOT.glob("configs/results/*.toml"))
 
@@ -20,9 +22,12 @@ def read(name, sweep):
 @pytest.mark.slow
 @pytest.mark.parametrize("config", RESULTS, ids=lambda config: config.stem)
 def test_a_dataset_verifies_and_is_of_its_config(parlour, config):
-    result = path_of(config.stem)
+    result = shutil.copy(path_of(config.stem), parlour.folder)
     assert "passed" in parlour("verify", result, "--samples", 2).stdout
-    assert "finished already" in parlour("run", config, "-o", result, "--time-limit=5s").stderr
+    # Started, not run, since computing it again would take hours.
+    run = parlour.start("run", config, "-o", result)
+    assert "finished already" in wait_for_line(run, "finished already|^computing")
+    assert run.wait() == 0
     page = (ROOT / "results" / "README.md").read_text(encoding="utf-8")
     assert all(digest in page for digest in parlour.digests(result).values())
 

@@ -11,7 +11,7 @@ import h5py
 import numpy as np
 import pytest
 import xarray as xr
-from conftest import ROOT
+from conftest import ROOT, wait_for_line
 
 RELEASE = ROOT / "tests" / "release"
 CONFIG = RELEASE / "all.toml"
@@ -194,6 +194,6 @@ def test_the_exit_codes_keep_their_meanings(parlour):
 
     endless = parlour.write("endless.toml", "[sweep.s]\nstudy = 'jenga.random'\ntowers = 1e15")
     process = parlour.start("run", endless)
-    assert "computing" in process.stderr.readline()
+    wait_for_line(process, "^computing")
     process.send_signal(signal.SIGTERM)
     assert process.wait() == 75

@@ -185,6 +185,5 @@ def test_damage_to_hdf5_s_text_heap_never_crashes_or_hangs(parlour):
     heap = sound.index(b"GCOL")
     for at in range(heap, heap + 96):
         path.write_bytes(sound[:at] + bytes([sound[at] ^ 0x40]) + sound[at + 1 :])
-        check = parlour("verify", "c.h5", "--samples", 0, status=None)
-        assert check.returncode in (0, 1, 3)
+        check = parlour("verify", "c.h5", "--samples", 0, status=(0, 1, 3))
         assert len(check.stderr.splitlines()) == min(check.returncode, 1)

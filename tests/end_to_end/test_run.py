@@ -3,7 +3,7 @@
 import os
 import pty
 import re
-import subprocess
+from contextlib import suppress
 
 import pytest
 
@@ -55,7 +55,7 @@ def test_every_simd_target_that_version_lists_runs(parlour):
     targets = re.search(r"SIMD targets: (.*)", parlour("--version").stdout)[1].split(", ")
     assert targets[-1] == "portable"
     for target in targets:
-        assert target in parlour("run", "c.toml", "--simd", target, "-o", target).stderr
+        assert f", {target}, " in parlour("run", "c.toml", "--simd", target, "-o", target).stderr
         assert parlour.digests(target) == parlour.digests(targets[0])
 
 
@@ -67,11 +67,18 @@ def test_a_dry_run_writes_nothing(parlour):
 
 def test_a_terminal_gets_a_progress_bar(parlour):
     ours, theirs = pty.openpty()
-    command = ["run", "c.toml", "--set", "sweep.towers.towers=1e13", "--time-limit", "2s"]
-    subprocess.run([parlour.program, *command], cwd=parlour.folder, stderr=theirs, check=False)
-    assert re.search(r"\[ +\] +0.\d%, .* towers/s, .* left", os.read(ours, 1 << 16).decode())
+    process = parlour.start("run", "c.toml", "--set", "sweep.towers.towers=1e14", stderr=theirs)
+    os.close(theirs)  # so that a read fails if the program ends
+    shown = b""
+    while not re.search(rb"towers/s, .* left", shown):
+        shown += os.read(ours, 1 << 16)
+    assert re.search(r"\[ +\] +\d\.\d%, .* towers/s, .* left", shown.decode())
+    process.terminate()
+    with suppress(OSError):  # a terminal that nobody reads would hold the program up
+        while os.read(ours, 1 << 16):
+            pass
     os.close(ours)
-    os.close(theirs)
+    assert process.wait() == 75
 
 
 HUGE = ["--set", "sweep.stakes.a={from=1,to=5e7}", "--set", "sweep.stakes.b={from=1,to=5e7}"]
@@ -125,11 +132,11 @@ def test_a_finished_file_of_the_same_config_is_left_alone(parlour):
 def test_another_config_needs_overwrite_and_the_old_file_stays_until_then(parlour):
     parlour("run", "c.toml")
     old = parlour.digests("c.h5")
-    endless = ["run", "c.toml", "--set", "sweep.towers.towers=1e13", "--time-limit", "1s"]
+    endless = ["run", "c.toml", "--set", "sweep.towers.towers=1e13"]
     assert "sweep.towers.towers" in parlour(*endless, status=2).stderr
-    parlour(*endless, "--overwrite", status=75)
+    parlour.run_out_of_time(*endless, "--overwrite")
     assert parlour.digests("c.h5") == old
-    assert "resuming" in parlour(*endless, "--overwrite", status=75).stderr
+    assert "resuming" in parlour.run_out_of_time(*endless, "--overwrite")
 
     (parlour.folder / "c.h5").unlink()
     (parlour.folder / "c.h5.partial" / "lease.draft").write_text("mine")

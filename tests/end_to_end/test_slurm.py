@@ -1,16 +1,15 @@
 """scripts/submit, against a real Slurm."""
 
+import re
 import shutil
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
-from one_node_slurm import MISSING, running_slurm, wait_until
+from conftest import HANG_SECONDS, PROGRAM, ROOT, wait_until
+from one_node_slurm import MISSING, running_slurm
 
 pytestmark = pytest.mark.slow
 
-ROOT = Path(__file__).resolve().parents[2]
 CONFIG = """
 output = "my 100% $result.h5"
 [sweep.towers]
@@ -24,6 +23,7 @@ a = { from = 1, to = 1000 }
 b = { from = 1, to = 1000 }
 """
 RESULT = "my 100% $result.h5"
+ENDLESS = ["--only", "towers", "--set", "sweep.towers.towers=1e13"]
 
 
 @pytest.fixture(scope="module")
@@ -46,9 +46,10 @@ def slurm(cluster, tmp_path):
 def submit(slurm, tmp_path):
     (tmp_path / "job.toml").write_text(CONFIG)
 
-    def run(*arguments, status=0):
+    def run(*arguments, status=0, program=PROGRAM):
         command = [ROOT / "scripts/submit", "job.toml", *arguments]
-        done = subprocess.run(command, cwd=tmp_path, env=slurm.env, capture_output=True, text=True)
+        env = {**slurm.env, "PARLOUR": str(program)}
+        done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
         assert done.returncode == status, done.stderr
         return done
 
@@ -57,15 +58,15 @@ def submit(slurm, tmp_path):
 
 @pytest.fixture
 def matches_a_plain_run(parlour):
-    def check(*options):
-        parlour("run", "job.toml", "-o", "plain.h5", *options)
+    def check():
+        parlour("run", "job.toml", "-o", "plain.h5")
         return parlour.digests(RESULT) == parlour.digests("plain.h5")
 
     return check
 
 
 def test_shards_and_their_merge_give_the_result_of_one_run(submit, slurm, matches_a_plain_run):
-    assert "shards 0-2 of 3" in submit("--shards", "3", "--", "--time=5").stdout
+    assert "shards 0-2 of 3" in submit("--shards", "3", "--", "--time=60").stdout
     slurm.drain()
     assert matches_a_plain_run()
     assert "is finished" in submit().stderr
@@ -110,43 +111,72 @@ def test_an_mpi_job_gives_the_result_of_one_run(
 ):
     if "MPI: no" in parlour("--version").stdout or not shutil.which("mpirun"):
         pytest.skip("this build has no MPI")
-    submit("--mpi", "--", "--ntasks=2", "--time=5")
+    submit("--mpi", "--", "--ntasks=2", "--time=60")
     slurm.drain()
     assert "2 ranks" in (tmp_path / f"{RESULT}.jobs/mpi.log").read_text()
     assert matches_a_plain_run()
 
 
+def wait_for_requeue(slurm, job):
+    def is_requeued():
+        state = slurm("scontrol", "show", "job", job)
+        assert "JobState=FAILED" not in state
+        return "Restarts=1" in state and "JobState=PENDING" in state
+
+    wait_until(is_requeued)
+
+
+# No amount of work outlasts a time limit on every machine and also finishes on every machine. So
+# this stands in for a first run that meets its limit, and is the real program otherwise.
+OUT_OF_TIME_ONCE = """#!/bin/bash
+if [[ $* == *--time-limit* && -z $SLURM_RESTART_COUNT ]]; then
+  echo "out of time: $*"
+  exit 75
+fi
+exec "{program}" "$@"
+"""
+
+
 def test_a_job_that_runs_out_of_time_is_requeued_and_finishes(
-    parlour, submit, slurm, tmp_path, matches_a_plain_run
+    submit, slurm, tmp_path, matches_a_plain_run
 ):
-    # Enough towers to outlast a second on this machine, however fast it is.
-    towers, seconds = 1_000_000, 0
-    while seconds < 2:
-        towers *= 2
-        options = ["--only", "towers", "--set", f"sweep.towers.towers={towers}"]
-        start = time.monotonic()
-        parlour("run", "job.toml", "-o", "plain.h5", "--overwrite", "--threads", "1", *options)
-        seconds = time.monotonic() - start
-
-    slurm_options = ["--time=1", "--cpus-per-task=1"]
-    said = submit("--shards", "1", "--margin", "59", *options, "--", *slurm_options).stdout
-    job = said.split()[2].rstrip(":") + "_0"
-    wait_until(lambda: "Restarts=1" in slurm("scontrol", "show", "job", job))
+    program = tmp_path / "parlour"
+    program.write_text(OUT_OF_TIME_ONCE.format(program=PROGRAM))
+    program.chmod(0o755)
+    said = submit("--shards", "1", "--margin", "3600", "--", "--time=3:00:00", program=program)
+    job = said.stdout.split()[2].rstrip(":") + "_0"
+    wait_for_requeue(slurm, job)
     assert not (tmp_path / RESULT).exists()
-    slurm("scontrol", "update", f"JobId={job}", "TimeLimit=10")
+    log = (tmp_path / f"{RESULT}.jobs/shard-0.log").read_text()
+    assert "requeueing" in log
+    assert 7200 - HANG_SECONDS < int(re.search(r"--time-limit (\d+)s", log)[1]) <= 7200
+
+    # Slurm would wait two minutes. It refuses a start in the very second of the requeue.
+    slurm("scontrol", "update", f"JobId={job}", "StartTime=now+2")
     slurm.drain()
-    assert "requeueing" in (tmp_path / f"{RESULT}.jobs/shard-0.log").read_text()
-    assert matches_a_plain_run(*options)
+    assert matches_a_plain_run()
 
 
-def test_a_cancelled_job_saves_and_is_not_requeued(submit, slurm, tmp_path):
-    said = submit("--shards", "1", "--set", "sweep.towers.towers=1e11").stdout
-    job = said.split()[2].rstrip(":")
-    wait_until((tmp_path / f"{RESULT}.jobs/part-0.partial").exists)
-    slurm("scancel", job)
+def start_endless_job(parlour, submit):
+    job = submit("--shards", "1", *ENDLESS).stdout.split()[2].rstrip(":") + "_0"
+    wait_until(lambda: parlour.blocks_saved(f"{RESULT}.jobs/part-0.partial") > 0)
+    return job
+
+
+def test_a_job_that_is_warned_by_a_signal_saves_and_is_requeued(parlour, submit, slurm, tmp_path):
+    job = start_endless_job(parlour, submit)
+    slurm("scancel", "--full", "--signal=USR1", job)
+    wait_for_requeue(slurm, job)
+    log = (tmp_path / f"{RESULT}.jobs/shard-0.log").read_text()
+    assert "blocks are saved" in log
+    assert "requeueing" in log
+
+
+def test_a_cancelled_job_saves_and_is_not_requeued(parlour, submit, slurm, tmp_path):
+    slurm("scancel", start_endless_job(parlour, submit))
     slurm.drain()
     log = (tmp_path / f"{RESULT}.jobs/shard-0.log").read_text()
-    assert "saved" in log
+    assert "blocks are saved" in log
     assert "requeueing" not in log
     assert not (tmp_path / RESULT).exists()
 
