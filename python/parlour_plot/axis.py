@@ -49,6 +49,11 @@ class Axis:
     def numeric(self) -> bool:
         return self.scale.dtype.kind in "if"
 
+    @property
+    def swept(self) -> bool:
+        """Whether a config sets it. Such an axis is described, and other dimensions only named."""
+        return bool(self.scale.attrs["long_name"] != self.name.replace("_", " "))
+
     def part(self, start: int, stop: int) -> "Axis":
         return replace(self, span=self.span[start:stop])
 

@@ -85,6 +85,19 @@ def save(figure: Figure, folder: Path, name: str) -> None:
         print(path)
 
 
+def draw(sweep: Sweep, file: Sequence[Sweep], folder: Path, name: str) -> None:
+    has_figure = False
+    for kind, figure in figures_of(sweep, file):
+        save(figure, folder, name + kind)
+        has_figure = True
+    if not has_figure:
+        print(
+            f"warning: sweep '{sweep.name}' has no figure, as it stores only text, codes or empty "
+            "tables: `parlour export` prints those",
+            file=sys.stderr,
+        )
+
+
 def plot(arguments: argparse.Namespace) -> None:
     with open_result(arguments.file) as file, matplotlib.style.context(["default", style.SETTINGS]):
         try:
@@ -92,8 +105,7 @@ def plot(arguments: argparse.Namespace) -> None:
             wanted = parse_slice(arguments.at, sweeps)
             for sweep in [each.at(wanted) for each in sweeps]:
                 name = file_name(arguments.file, sweep, wanted)
-                for kind, figure in figures_of(sweep, file):
-                    save(figure, arguments.output or arguments.file.parent, name + kind)
+                draw(sweep, file, arguments.output or arguments.file.parent, name)
         except OSError as error:
             raise damaged(arguments.file) from error
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from matplotlib.figure import Figure
 
-from . import cribbage, fairness, jenga, take
-from .errors import PlotError
+from . import cribbage, default, fairness, jenga, take
 from .sweep import Sweep
 
 ONE_FIGURE: dict[str, Callable[[Sweep], Figure]] = {
@@ -32,5 +31,5 @@ def figures_of(sweep: Sweep, file: Sequence[Sweep]) -> Iterator[tuple[str, Figur
         yield "", fairness.by_size(sweep)
         if all(len(sweep.axes[name]) > 2 for name in fairness.RATES):
             yield ".rates", fairness.by_rates(sweep)
-    else:
-        raise PlotError(f"sweep '{sweep.name}' is of study {sweep.study}, which has no figure")
+    elif datasets := default.datasets_to_draw(sweep):
+        yield "", default.figure_of(sweep, datasets)

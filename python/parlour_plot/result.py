@@ -48,7 +48,7 @@ def check_version(path: Path, file: h5py.File) -> None:
 def open_sweep(path: Path, group: h5py.Group, stack: ExitStack) -> Sweep:
     scales = {name: item for name, item in group.items() if h5py.h5ds.is_scale(item.id)}
     # The survivors' table is sorted by multiplier, so that column serves as the scale of its rows.
-    table = list(scales) == ["row"]
+    table = group.attrs["study"] == "cribbage.survivors"
     dropped = [*scales, "multiplier"] if table else list(scales)
     # xarray would load every scale whole.
     data = xr.open_dataset(

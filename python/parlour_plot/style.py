@@ -1,5 +1,6 @@
 """The look and the words that all figures share."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -15,6 +16,7 @@ MARKERS = "os^Dvp"
 PALE = "#EBEBEB"
 MOST_SERIES = len(COLOURS)
 MOST_PANELS = 4
+MOST_COLUMNS = 3
 MOST_POINTS = 2000  # of a curve
 MOST_CELLS = 800  # along one side of an image, so that each has a pixel in the PNG
 
@@ -71,8 +73,8 @@ def plain(text: str) -> str:
 def new_figure(
     sweep: Sweep, title: str, panels: int = 1, size: tuple[float, float] = (5.8, 4.2)
 ) -> tuple[Figure, list[Axes]]:
-    columns = 2 if panels == MOST_PANELS else panels
-    rows = panels // columns
+    columns = 2 if panels == MOST_PANELS else min(panels, MOST_COLUMNS)
+    rows = math.ceil(panels / columns)
     figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
     figure.suptitle(plain(f"{title} ({sweep.name})"))
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(panels)]

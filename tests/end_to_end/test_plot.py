@@ -24,7 +24,8 @@ MAP = 'study = "cribbage.map"\n'
 SQUARE = "a = {{ from = 1, to = {0} }}\nb = {{ from = 1, to = {0} }}\n"
 PHYSICAL = 'study = "jenga.physical"\ntowers = 500\n'
 
-# The smallest sweep of each study: axes of one value, empty tables, nothing for a log axis.
+# The smallest sweep of each study with a figure of its own: axes of one value, empty tables, and
+# nothing for a log axis.
 SMALLEST = {
     "cribbage.map": "a = 1\nb = 1",
     "cribbage.census": "total = 2",
@@ -83,12 +84,6 @@ def panels(path, name, **at):
 
 def stored(path, name):
     return xr.load_dataset(path, group=name, engine="h5netcdf").squeeze()
-
-
-def test_every_study_is_listed_here(parlour):
-    words = parlour("studies").stdout.split()
-    studies = {word for word in words if word.startswith(("cribbage.", "jenga.", "take."))}
-    assert studies == set(SMALLEST)
 
 
 @pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -208,6 +203,88 @@ def test_take_figures_show_the_known_values(make):
     assert (list(each.get_ydata()), list(record.get_ydata())) == ([3, 22, 11], [3, 22, 22])
     assert list(panels(path, "periods", moves="[2, 5, 7]")[0].lines[0].get_ydata()) == [22]
     assert list(panels(path, "census")[0].lines[0].get_ydata()) == [2, 4, 6, 8, 10, 12, 22, 25]
+
+
+def as_new_studies(path):
+    """Renames each sweep's study, so that it has no figure of its own."""
+    with h5py.File(path, "r+") as file:
+        for name in set(file) - {"config"}:
+            file[name].attrs["study"] = "new." + file[name].attrs["study"]
+    return path
+
+
+def default_panels(path, name, **at):
+    return {panel.get_ylabel(): panel for panel in panels(path, name, **at)}
+
+
+@pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+def test_the_example_of_every_study_has_a_default_figure(parlour):
+    parlour("run", parlour.write_every_example())
+    with open_result(as_new_studies(parlour.folder / "all.h5")) as file:
+        assert len(file) >= len(SMALLEST)
+        for sweep in file:
+            ((kind, figure),) = figures_of(sweep, file)
+            assert kind == ""
+            assert figure.axes[0].lines or figure.axes[0].images
+
+
+def test_the_default_figure_draws_points_along_the_longest_axis(make):
+    keys = "placement_sd_mm = [1, 2]\ndrag_sd_mm = [0.5, 1, 2]\ntremor_sd_deg = 0.5"
+    path = as_new_studies(make(falls=PHYSICAL + keys))
+    drawn = default_panels(path, "falls")
+    data = stored(path, "falls")
+    points = ["fall chance", "first player win chance", "mean turns"]
+    assert list(drawn) == [*points, "fall row histogram", "turns histogram"]
+
+    means = drawn["mean turns"]
+    assert means.get_xlabel() == "drag sd mm (mm)"
+    assert [line.get_label() for line in means.lines] == [f"placement_sd_mm = {n}" for n in (1, 2)]
+    np.testing.assert_array_equal([line.get_ydata() for line in means.lines], data.mean_turns)
+    bars = np.array(drawn["fall chance"].collections[0].get_segments())[:, :, 1]
+    np.testing.assert_allclose(bars.T, [data.fall_chance_low95[0], data.fall_chance_high95[0]])
+
+    rows = drawn["fall row histogram"]
+    assert rows.get_xlabel() == "row"
+    np.testing.assert_array_equal(rows.lines[0].get_ydata(), data.fall_row_histogram[0, 0])
+
+
+def test_the_default_figure_draws_words_rows_and_grids(make):
+    path = make(
+        sets='study = "take.periods"\nmoves = [[1, 2], [2, 5, 7], [1, 4, 10]]',
+        table='study = "cribbage.survivors"\nmax_total = 10',
+        grid='study = "jenga.exact"\nlayers = [3, 4]\nstore = ["row_density"]',
+    )
+    as_new_studies(path)
+    periods = default_panels(path, "sets")["period"]
+    assert [tick.get_text() for tick in periods.get_xticklabels()] == ["1,2", "2,5,7", "1,4,10"]
+    assert list(periods.lines[0].get_ydata()) == [3, 22, 11]
+
+    assert list(default_panels(path, "table")["total"].lines[0].get_ydata()) == [3, 4, 9, 10]
+
+    grid = default_panels(path, "grid", layers="4")["row"]
+    assert "layers = 4" in grid.get_title()
+    expected = stored(path, "grid").row_density.sel(layers=4).transpose("row", "turn")
+    np.testing.assert_array_equal(grid.images[0].get_array(), expected)
+
+
+def test_the_default_figure_leaves_out_codes_and_exact_scales(make):
+    path = as_new_studies(make(map=MAP + "multiplier = [2, 3]\n" + SQUARE.format(3)))
+    counts = {"cleared", "bust", "cycle", "undecided"}
+    assert {label.split()[0] for label in default_panels(path, "map")} == counts | {
+        "games",
+        "period",
+    }
+
+
+def test_a_sweep_with_nothing_to_draw_is_named_and_the_rest_are_drawn(make, plot):
+    path = make(
+        empty='study = "cribbage.survivors"\n' + SMALLEST["cribbage.survivors"],
+        single='study = "take.periods"\n' + SMALLEST["take.periods"],
+    )
+    done = plot(as_new_studies(path).name)
+    (line,) = done.stderr.splitlines()
+    assert "sweep 'empty' has no figure" in line
+    assert done.stdout.splitlines() == ["made-single.pdf", "made-single.png"]
 
 
 def test_the_command_writes_pdf_and_png_and_takes_names_as_text(make, plot, tmp_path):
