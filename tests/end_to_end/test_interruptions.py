@@ -97,7 +97,8 @@ def limit_files_to(size):
 def test_a_write_that_fails_at_any_stage_exits_1_and_the_run_finishes_later(parlour):
     parlour("run", "c.toml", "-o", "plain.h5")
     size = (parlour.folder / "plain.h5").stat().st_size
-    for room in (10, 1000, size // 3, size - 100):
+    # The file records its timings, so its size varies a little from run to run.
+    for room in (10, 1000, size // 3, size - 4096):
         failed = parlour("run", "c.toml", "-q", status=1, preexec_fn=limit_files_to(room))
         assert "File too large" in failed.stderr.splitlines()[-1]
         assert "c.h5" not in parlour.files()
