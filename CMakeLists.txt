@@ -6,6 +6,7 @@ project(parlour VERSION 1.0.0 LANGUAGES C CXX
 option(PARLOUR_TESTS "Build the tests" OFF)
 option(PARLOUR_BENCHMARKS "Build the benchmarks and their baselines" OFF)
 option(PARLOUR_MPI "Use MPI if it is installed" ON)
+option(PARLOUR_QUICK_BUILD "Precompile headers, and compile each layer as one unit" ON)
 option(PARLOUR_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/compiler.cmake)

@@ -32,6 +32,7 @@ dependencies:
   - libnetcdf
   - pari
   - pytest
+  - pytest-xdist
   - rapidcheck
   # Reading and plotting results
   - python>=3.11

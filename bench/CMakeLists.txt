@@ -1,12 +1,14 @@
 find_package(benchmark REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # One Google Benchmark program for each file of kernels/, named <file>_bench.
 file(GLOB kernel_cases CONFIGURE_DEPENDS kernels/*.cpp)
 foreach(source ${kernel_cases})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name}_bench ${source})
-  target_link_libraries(${name}_bench PRIVATE parlour_catalog parlour_store
+  target_link_libraries(${name}_bench PRIVATE parlour_games parlour_chunk
                         benchmark::benchmark_main)
+  parlour_compile_quickly(${name}_bench parlour_headers)
 endforeach()
 
 # The baselines get every advantage: the machine's own instructions, and none of our flags.

@@ -9,6 +9,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 set(CMAKE_CXX_FLAGS_SANITIZE
     "-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS")
+set(CMAKE_CXX_FLAGS_THREADS "-O1 -g1 -fsanitize=thread")
 
 add_library(parlour_options INTERFACE)
 target_include_directories(parlour_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
@@ -25,6 +26,41 @@ target_compile_options(parlour_options INTERFACE
 set(parlour_scalable_targets "HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
 target_compile_definitions(parlour_options INTERFACE
   # It shares its source and width with plain AVX-512, so the sanitizers would learn nothing.
-  $<$<NOT:$<CONFIG:Sanitize>>:HWY_WANT_AVX3_DL>
+  $<$<NOT:$<CONFIG:Sanitize,Threads>>:HWY_WANT_AVX3_DL>
   HWY_BROKEN_EMU128=0
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX3_DL-1)|${parlour_scalable_targets})")
+
+# Most of a small file's compile time goes on the libraries' headers. So those are precompiled once,
+# and a layer is compiled as one unit. Highway compiles a kernel's file once for each target, so
+# those files stay by themselves.
+set(parlour_common_headers <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory>
+    <numeric> <optional> <set> <span> <string> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
+  list(APPEND parlour_common_headers <immintrin.h>)
+endif()
+
+# Defines a target that holds nothing but those headers and any others, precompiled.
+function(parlour_precompile target)
+  set(empty "${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp")
+  file(CONFIGURE OUTPUT "${empty}" CONTENT "")
+  add_library(${target} OBJECT "${empty}")
+  target_link_libraries(${target} PRIVATE parlour_options)
+  if(PARLOUR_QUICK_BUILD)
+    target_precompile_headers(${target} PRIVATE ${parlour_common_headers} ${ARGN})
+  endif()
+endfunction()
+
+function(parlour_compile_quickly target precompiled)
+  if(NOT PARLOUR_QUICK_BUILD)
+    return()
+  endif()
+  target_precompile_headers(${target} REUSE_FROM ${precompiled})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source ${sources})
+    file(STRINGS "${source}" kernel REGEX "hwy/foreach_target.h")
+    if(kernel)
+      set_source_files_properties("${source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endfunction()

@@ -5,8 +5,8 @@ if(DEFINED ENV{CONDA_PREFIX} AND position EQUAL 0)
   list(APPEND CMAKE_PREFIX_PATH "$ENV{CONDA_PREFIX}")
 endif()
 
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
@@ -16,6 +16,9 @@ find_package(nlohmann_json REQUIRED)
 if(PARLOUR_MPI)
   find_package(MPI COMPONENTS C)
 endif()
+
+# A precompiled header serves only files that are compiled with the same options.
+target_link_libraries(parlour_options INTERFACE fmt::fmt Threads::Threads)
 
 # Defines external::<name> for a library that has no CMake package on some supported system.
 function(parlour_find_library name header)

@@ -11,7 +11,7 @@ if(NOT status EQUAL 0)
   endif()
 endif()
 file(CONFIGURE OUTPUT "${OUTPUT}" CONTENT [[
-#include "engine/version.hpp"
+#include "system/version.hpp"
 
 const char* const parlour::parlour_version = "${VERSION}";
 const char* const parlour::git_commit = "${commit}";

@@ -19,11 +19,11 @@ packages=(
 )
 test_packages=(
   hdf5-tools libbenchmark-dev libglpk-dev libgmock-dev libgtest-dev librapidcheck-dev netcdf-bin
-  pari-gp python3-netcdf4 python3-pandas python3-pytest
+  pari-gp python3-netcdf4 python3-pandas python3-pytest python3-pytest-xdist
 )
 # Never put Debian's Slurm over a cluster's own.
 command -v sbatch >/dev/null || test_packages+=(munge slurm-client slurmctld slurmd)
-test_modules=(h5netcdf h5py matplotlib netCDF4 pandas pytest xarray)
+test_modules=(h5netcdf h5py matplotlib netCDF4 pandas pytest xarray xdist)
 
 say() { printf '==> %s\n' "$*" >&2; }
 

@@ -1,41 +1,71 @@
-# One library a folder. What each links is all that it may include.
+# One library for each layer. USES names all the layers that it may include, and every build checks
+# that it includes no other.
 function(parlour_layer folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(parlour_${folder} STATIC ${sources})
-  target_link_libraries(parlour_${folder} PUBLIC ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
+  # The games' commands are compiled with the catalog, so that they share the cost of JSON.
+  if(folder STREQUAL "games")
+    file(GLOB sources CONFIGURE_DEPENDS games/*.cpp games/*/commands/*.cpp)
+  else()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/games/[a-z]+/commands/[a-z_]+[.]cpp$")
+  endif()
+  get_filename_component(name ${folder} NAME)
+  if(folder STREQUAL "cli")
+    set(target parlour)
+    add_executable(${target} ${sources})
+  else()
+    set(target parlour_${name})
+    add_library(${target} STATIC ${sources})
+  endif()
+  list(TRANSFORM layer_USES REPLACE "^(games/)?(.+)$" "parlour_\\2" OUTPUT_VARIABLE used)
+  target_link_libraries(${target} PUBLIC parlour_options ${used} ${layer_LIBRARIES})
+  parlour_compile_quickly(${target} parlour_headers)
+  string(JOIN " " rule ${folder} ${layer_USES})
+  set_property(DIRECTORY APPEND PROPERTY layer_rules "${rule}")
 endfunction()
 
-parlour_layer(core parlour_options fmt::fmt external::hwy external::xxhash external::gmpxx
-              external::gmp Threads::Threads)
-parlour_layer(study parlour_core)
-parlour_layer(cribbage parlour_study external::flint)
-parlour_layer(jenga parlour_study)
-parlour_layer(take parlour_study)
-parlour_layer(catalog parlour_cribbage parlour_jenga parlour_take)
-parlour_layer(config parlour_study tomlplusplus::tomlplusplus external::mpfr)
-parlour_layer(store parlour_study external::isal)
-parlour_layer(engine parlour_config parlour_store)
-parlour_layer(cluster parlour_engine)
+parlour_precompile(parlour_headers)
+parlour_layer(core LIBRARIES external::hwy external::xxhash external::gmpxx external::gmp)
+parlour_layer(system USES core)
+parlour_layer(study USES core LIBRARIES nlohmann_json::nlohmann_json)
+parlour_layer(games/cribbage USES core study LIBRARIES external::flint)
+parlour_layer(games/jenga USES core study)
+parlour_layer(games/take USES core study)
+parlour_layer(games USES study games/cribbage games/jenga games/take)
+parlour_layer(config USES core study LIBRARIES tomlplusplus::tomlplusplus external::mpfr Iconv::Iconv)
+parlour_layer(chunk USES core study LIBRARIES external::isal)
+parlour_layer(journal USES core system study chunk)
+parlour_layer(result USES core system study chunk)
+parlour_layer(engine USES core system study config chunk journal result)
+parlour_layer(cluster USES core system study journal engine)
+parlour_layer(cli USES core system study games config journal result engine cluster
+              LIBRARIES CLI11::CLI11)
 
-target_link_libraries(parlour_store PRIVATE hdf5::hdf5_hl hdf5::hdf5 OpenMP::OpenMP_CXX)
-target_link_libraries(parlour_engine PRIVATE OpenMP::OpenMP_CXX spdlog::spdlog)
+get_directory_property(rules layer_rules)
+add_custom_target(parlour_layers
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}" "-DRULES=${rules}"
+          -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake" VERBATIM)
+
+target_link_libraries(parlour_system PRIVATE spdlog::spdlog)
+target_link_libraries(parlour_result PRIVATE hdf5::hdf5_hl hdf5::hdf5)
 target_compile_definitions(parlour_cluster PRIVATE PARLOUR_HAS_MPI=$<BOOL:${MPI_C_FOUND}>
                            OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 if(MPI_C_FOUND)
   target_link_libraries(parlour_cluster PRIVATE MPI::MPI_C)
 endif()
 
+# No loop in these layers runs once for each item, and they compile far faster this way.
+foreach(target parlour_system parlour_games parlour_config parlour_engine parlour_cluster parlour)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 set(version_source "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")
 add_custom_target(parlour_version BYPRODUCTS "${version_source}"
   COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" "-DVERSION=${PROJECT_VERSION}"
           "-DOUTPUT=${version_source}" -P "${PROJECT_SOURCE_DIR}/cmake/version.cmake" VERBATIM)
-target_sources(parlour_engine PRIVATE "${version_source}")
-add_dependencies(parlour_engine parlour_version)
+target_sources(parlour_system PRIVATE "${version_source}")
+set_source_files_properties("${version_source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+add_dependencies(parlour_system parlour_version)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(parlour ${cli_sources} )
-target_link_libraries(parlour PRIVATE parlour_catalog parlour_cluster CLI11::CLI11
-                      nlohmann_json::nlohmann_json)
-# The commands only parse and print, and their libraries compile far faster this way.
-target_compile_options(parlour PRIVATE $<$<CONFIG:Release>:-O1>)
+add_dependencies(parlour parlour_layers)
 set_target_properties(parlour PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -2,34 +2,50 @@ find_package(GTest REQUIRED)
 parlour_find_library(rapidcheck rapidcheck.h)
 parlour_find_library(glpk glpk.h)
 
+parlour_precompile(test_headers <gmock/gmock.h> <rapidcheck.h> <rapidcheck/gtest.h>)
+target_link_libraries(test_headers PRIVATE GTest::gmock external::rapidcheck)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
+target_compile_definitions(test_support PUBLIC "PARLOUR_TESTS_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC parlour_config GTest::gmock GTest::gtest_main
+target_link_libraries(test_support PUBLIC parlour_config parlour_system GTest::gmock GTest::gtest_main
                       external::rapidcheck)
+parlour_compile_quickly(test_support test_headers)
 
 # These run the same code as others do, many times over, and would take minutes under the sanitizers.
-set(repetitive "PhysicalForces.Agree*:*Conformance.HasOne*:*Conformance.Runs*:*Conformance.Gives*")
+set(repetitive "PhysicalForces.Agree*:*Conformance.HasOne*:*Conformance.Runs*:*Conformance.Gives*:*.KeepWhatEach*")
 
-# One program for each folder of src/.
+# One program for each folder, linked with the libraries that follow its name.
 function(parlour_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE parlour_${folder} test_support ${ARGN})
+  get_filename_component(name ${folder} NAME)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE test_support ${ARGN})
+  parlour_compile_quickly(${name}_tests test_headers)
   # Tests compile in half the time at -O1, and the code that they test is optimised in full.
-  target_compile_options(${folder}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-  add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1
+  target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1
            "--gtest_filter=*$<$<CONFIG:Sanitize>:-${repetitive}>")
-  set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
 parlour_tests(core)
 parlour_tests(study)
-parlour_tests(cribbage)
-parlour_tests(jenga external::glpk)
-parlour_tests(take)
+parlour_tests(games/cribbage parlour_cribbage)
+parlour_tests(games/jenga parlour_jenga external::glpk)
+parlour_tests(games/take parlour_take)
 parlour_tests(config)
-parlour_tests(store)
-parlour_tests(engine)
-parlour_tests(catalog parlour_cluster)
+parlour_tests(journal parlour_journal)
+parlour_tests(engine parlour_engine)
+parlour_tests(conformance parlour_games parlour_cluster)
+
+# The check of the layers must be able to fail: here the layer `engine` is allowed too little.
+add_test(NAME layers
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}/src" "-DRULES=engine core"
+          -P "${PROJECT_SOURCE_DIR}/cmake/check_layers.cmake")
+set_tests_properties(layers PROPERTIES
+  PASS_REGULAR_EXPRESSION "engine/job.hpp includes config/config.hpp"
+  FAIL_REGULAR_EXPRESSION "engine/[a-z_.]+ includes (core|engine)/")
+
 add_subdirectory(fuzz)

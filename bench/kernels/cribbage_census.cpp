@@ -1,32 +1,31 @@
 // The kernels of cribbage.census and cribbage.survivors, beside the literal rules.
 #include <benchmark/benchmark.h>
 
-#include "cribbage/census/job.hpp"
-#include "cribbage/survivors/search.hpp"
+#include "games/cribbage/census/total.hpp"
+#include "games/cribbage/survivors/search.hpp"
 
 namespace parlour::cribbage {
 namespace {
 
-void no_poll(double /*share*/) {}
-
-Census literal_rules(const CensusJob& job) {
+Census literal_rules(const TotalCensus& counted) {
   Census census;
-  for (int64_t a = 1; a < job.total; ++a) census.add(play(a, job.total - a, job.stakes), 1);
+  for (int64_t a = 1; a < counted.total; ++a)
+    census.add(play(a, counted.total - a, counted.stakes), 1);
   return census;
 }
 
-Census kernel(const CensusJob& job) { return job.run(no_poll); }
+Census kernel(const TotalCensus& counted) { return counted.run(never_stop); }
 
 // The totals run on from the argument, so that no branch predictor learns one. An item is a start.
-void census(benchmark::State& state, Census (*method)(const CensusJob&), Stakes stakes) {
+void census(benchmark::State& state, Census (*method)(const TotalCensus&), Stakes stakes) {
   const int64_t first = state.range(0);
   const int64_t spread = std::max<int64_t>(first / 8, 64);
   double starts = 0;
   for (int64_t done = 0; state.KeepRunning(); ++done) {
-    const CensusJob job{stakes, first + done % spread};
-    Census counted = method(job);
-    benchmark::DoNotOptimize(counted);
-    starts += static_cast<double>(job.total - 1);
+    const TotalCensus counted{stakes, first + done % spread};
+    Census found = method(counted);
+    benchmark::DoNotOptimize(found);
+    starts += static_cast<double>(counted.total - 1);
   }
   state.counters["items_per_second"] = {starts, benchmark::Counter::kIsRate};
 }
@@ -56,10 +55,10 @@ BENCHMARK_CAPTURE(census, five_halves, kernel, five_halves)->Arg(2)->Arg(7000)->
 // The arguments are the multiplier and max_total. An iteration is one part of the search, and an
 // item is one of the totals that it stands for.
 void survivors(benchmark::State& state) {
-  const SurvivorSearch search(state.range(0), state.range(1));
+  const SearchCut search(state.range(0), state.range(1));
   const auto parts = static_cast<int64_t>(search.parts());
   for (int64_t done = 0; state.KeepRunning(); ++done) {
-    SurvivorRows rows = search.run(done % parts, no_poll);
+    SurvivorRows rows = find_survivors(search, done % parts, never_stop);
     benchmark::DoNotOptimize(rows);
   }
   state.counters["items_per_second"] = {static_cast<double>(state.range(1)) / search.parts(),

@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "cribbage/random/starts.hpp"
-#include "cribbage/solver/solver.hpp"
+#include "games/cribbage/random/starts.hpp"
+#include "games/cribbage/solver/solver.hpp"
 #include "study/plan.hpp"
 
 namespace parlour::cribbage {

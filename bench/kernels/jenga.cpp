@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "jenga/exact/densities.hpp"
-#include "jenga/exact/lengths.hpp"
-#include "jenga/fairness/game_tree.hpp"
-#include "jenga/random/tallies.hpp"
+#include "games/jenga/exact/densities.hpp"
+#include "games/jenga/exact/lengths.hpp"
+#include "games/jenga/fairness/game_tree.hpp"
+#include "games/jenga/random/tallies.hpp"
 
 namespace parlour::jenga {
 namespace {
@@ -57,8 +57,6 @@ BENCHMARK_CAPTURE(random_towers, rows_policy_remaining_odd_chance, Method::lengt
                   Policy::remaining, Fraction{667, 1000})
     ->Args({17, 8192});
 
-void no_poll(double /*share_done*/) {}
-
 // From here on the argument is the starting rows.
 void exact_lengths(benchmark::State& state) {
   std::vector<double> chances(6 * state.range(0) + 1);
@@ -71,7 +69,8 @@ BENCHMARK(exact_lengths)->Arg(17)->Arg(999)->Arg(9999)->Unit(benchmark::kMicrose
 
 void exact_densities(benchmark::State& state) {
   while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(find_row_densities({state.range(0), Policy::block, usual}, no_poll));
+    benchmark::DoNotOptimize(
+        find_row_densities({state.range(0), Policy::block, usual}, never_stop));
   }
 }
 BENCHMARK(exact_densities)->Arg(17)->Arg(99)->Unit(benchmark::kMicrosecond);
@@ -87,13 +86,13 @@ BENCHMARK(fairness_literal_rules)->Arg(17)->Unit(benchmark::kMicrosecond);
 
 void fairness_chances(benchmark::State& state) {
   while (state.KeepRunning()) {
-    benchmark::DoNotOptimize(first_player_win_chances(state.range(0), rates, no_poll));
+    benchmark::DoNotOptimize(first_player_win_chances(state.range(0), rates, never_stop));
   }
 }
 BENCHMARK(fairness_chances)->Arg(17)->Arg(199)->Unit(benchmark::kMicrosecond);
 
 void fairness_grundy(benchmark::State& state) {
-  while (state.KeepRunning()) benchmark::DoNotOptimize(grundy_values(state.range(0), no_poll));
+  while (state.KeepRunning()) benchmark::DoNotOptimize(grundy_values(state.range(0), never_stop));
 }
 BENCHMARK(fairness_grundy)->Arg(199)->Unit(benchmark::kMicrosecond);
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "jenga/physical/game.hpp"
-#include "jenga/physical/kernel.hpp"
+#include "games/jenga/physical/game.hpp"
+#include "games/jenga/physical/kernel.hpp"
 
 namespace parlour::jenga::physical {
 namespace {

@@ -4,8 +4,8 @@
 #include <bit>
 #include <vector>
 
-#include "store/chunk.hpp"
-#include "store/digest.hpp"
+#include "chunk/chunk.hpp"
+#include "chunk/digest.hpp"
 
 namespace parlour {
 namespace {
@@ -32,7 +32,7 @@ template <class Element>
 void chunk(benchmark::State& state) {
   const std::vector<Element> values = usual_values<Element>();
   const Dataset declared{"values", Type::int64};
-  const Array array{declared.name, &declared, {size}, Tiling({size}, size)};
+  const Array array{declared.name, &declared, {}, {size}, Tiling({size}, size)};
   while (state.KeepRunningBatch(size)) {
     make_chunks(array, 0, values, [](Chunk&& made) { benchmark::DoNotOptimize(made); });
   }

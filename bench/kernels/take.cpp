@@ -2,9 +2,9 @@
 // "items" are sets for the census and the periods, and piles for the rest.
 #include <benchmark/benchmark.h>
 
-#include "take/census.hpp"
-#include "take/pile_table.hpp"
-#include "take/win_chances.hpp"
+#include "games/take/census/census.hpp"
+#include "games/take/fairness/win_chances.hpp"
+#include "games/take/pile_table.hpp"
 
 namespace parlour::take {
 namespace {

@@ -97,13 +97,14 @@ class Column {
 
 }  // namespace
 
-void write_csv(const StoredGroup& group, const std::vector<const Dataset*>& datasets,
+void write_csv(const StoredGroup& group, const std::vector<std::string>& dimensions,
+               const std::vector<const Dataset*>& datasets,
                const std::function<bool(std::string_view)>& write) {
   constexpr size_t piece_size = 1 << 16;
   std::string piece;
   std::vector<Column> scales;
   Shape shape;
-  for (const std::string& dimension : datasets[0]->dimensions) {
+  for (const std::string& dimension : dimensions) {
     shape.push_back(scales.emplace_back(group, dimension).size());
     piece.append(dimension).append(",");
   }

@@ -4,14 +4,15 @@
 #include <string_view>
 #include <vector>
 
-#include "store/result_file.hpp"
+#include "result/reader.hpp"
 
 namespace parlour::cli {
 
 // Tidy CSV of datasets that have the same dimensions: a column for each dimension, then one for
 // each dataset. `write` takes it piece by piece, and returns false to end early. Memory does not
 // grow with the number of rows.
-void write_csv(const StoredGroup& group, const std::vector<const Dataset*>& datasets,
+void write_csv(const StoredGroup& group, const std::vector<std::string>& dimensions,
+               const std::vector<const Dataset*>& datasets,
                const std::function<bool(std::string_view)>& write);
 
 }  // namespace parlour::cli

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "catalog/catalog.hpp"
 #include "core/simd.hpp"
-#include "engine/dealing.hpp"
 #include "engine/destination.hpp"
 #include "engine/estimate.hpp"
-#include "engine/machine.hpp"
 #include "engine/room.hpp"
+#include "games/catalog.hpp"
+#include "journal/shards.hpp"
+#include "system/machine.hpp"
 
 namespace parlour::cli {
 
@@ -30,7 +30,7 @@ void dry_run(const Job& job, const RunOptions& options, const Team& team) {
   for (const PlannedSweep& planned : job.sweeps) {
     const Plan& plan = *planned.plan;
     const Estimate cost = estimate(planned, [] {});
-    const double fitting = std::max(1.0, block_memory / (plan.memory().block + 1));
+    const double fitting = std::max(1.0, blocks_that_fit(plan, block_memory));
     const auto threads = static_cast<int>(std::min<double>(options.threads, fitting));
     const double workers = shards * ranks * std::min(threads, usable_processors());
     const double seconds = std::max(cost.cpu_seconds / workers, cost.longest_block_seconds);

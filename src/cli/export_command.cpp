@@ -6,22 +6,21 @@
 #include <cerrno>
 #include <csignal>
 
-#include "catalog/catalog.hpp"
 #include "cli/commands.hpp"
 #include "cli/csv.hpp"
 #include "core/errors.hpp"
 #include "core/spelling.hpp"
+#include "engine/open.hpp"
+#include "games/catalog.hpp"
 
 namespace parlour::cli {
 namespace {
 
 using Datasets = std::vector<const Dataset*>;
 
-const Study& study_of(const StoredGroup& group, std::string_view place) {
+void require_known_study(const StoredGroup& group, std::string_view place) {
   const std::string name = group.text_attribute("study");
-  for (const Study* study : all_studies()) {
-    if (study->name == name) return *study;
-  }
+  if (std::ranges::count(all_studies(), name, &Study::name) > 0) return;
   throw Failure(fmt::format("{}: this Parlour has no study \"{}\"; upgrade to a newer Parlour",
                             place, shown(name)));
 }
@@ -37,18 +36,18 @@ Datasets stored_datasets(const StoredGroup& group, const Study& study, std::stri
 }
 
 // Those with one value a point; failing that, those shaped like the study's first.
-Datasets usual_datasets(const Study& study, Datasets stored) {
+Datasets usual_datasets(const Sweep& sweep, Datasets stored) {
+  const auto dimensions_of = [&](const Dataset* dataset) { return sweep.dimensions_of(*dataset); };
   std::vector<std::string> wanted;
-  for (const Parameter& parameter : study.parameters) {
-    if (parameter.role == Role::axis) wanted.push_back(parameter.name);
-  }
-  if (std::ranges::count(stored, wanted, &Dataset::dimensions) == 0) wanted = stored[0]->dimensions;
-  std::erase_if(stored, [&](const Dataset* dataset) { return dataset->dimensions != wanted; });
+  for (const Axis& axis : sweep.axes) wanted.push_back(axis.name());
+  if (std::ranges::count(stored, wanted, dimensions_of) == 0) wanted = dimensions_of(stored[0]);
+  std::erase_if(stored, [&](const Dataset* dataset) { return dimensions_of(dataset) != wanted; });
   return stored;
 }
 
-Datasets named_datasets(const std::vector<std::string>& typed, const Study& study,
+Datasets named_datasets(const std::vector<std::string>& typed, const Sweep& sweep,
                         const Datasets& stored, std::string_view place) {
+  const Study& study = *sweep.study;
   std::vector<std::string> names;
   names.reserve(study.datasets.size());
   for (const Dataset& dataset : study.datasets) names.push_back(dataset.name);
@@ -61,12 +60,13 @@ Datasets named_datasets(const std::vector<std::string>& typed, const Study& stud
           dataset.name, dataset.stored_with.empty() ? dataset.name : dataset.stored_with));
     }
     if (std::ranges::count(chosen, &dataset) == 0) chosen.push_back(&dataset);
-    if (dataset.dimensions != chosen[0]->dimensions) {
-      throw BadInput(
-          fmt::format("{}: {} [{}] and {} [{}] share no shape, so they make no one table; export "
-                      "them separately",
-                      place, chosen[0]->name, fmt::join(chosen[0]->dimensions, ", "), dataset.name,
-                      fmt::join(dataset.dimensions, ", ")));
+    const std::vector<std::string> first = sweep.dimensions_of(*chosen[0]);
+    const std::vector<std::string> own = sweep.dimensions_of(dataset);
+    if (own != first) {
+      throw BadInput(fmt::format(
+          "{}: {} [{}] and {} [{}] share no shape, so they make no one table; export "
+          "them separately",
+          place, chosen[0]->name, fmt::join(first, ", "), dataset.name, fmt::join(own, ", ")));
     }
   }
   return chosen;
@@ -85,19 +85,21 @@ bool write_output(std::string_view text) {
 
 ExitStatus export_sweep(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
-  const ResultFile file(path);
+  const ResultFile file = open_result(path);
   const std::vector<std::string> sweeps = file.sweep_names();
-  const std::string& sweep = sweeps[find_choice(arguments.text("SWEEP"), sweeps, "sweep", path)];
-  const std::string place = fmt::format("{}:/{}", path, sweep);
-  const StoredGroup group = file.sweep(sweep);
-  const Study& study = study_of(group, place);
-  const Datasets stored = stored_datasets(group, study, place);
+  const std::string& name = sweeps[find_choice(arguments.text("SWEEP"), sweeps, "sweep", path)];
+  const std::string place = fmt::format("{}:/{}", path, name);
+  const StoredGroup group = file.sweep(name);
+  require_known_study(group, place);
+  const Sweep sweep =
+      parse_config(file.config_text(), path + ":/config", all_studies(), {.only = {name}})
+          .sweeps[0];
+  const Datasets stored = stored_datasets(group, *sweep.study, place);
   const std::vector<std::string> typed = arguments.all("DATASET");
+  const Datasets chosen =
+      typed.empty() ? usual_datasets(sweep, stored) : named_datasets(typed, sweep, stored, place);
   std::signal(SIGPIPE, SIG_IGN);
-  write_csv(
-      group,
-      typed.empty() ? usual_datasets(study, stored) : named_datasets(typed, study, stored, place),
-      write_output);
+  write_csv(group, sweep.dimensions_of(*chosen[0]), chosen, write_output);
   return done;
 }
 

@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "core/errors.hpp"
-#include "engine/log.hpp"
-#include "engine/stop.hpp"
-#include "store/file.hpp"
+#include "system/file.hpp"
+#include "system/log.hpp"
+#include "system/stop.hpp"
 
 namespace parlour::cli {
 

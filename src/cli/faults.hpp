@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "cli/command.hpp"
+#include "study/command.hpp"
 
 namespace parlour::cli {
 

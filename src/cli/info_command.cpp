@@ -1,26 +1,20 @@
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "engine/dealing.hpp"
-#include "engine/log.hpp"
-#include "store/journal_reader.hpp"
+#include "engine/open.hpp"
+#include "journal/reader.hpp"
+#include "journal/shards.hpp"
+#include "study/json.hpp"
+#include "system/log.hpp"
 
 namespace parlour::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-void print_json(const Json& json) {
-  fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
-}
-
 void describe_result(const Path& path, const Arguments& arguments) {
-  const ResultFile file(path);
+  const ResultFile file = open_result(path);
   const StoredGroup& root = file.root();
   if (!root.has_sound_labels())
     log::warning(path.string() + " has changed labels; run `parlour verify`");
@@ -35,7 +29,8 @@ void describe_result(const Path& path, const Arguments& arguments) {
     }
     return print_json({{"format_version", root.whole_attribute("format_version")},
                        {"complete", true},
-                       {"sweeps", sweeps}});
+                       {"sweeps", sweeps}},
+                      2);
   }
   fmt::print(
       "{}: {}, complete: true\nmade {} by Parlour {} (commit {}) with seed {}\ncommand: {}\n",
@@ -67,7 +62,8 @@ void describe_journal(const Path& path, const JournalHeader& header, const Argum
     return print_json({{"format_version", format_version},
                        {"complete", false},
                        {"shard", header.shard ? Json(shard) : Json()},
-                       {"sweeps", sweeps}});
+                       {"sweeps", sweeps}},
+                      2);
   }
   fmt::print("{}: {}{}, complete: false\n{}", path.string(),
              is_directory(path) ? "saved progress" : "the part",
@@ -79,8 +75,11 @@ ExitStatus describe(const Arguments& arguments) {
     throw BadInput("--json and --config ask for different things; give one of them");
   }
   const Path path = arguments.text("FILE");
-  const std::optional<JournalHeader> header = is_hdf5(path) ? std::nullopt : read_header(path);
-  header ? describe_journal(path, *header, arguments) : describe_result(path, arguments);
+  if (const std::optional<JournalHeader> header = read_header(path)) {
+    describe_journal(path, *header, arguments);
+  } else {
+    describe_result(path, arguments);
+  }
   return done;
 }
 

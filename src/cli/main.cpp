@@ -10,22 +10,38 @@
 #include "cluster/launch.hpp"
 #include "core/errors.hpp"
 #include "core/simd.hpp"
-#include "engine/version.hpp"
+#include "engine/open.hpp"
+#include "games/catalog.hpp"
+#include "system/version.hpp"
 
 namespace parlour::cli {
 namespace {
 
-constexpr const char* introduction =
-    "Parlour sweeps three parlour games (cribbage stakes, Jenga and subtraction games)\n"
-    "on every core, and writes the results to one HDF5 file.\n";
+std::string introduction() {
+  return fmt::format("Parlour sweeps {}\non every core, and writes the results to one HDF5 file.\n",
+                     games_in_words);
+}
 
-constexpr const char* first_steps = R"(Examples:
+std::string first_steps() {
+  return fmt::format(R"(Examples:
   parlour run configs/demo.toml
-  parlour studies jenga.random
-  parlour cribbage play 5 3
+  parlour studies {}
+  {}
   parlour run --help
 
-Exit status: 0 done, 1 failed, 2 bad input, 3 a wrong value, 75 stopped with progress saved.)";
+Exit status: 0 done, 1 failed, 2 bad input, 3 a wrong value, 75 stopped with progress saved.)",
+                     all_studies()[0]->name, game_commands()[0].examples[0]);
+}
+
+std::vector<RecordedSweep> recorded_sweeps(const std::string& path) {
+  const ResultFile file = open_result(path);
+  std::vector<RecordedSweep> recorded;
+  for (Sweep& sweep : config_of(file, all_studies()).sweeps) {
+    const int64_t model_version = file.sweep(sweep.name).whole_attribute("model_version");
+    recorded.push_back({std::move(sweep), model_version});
+  }
+  return recorded;
+}
 
 std::string version_text() {
   return fmt::format("parlour {} (commit {})\nSIMD targets: {}\nMPI: {}", parlour_version,
@@ -49,7 +65,7 @@ std::string command_line(const std::vector<std::string>& words) {
   return line;
 }
 
-void declare(const Option& option, CLI::App& parser, Arguments& arguments) {
+void add_option(const Option& option, CLI::App& parser, Arguments& arguments) {
   const std::string key = option.name.substr(option.name.rfind(',') + 1);
   const auto keep = [&arguments, key](const CLI::results_t& values) {
     arguments.given[key] = values;
@@ -98,12 +114,14 @@ CLI::App& group_of(const Command& command, CLI::App& program) {
 }
 
 ExitStatus parse_and_run(std::vector<std::string> words) {
-  Arguments arguments{{}, command_line(words)};
-  CLI::App program(introduction, "parlour");
+  Arguments arguments{{}, command_line(words), recorded_sweeps};
+  CLI::App program(introduction(), "parlour");
   program.require_subcommand(1);
   program.set_version_flag("--version", version_text);
 
-  const std::vector<Command> commands = all_commands();
+  std::vector<Command> commands{run_command(),    merge_command(),  info_command(),
+                                verify_command(), export_command(), studies_command()};
+  std::ranges::move(game_commands(), std::back_inserter(commands));
   const Command* chosen = nullptr;
   for (const Command& command : commands) {
     CLI::App& group = group_of(command, program);
@@ -117,9 +135,9 @@ ExitStatus parse_and_run(std::vector<std::string> words) {
     parser.require_subcommand(0, 0);
     parser.footer(fmt::format("Examples:\n  {}", fmt::join(command.examples, "\n  ")));
     parser.callback([&chosen, &command] { chosen = &command; });
-    for (const Option& option : command.options) declare(option, parser, arguments);
+    for (const Option& option : command.options) add_option(option, parser, arguments);
   }
-  program.footer(first_steps);
+  program.footer(first_steps());
 
   try {
     std::ranges::reverse(words);  // as CLI11 takes them

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "catalog/catalog.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "cli/threads.hpp"
 #include "cluster/merge.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "engine/log.hpp"
+#include "games/catalog.hpp"
+#include "system/log.hpp"
 
 namespace parlour::cli {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/result_file.hpp"
+#include "result/reader.hpp"
 
 namespace parlour::cli {
 

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "catalog/catalog.hpp"
 #include "cli/commands.hpp"
 #include "cli/dry_run.hpp"
 #include "cli/faults.hpp"
@@ -11,9 +10,10 @@
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "core/simd.hpp"
-#include "engine/log.hpp"
-#include "engine/stopwatch.hpp"
-#include "store/journal_reader.hpp"
+#include "games/catalog.hpp"
+#include "journal/reader.hpp"
+#include "system/log.hpp"
+#include "system/stopwatch.hpp"
 
 namespace parlour::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "core/number_text.hpp"
-#include "engine/machine.hpp"
+#include "system/machine.hpp"
 
 namespace parlour::cli {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/command.hpp"
+#include "study/command.hpp"
 
 namespace parlour::cli {
 

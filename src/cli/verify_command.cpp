@@ -1,13 +1,14 @@
 #include <fmt/format.h>
 
-#include "catalog/catalog.hpp"
 #include "cli/commands.hpp"
 #include "cli/threads.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
-#include "engine/log.hpp"
-#include "engine/stop.hpp"
+#include "engine/open.hpp"
 #include "engine/verify.hpp"
+#include "games/catalog.hpp"
+#include "system/log.hpp"
+#include "system/stop.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -28,7 +29,7 @@ size_t count_wrong(const ResultFile& file, const VerifyOptions& options) {
   if (const Verdict text = verify_digests(file.root(), {"config"}); !text.wrong.empty()) {
     return print_verdict("", text);
   }
-  const Config config = parse_config(file.config_text(), "/config", all_studies());
+  const Config config = config_of(file, all_studies());
   size_t wrong = 0;
   if (file.root().whole_attribute("seed") != config.seed) {
     wrong += print_verdict("", {{}, {"the attribute seed differs from the config"}});
@@ -58,7 +59,7 @@ ExitStatus verify_file(const Arguments& arguments) {
     options.longest_block_seconds = Stop::never;
   }
   const std::string path = arguments.text("FILE");
-  if (const size_t wrong = count_wrong(ResultFile(path), options); wrong > 0) {
+  if (const size_t wrong = count_wrong(open_result(path), options); wrong > 0) {
     fmt::print("{} is WRONG in {} place{}\n", path, wrong, wrong > 1 ? "s" : "");
     return wrong_value;
   }

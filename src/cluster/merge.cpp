@@ -7,11 +7,10 @@
 #include <map>
 
 #include "core/errors.hpp"
-#include "engine/dealing.hpp"
 #include "engine/destination.hpp"
-#include "engine/log.hpp"
 #include "engine/publish.hpp"
-#include "store/result_file.hpp"
+#include "journal/shards.hpp"
+#include "system/log.hpp"
 
 namespace parlour {
 namespace {
@@ -26,7 +25,7 @@ std::string listed(const Complaints& complaints) {
 // Empty, with a complaint, unless it is a shard's part.
 std::optional<JournalHeader> header_of_part(const Path& part, Complaints& complaints) {
   const std::string name = part.string();
-  std::optional<JournalHeader> header = is_hdf5(part) ? std::nullopt : read_header(part);
+  std::optional<JournalHeader> header = read_header(part);
   if (is_directory(part) ? header.has_value() : !exists(part) && exists(Path(name + ".partial"))) {
     complaints.push_back(name + " is unfinished; run its command again to carry on");
   } else if (!exists(part)) {
@@ -107,12 +106,13 @@ std::vector<Journal> one_of_each_shard(const std::vector<Path>& parts, const Job
   return journals;
 }
 
-Progress sum_of(const std::vector<Journal>& journals, JournalHeader header, const Poll& poll) {
+Progress sum_of(const std::vector<Journal>& journals, JournalHeader header,
+                const StopCheck& check_stop) {
   Complaints complaints;
   Progress sum(header);
   for (const Journal& journal : journals) {
     header.shard = journal.shard;
-    Recovered found = recover(journal.path, header, poll);
+    Recovered found = recover(journal.path, header, check_stop);
     if (found.damaged_bytes > 0 || found.whole_blocks() != blocks_due(header) ||
         !sum.merge(std::move(found.progress))) {
       complaints.push_back(
@@ -144,16 +144,17 @@ void merge(const std::vector<Path>& parts, const Studies& studies, const RunOpti
   const std::vector<Journal> journals =
       one_of_each_shard(parts, job, common->shard->count, studies);
 
-  const Poll poll = [&] { stop.poll(); };
-  Destination destination(job, studies, options.output, options.overwrite, poll);
+  const StopCheck check_stop = [&] { stop.poll(); };
+  Destination destination(job, studies, options.output, options.overwrite, check_stop);
   destination.claim();
   if (destination.is_finished()) {
     log::info(options.output.string() + " is finished already");
     return;
   }
-  const Progress progress = sum_of(journals, job.header, poll);
-  destination.publish(
-      [&](const Path& draft) { write_result(draft, job, progress, journals, options, poll); });
+  const Progress progress = sum_of(journals, job.header, check_stop);
+  destination.publish([&](const Path& draft) {
+    write_result(draft, job, progress, journals, options, check_stop);
+  });
 }
 
 }  // namespace parlour

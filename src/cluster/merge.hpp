@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "engine/run_options.hpp"
-#include "engine/stop.hpp"
+#include "engine/job.hpp"
 #include "study/study.hpp"
+#include "system/stop.hpp"
 
 namespace parlour {
 

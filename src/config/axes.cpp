@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "config/config.hpp"
 #include "config/ranges.hpp"
-#include "config/values.hpp"
 #include "core/spelling.hpp"
 
 namespace parlour::config {
@@ -30,7 +28,7 @@ Value read_value(const Node& node, const Parameter& parameter, const std::string
     }
     members.emplace_back(member.text);
   }
-  return read_set(members, parameter, node.place_of(path));
+  return parse_set(members, parameter, node.place_of(path));
 }
 
 void refuse_repeats(const std::vector<Value>& values, const Node& list, const std::string& path) {

@@ -36,8 +36,4 @@ std::string resolved_text(const Config& config);
 // "sweep.towers.layers is 18 there and 24 here".
 std::optional<std::string> first_difference(const Config& there, const Config& here);
 
-// One value of a parameter, as typed on a command line (--at AXIS=VALUE, --moves 1,2, --rounding
-// up), checked against the parameter's limits. `place` opens any error message.
-Value parse_value(std::string_view text, const Parameter& parameter, std::string_view place);
-
 }  // namespace parlour

@@ -82,7 +82,10 @@ Node parse_document(std::string_view bytes, const Source& source) {
   try {
     return convert(toml::parse(screen_toml(text, source) + '\n'), source);
   } catch (const toml::parse_error& error) {
-    refuse_line(text, error.source().begin.line, source, parser_advice(error.description()));
+    refuse_line(text, error.source().begin.line, source,
+                fmt::format("this is not TOML ({}); write each heading once, and under it one key "
+                            "= value on each line",
+                            error.description()));
   }
 }
 

@@ -16,7 +16,10 @@ constexpr std::string_view option = "--set";
 
 // A shell removes the quotes of rules="open", so here a value may go without them.
 Node read_value(std::string_view text, std::string_view key) {
-  const bool is_toml = text.empty() || text.find_first_of("[{\"'") == 0 || text.starts_with("0x");
+  if (text.empty()) {
+    throw BadInput(fmt::format("{} {}: the value is missing; add one", option, shown(key)));
+  }
+  const bool is_toml = text.find_first_of("[{\"'") == 0 || text.starts_with("0x");
   if (!is_toml) return {.form = Node::Form::text, .text = std::string(text)};
   return parse_toml_value(text, {fmt::format("{} {}", option, shown(key)), false});
 }

@@ -4,7 +4,6 @@
 
 #include "config/limits.hpp"
 #include "config/spacing.hpp"
-#include "config/values.hpp"
 #include "core/number_text.hpp"
 #include "core/spelling.hpp"
 
@@ -50,13 +49,15 @@ class RangeReader {
                       step.get_str(), from_.text(), to_.text()));
     }
     const mpz_class size = steps.get_num() / steps.get_den() + 1;
-    check_ends(to_big(from_), to_big(from_) + (size - 1) * step);
+    check_limits(from_, parameter_, range_.place_of(path_));
     if (size > largest_int64) refuse(too_many_values);
-    return progression(step, size.get_si());
+    Axis axis = progression(step, size.get_si());
+    check_limits(axis.fraction(axis.size() - 1), parameter_, range_.place_of(path_));
+    return axis;
   }
 
   Axis evenly_spaced(int64_t count) const {
-    check_ends(to_big(from_), to_big(to_));
+    check_ends(from_, to_);
     if (count == 1 || from_ == to_) return progression(0, 1);
     const mpq_class step = (to_big(to_) - to_big(from_)) / (count - 1);
     if (parameter_.kind == Kind::fraction || step.get_den() == 1) return progression(step, count);
@@ -68,11 +69,11 @@ class RangeReader {
     if (from_.numerator <= 0 || to_.numerator <= 0) {
       refuse("a log scale needs `from` and `to` above 0");
     }
-    check_ends(to_big(from_), to_big(to_));
+    check_ends(from_, to_);
     std::vector<Value> values = log_spaced(from_, to_, count, parameter_.kind);
     if (values.empty()) refuse(too_fine);
     for (const Value* end : {&values.front(), &values.back()}) {
-      check_limits(to_big(std::get<Fraction>(*end)), parameter_,
+      check_limits(std::get<Fraction>(*end), parameter_,
                    range_.place_of(path_) + " (rounded to 6 digits)");
     }
     return {parameter_.name, parameter_.kind, std::move(values)};
@@ -90,7 +91,7 @@ class RangeReader {
     return parse_fraction(entry.single_text(path), entry.place_of(path));
   }
 
-  void check_ends(const mpq_class& first, const mpq_class& last) const {
+  void check_ends(Fraction first, Fraction last) const {
     check_limits(first, parameter_, range_.place_of(path_));
     check_limits(last, parameter_, range_.place_of(path_));
   }

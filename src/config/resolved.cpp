@@ -15,6 +15,7 @@ namespace {
 struct Entry {
   std::string key;
   std::string value;  // as TOML
+  bool is_absent = false;
 };
 
 // For text with no control character.
@@ -64,8 +65,11 @@ std::string toml_of(const Axis& axis) {
 
 std::vector<Entry> entries_of(const Sweep& sweep) {
   std::vector<Entry> entries{{"study", in_quotes(sweep.study->name)}};
-  for (const Axis& axis : sweep.axes) entries.push_back({axis.name(), toml_of(axis)});
-  for (const Axis& setting : sweep.settings) entries.push_back({setting.name(), toml_of(setting)});
+  for (const Parameter& parameter : sweep.study->parameters) {
+    const Axis& values = sweep.values_of(parameter.name);
+    const bool is_absent = &values == find_named(sweep.later_defaults, parameter.name);
+    entries.push_back({parameter.name, toml_of(values), is_absent});
+  }
   std::vector<std::string> stored;
   stored.reserve(sweep.store.size());
   for (const std::string& dataset : sweep.store) stored.push_back(in_quotes(dataset));
@@ -90,7 +94,7 @@ std::string resolved_text(const Config& config) {
   for (const Sweep& sweep : config.sweeps) {
     text += fmt::format("\n[{}]\n", key_of(sweep));
     for (const Entry& entry : entries_of(sweep)) {
-      text += fmt::format("{} = {}\n", entry.key, entry.value);
+      if (!entry.is_absent) text += fmt::format("{} = {}\n", entry.key, entry.value);
     }
   }
   return text;

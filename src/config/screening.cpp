@@ -17,7 +17,6 @@
 namespace parlour::config {
 namespace {
 
-constexpr size_t none = std::string_view::npos;
 constexpr std::string_view no_break_space = "\u00a0";
 constexpr std::string_view comma_advice =
     "a number cannot hold a comma; write a decimal point (1.5), thousands as in 1_000, and a list "
@@ -96,7 +95,7 @@ class Screen {
     } else if (letter == '\n') {
       if (is_in(Bracket::heading)) refuse(heading_advice);
       wants_value_ = wants_value_ && !open_.empty();
-      dots_ = key_length_ = 0;
+      begin_key();
     } else if (letter != ' ' && letter != '\t') {
       if (wants_value_) return take_bare_value(rest);
       check_letter_of_key(letter);
@@ -155,7 +154,11 @@ class Screen {
   void open(char letter) {
     const bool is_heading = letter == '[' && !wants_value_;
     if (is_heading && is_in(Bracket::list)) refuse_unclosed();
-    is_heading ? count_key() : count_value();
+    if (is_heading) {
+      count_key();
+    } else {
+      count_value();
+    }
     if (letter == '{' && !wants_value_) refuse("write a range as key = { from = 1, to = 10 }");
     if (is_heading && !open_.empty() && (open_.size() > 1 || open_.back().at + 1 != at_)) {
       refuse(heading_advice);
@@ -185,8 +188,13 @@ class Screen {
     if (open_.empty()) refuse("a comma belongs in a list; write key = [1, 2], or remove it");
   }
 
+  void begin_key() {
+    dots_ = 0;
+    key_length_ = 0;
+  }
+
   void count_key() {
-    dots_ = key_length_ = 0;
+    begin_key();
     if (++keys_ > most_keys)
       refuse_size("a config holds", most_keys, "keys and headings; split it");
   }

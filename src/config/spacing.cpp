@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "config/values.hpp"
+#include "core/number_text.hpp"
 
 namespace parlour::config {
 namespace {

@@ -75,6 +75,11 @@ void check_keys(const Node& sweep, const Study& study) {
   sweep.allow_only(keys, path_of(sweep));
 }
 
+Axis default_of(const Parameter& parameter) {
+  const Node value = parse_toml_value(parameter.default_value, {"the default", false});
+  return read_axis(value, parameter, parameter.name);
+}
+
 Axis read_parameter(const Node& sweep, const Study& study, const Parameter& parameter) {
   const std::string path = path_of(sweep) + "." + parameter.name;
   if (const Node* given = sweep.find(parameter.name)) return read_axis(*given, parameter, path);
@@ -83,8 +88,7 @@ Axis read_parameter(const Node& sweep, const Study& study, const Parameter& para
                  fmt::format("`{}` is missing, and {} has no default for it; add it ({})",
                              parameter.name, study.name, parameter.help));
   }
-  return read_axis(parse_toml_value(parameter.default_value, {"the default", false}), parameter,
-                   path);
+  return default_of(parameter);
 }
 
 // Naming a dataset that is always stored, or that comes with another, is harmless.
@@ -124,8 +128,13 @@ Sweep read_sweep(const Node& node, const Studies& studies, int64_t seed) {
               .place = node.place};
   check_keys(node, *sweep.study);
   for (const Parameter& parameter : sweep.study->parameters) {
-    (parameter.role == Role::axis ? sweep.axes : sweep.settings)
-        .push_back(read_parameter(node, *sweep.study, parameter));
+    Axis values = read_parameter(node, *sweep.study, parameter);
+    if (parameter.added_later) {
+      sweep.later_defaults.push_back(default_of(parameter));
+      if (values == sweep.later_defaults.back()) continue;
+    }
+    std::vector<Axis>& of_its_role = parameter.role == Role::axis ? sweep.axes : sweep.settings;
+    of_its_role.push_back(std::move(values));
   }
   sweep.store = read_store(node, *sweep.study);
   for (const Node& entry : node.children) sweep.places[plain_spelling(entry.key)] = entry.place;

@@ -13,8 +13,6 @@
 namespace parlour::config {
 namespace {
 
-constexpr size_t none = std::string_view::npos;
-
 bool has(std::string_view text, std::string_view part) { return text.find(part) != none; }
 
 bool has_curly_quote(std::string_view line) {
@@ -36,6 +34,8 @@ std::string_view advice_by_look(std::string_view line, std::string_view otherwis
   if (line == "{" || line.starts_with("{\"")) {
     return "this looks like JSON, but a config is TOML; write key = value under [sweep.NAME]";
   }
+  if (has(line, ":\\"))
+    return "a backslash is special within double quotes; use / or single quotes";
   if (looks_like_yaml(line)) {
     return "this looks like YAML, but a config is TOML; write key = value under [sweep.NAME]";
   }
@@ -51,31 +51,6 @@ void refuse_line(std::string_view text, size_t line, const Source& source,
   const std::string_view content = trimmed(text.substr(0, text.find('\n')));
   throw BadInput(fmt::format("{}: `{}`: {}", source.place(line), shown(content),
                              advice_by_look(content, otherwise)));
-}
-
-std::string parser_advice(std::string_view description) {
-  struct Rule {
-    std::string_view sign;
-    std::string_view advice;
-  };
-  constexpr std::array<Rule, 9> rules{{
-      {"header: cannot redefine", "this heading is repeated; give each sweep its own name"},
-      {"cannot redefine", "this key is repeated; keep only one"},
-      {"escape sequence", "a backslash is special within double quotes; use / or single quotes"},
-      {"expected hex digit", "a backslash is special within double quotes; use / or single quotes"},
-      {"table header",
-       "write a heading as [sweep.name], on a line of its own; a name with spaces "
-       "goes in quotes"},
-      {"expected '='", "write key = value, with _ between the words of a key"},
-      {"expected value, saw", "the value is missing; add one"},
-      {"parsing array", "put one comma between the values of a list"},
-      {"inline table", "write a range on one line, as { from = 1, to = 10 }"},
-  }};
-  for (const Rule& rule : rules) {
-    if (has(description, rule.sign)) return std::string(rule.advice);
-  }
-  return fmt::format("this is not TOML ({}); write one key = value on each line",
-                     shown(trimmed(description.substr(description.find(':') + 1))));
 }
 
 std::string bare_value_advice(std::string_view word, bool is_in_list) {

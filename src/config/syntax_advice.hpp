@@ -5,6 +5,8 @@
 
 namespace parlour::config {
 
+inline constexpr size_t none = std::string_view::npos;
+
 // Names the text in messages.
 struct Source {
   std::string name;
@@ -20,10 +22,7 @@ struct Source {
 [[noreturn]] void refuse_line(std::string_view text, size_t line, const Source& source,
                               std::string_view otherwise);
 
-// The cause and the fix, from toml++'s description of an error.
-std::string parser_advice(std::string_view description);
-
-// The same for a value that has no quotes and is not a plain number.
+// The cause and the fix for a value that has no quotes and is not a plain number.
 std::string bare_value_advice(std::string_view word, bool is_in_list);
 
 }  // namespace parlour::config

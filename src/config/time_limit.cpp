@@ -1,14 +1,19 @@
 #include "config/time_limit.hpp"
 
 #include <fmt/format.h>
+#include <regex.h>
 
 #include <array>
 #include <charconv>
+#include <numeric>
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "core/errors.hpp"
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 
 namespace parlour {
 namespace {
@@ -18,55 +23,32 @@ constexpr double hour = 60 * minute;
 constexpr double day = 24 * hour;
 constexpr double most_days = 10'000;
 
-std::optional<double> take_number(std::string_view& rest) {
-  const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789."));
-  double number = 0;
-  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-  if (error != std::errc{} || end != digits.end()) return std::nullopt;
-  rest.remove_prefix(digits.size());
-  return number;
-}
-
-bool take(std::string_view& rest, std::string_view wanted) {
-  if (!rest.starts_with(wanted)) return false;
-  rest.remove_prefix(wanted.size());
-  return true;
-}
-
-std::optional<double> read_units(std::string_view rest) {
-  struct Unit {
-    std::string_view name;
-    double seconds;
-  };
-  constexpr std::array<Unit, 6> units{
-      {{"d", day}, {"h", hour}, {"ms", 1e-3}, {"min", minute}, {"m", minute}, {"s", 1}}};
-  double total = 0;
-  double last_unit = 2 * day;
-  while (!rest.empty()) {
-    const auto number = take_number(rest);
-    const auto* unit = units.begin();
-    while (unit != units.end() && !take(rest, unit->name)) ++unit;
-    if (!number || unit == units.end() || unit->seconds >= last_unit) return std::nullopt;
-    last_unit = unit->seconds;
-    total += *number * unit->seconds;
+// Empty unless the text matches the pattern, in which N stands for a number. Otherwise the numbers
+// that open its groups, with 0 for a group that is absent.
+std::vector<double> numbers_in(const std::string& text, std::string_view pattern) {
+  regex_t compiled;
+  regcomp(&compiled, replaced(pattern, "N", "[0-9]*[.]?[0-9]*").c_str(), REG_EXTENDED);
+  std::vector<regmatch_t> groups(compiled.re_nsub + 1);
+  const bool matches = regexec(&compiled, text.c_str(), groups.size(), groups.data(), 0) == 0;
+  regfree(&compiled);
+  if (!matches) return {};
+  std::vector<double> numbers;
+  for (const regmatch_t& group : std::span(groups).subspan(1)) {
+    double& number = numbers.emplace_back();
+    if (group.rm_so < 0) continue;
+    if (std::from_chars(&text[group.rm_so], &text[group.rm_eo], number).ec != std::errc{})
+      return {};
   }
-  return total;
+  return numbers;
 }
 
-std::optional<double> read_clock(std::string_view rest) {
-  std::optional<double> days = 0;
-  std::optional<double> hours = take_number(rest);
-  if (take(rest, "-")) {
-    days = hours;
-    hours = take_number(rest);
-  }
-  if (!days || !hours || !take(rest, ":")) return std::nullopt;
-  const auto minutes = take_number(rest);
-  if (!minutes || !take(rest, ":")) return std::nullopt;
-  const auto seconds = take_number(rest);
-  if (!seconds || !rest.empty()) return std::nullopt;
-  if (*minutes >= 60 || *seconds >= 60) return std::nullopt;
-  return *days * day + *hours * hour + *minutes * minute + *seconds;
+std::optional<double> seconds_in(const std::string& text) {
+  const std::vector<double> parts = numbers_in(text, "^(Nd)?(Nh)?(Nm|Nmin)?(Ns)?(Nms)?$");
+  constexpr std::array units{day, hour, minute, 1.0, 1e-3};
+  if (!parts.empty()) return std::inner_product(parts.begin(), parts.end(), units.begin(), 0.0);
+  const std::vector<double> clock = numbers_in(text, "^(N-)?(N):(N):(N)$");
+  if (clock.empty() || clock[2] >= 60 || clock[3] >= 60) return std::nullopt;
+  return std::inner_product(clock.begin(), clock.end(), units.begin(), 0.0);
 }
 
 }  // namespace
@@ -74,7 +56,7 @@ std::optional<double> read_clock(std::string_view rest) {
 double parse_time_limit(std::string_view text, std::string_view place) {
   // "90" and "11:30" are refused: Slurm reads them as minutes, and other programs do not.
   const std::string plain = plain_spelling(text);
-  const auto seconds = plain.find(':') == std::string::npos ? read_units(plain) : read_clock(plain);
+  const std::optional<double> seconds = seconds_in(plain);
   if (!seconds || plain.empty()) {
     throw BadInput(fmt::format(
         "{}: \"{}\" is not a time; give units, as in 11h30m or 90s, or all three parts of 11:30:00",

@@ -11,6 +11,8 @@
 
 namespace parlour {
 
+inline mpq_class to_big(Fraction number) { return {number.numerator, number.denominator}; }
+
 mpq_class parse_number(std::string_view text, std::string_view place);
 
 // Refuses a number that is not whole.

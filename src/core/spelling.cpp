@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 #include <utility>
 
@@ -23,8 +22,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t j = 1; j < row.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+      const size_t changed = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({changed, row[j] + 1, row[j - 1] + 1}));
     }
   }
   return row.back();
@@ -48,18 +47,10 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string plain_spelling(std::string_view typed) {
-  using Change = std::pair<std::string_view, std::string_view>;
+  std::string plain(typed);
   // macOS writes an accent as a code point of its own, U+0300. U+00A0 is the no-break space.
-  constexpr std::array<Change, 6> changes{
-      {{" ", ""}, {"\t", ""}, {"\u00a0", ""}, {"\u0300", ""}, {"è", "e"}, {"È", "e"}}};
-  std::string plain;
-  while (!typed.empty()) {
-    const auto* change = std::ranges::find_if(
-        changes, [&](const Change& each) { return typed.starts_with(each.first); });
-    const bool stays = change == changes.end();
-    plain += stays ? typed.substr(0, 1) : change->second;
-    typed.remove_prefix(stays ? 1 : change->first.size());
-  }
+  for (const char* ignored : {" ", "\t", "\u00a0", "\u0300"}) plain = replaced(plain, ignored, "");
+  for (const char* accented : {"è", "È"}) plain = replaced(plain, accented, "e");
   return lower_case(plain);
 }
 

@@ -27,6 +27,15 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string changed;
+  for (size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    changed.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return changed.append(text);
+}
+
 std::string with_commas(int64_t number) {
   std::string text = std::to_string(number);
   const int64_t first_digit = number < 0 ? 1 : 0;

@@ -12,6 +12,9 @@ namespace parlour {
 // Changes ASCII letters only.
 std::string lower_case(std::string_view text);
 
+// With `to` in place of every `from`.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+
 // "1,234,567"
 std::string with_commas(int64_t number);
 // "1.23 G"

@@ -1,6 +1,6 @@
 #include "engine/block_queue.hpp"
 
-#include "engine/dealing.hpp"
+#include "journal/shards.hpp"
 
 namespace parlour {
 
@@ -15,9 +15,12 @@ BlockQueue::BlockQueue(const Job& job, const std::vector<SavedBlocks>& saved, Sh
 std::optional<BlockQueue::Turn> BlockQueue::advance() {
   const Shard shard = share_of(job_.header);
   for (; sweep_ < std::ssize(saved_); ++sweep_, round_ = 0) {
-    const int64_t rounds = cards_dealt(rank_, sweep_, blocks_due(job_.header, sweep_));
+    const int64_t rounds = blocks_of(rank_, sweep_, blocks_due(job_.header, sweep_));
     while (round_ < rounds) {
-      const int64_t block = card_dealt(shard, sweep_, card_dealt(rank_, sweep_, round_++));
+      // Ranks share out the rounds of their shard as shards do the blocks.
+      const int64_t shards_round = block_of(rank_, sweep_, round_);
+      ++round_;
+      const int64_t block = block_of(shard, sweep_, shards_round);
       if (!saved_[sweep_].is_whole(block)) return Turn{sweep_, block};
     }
   }

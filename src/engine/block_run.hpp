@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/poll.hpp"
 #include "engine/job.hpp"
 
 namespace parlour {
@@ -12,7 +13,7 @@ class BlockRun : public BlockOutput {
  public:
   using TakeChunk = std::function<void(int64_t array, Chunk&&)>;
 
-  BlockRun(const PlannedSweep& planned, TakeChunk take_chunk, std::function<void(double)> on_poll)
+  BlockRun(const PlannedSweep& planned, TakeChunk take_chunk, Poll on_poll)
       : planned_(planned), take_chunk_(std::move(take_chunk)), on_poll_(std::move(on_poll)) {}
 
   void put(std::string_view dataset, int64_t first, Values values) override;
@@ -25,7 +26,7 @@ class BlockRun : public BlockOutput {
  private:
   const PlannedSweep& planned_;
   TakeChunk take_chunk_;
-  std::function<void(double)> on_poll_;
+  Poll on_poll_;
   int64_t chunks_ = 0;
   uint64_t chunks_digest_ = 0;
 };

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/errors.hpp"
-#include "engine/dealing.hpp"
-#include "engine/log.hpp"
-#include "store/result_file.hpp"
+#include "engine/open.hpp"
+#include "journal/shards.hpp"
+#include "system/log.hpp"
 
 namespace parlour {
 namespace {
@@ -107,15 +107,15 @@ std::optional<std::string> difference(const JournalHeader& there, const Job& job
 }
 
 Destination::Destination(const Job& job, const Studies& studies, const Path& file, bool overwrite,
-                         Poll poll)
+                         StopCheck check_stop)
     : job_(job),
       studies_(studies),
       file_(through_links(file)),
       folder_(file_.string() + ".partial"),
       overwrite_(overwrite),
-      poll_(std::move(poll)) {
+      check_stop_(std::move(check_stop)) {
   require_writable(file_, folder_);
-  look();
+  state_ = look();
   if (!is_finished() && access(nearest_existing_folder(file_).c_str(), W_OK | X_OK) != 0) {
     refuse_output(file_, std::generic_category().message(errno));
   }
@@ -127,41 +127,43 @@ Destination::~Destination() {
   rmdir(folder_.c_str());
 }
 
-void Destination::keep_or_refuse(const Path& path, const std::string& objection) const {
-  if (overwrite_) return;
+// With --overwrite, other work counts as none.
+Destination::State Destination::keep_or_refuse(const Path& path,
+                                               const std::string& objection) const {
+  if (overwrite_) return State::empty;
   throw BadInput(fmt::format("{} {}; choose another file with -o, or replace it with --overwrite",
                              path.string(), objection));
 }
 
-void Destination::look() {
-  state_ = unfinished;
-  if (exists(file_)) look_at_file();
-
-  has_progress_ = has_other_progress_ = false;
+Destination::State Destination::look() const {
+  const State of_file = exists(file_) ? look_at_file() : State::empty;
   const std::optional<JournalHeader> saved = read_header(folder_);
-  if (!saved) return;
-  has_progress_ = saved->identity() == job_.header.identity();
-  has_other_progress_ = !has_progress_;
-  if (has_progress_ || is_finished()) return;
-  const std::optional<std::string> objection = difference(*saved, job_, studies_);
-  if (!objection) refuse_other_share(folder_, saved->shard, job_);
-  keep_or_refuse(folder_, *objection);
+  const bool is_other_work = saved && saved->identity() != job_.header.identity();
+  if (of_file == State::finished) {
+    return exists(folder_) && !is_other_work ? State::finished_with_leftovers : State::finished;
+  }
+  if (is_other_work) {
+    const std::optional<std::string> objection = difference(*saved, job_, studies_);
+    if (!objection) refuse_other_share(folder_, saved->shard, job_);
+    keep_or_refuse(folder_, *objection);
+    return State::other_progress;
+  }
+  return saved && of_file == State::empty ? State::own_progress : of_file;
 }
 
-void Destination::look_at_file() {
+Destination::State Destination::look_at_file() const {
   std::optional<std::string> objection;
-  if (const auto part = is_hdf5(file_) ? std::nullopt : read_header(file_)) {
+  if (const auto part = read_header(file_)) {
     objection = difference(*part, job_, studies_);
     if (objection) return keep_or_refuse(file_, *objection);
     if (part->shard != job_.header.shard) refuse_other_share(file_, part->shard, job_);
-    const Recovered found = recover(file_, job_.header, poll_);
+    const Recovered found = recover(file_, job_.header, check_stop_);
     const bool is_sound = found.damaged_bytes == 0 && found.whole_blocks() == blocks_due(*part);
-    state_ = is_sound ? finished : damaged_part;
-    return;
+    return is_sound ? State::finished : State::damaged_part;
   }
 
   try {
-    const ResultFile result(file_);
+    const ResultFile result = open_result(file_);
     objection = config_difference(result.config_text(), job_, studies_);
     for (const JournalHeader::SweepPlan& sweep : job_.header.sweeps) {
       if (objection) break;
@@ -173,7 +175,7 @@ void Destination::look_at_file() {
   }
   if (objection) return keep_or_refuse(file_, *objection);
   if (job_.header.shard) refuse_other_share(file_, std::nullopt, job_);
-  state_ = finished;
+  return State::finished;
 }
 
 double Destination::free_bytes() const {
@@ -181,8 +183,7 @@ double Destination::free_bytes() const {
 }
 
 void Destination::claim() {
-  // A kill just after publishing leaves a folder behind, which is all that there is to tidy.
-  if (is_finished() && (has_other_progress_ || !exists(folder_))) return;
+  if (state_ == State::finished) return;
   std::error_code fault;
   create_directories(folder_, fault);
   if (fault == std::errc::no_space_on_device) {
@@ -192,20 +193,21 @@ void Destination::claim() {
 
   bool has_said = false;
   lease_.emplace(folder_, [&](const std::string& host) {
-    poll_();
+    check_stop_();
     if (std::exchange(has_said, true)) return;
     log::info(fmt::format("{} was last written on {}; waiting to see if that run is alive",
                           folder_.string(), host));
   });
-  look();  // another writer may have been at work until now
+  state_ = look();  // another writer may have been at work until now
 
-  if (is_finished()) {
-    if (!has_other_progress_) remove_folder();
-    return;
-  }
+  if (state_ == State::finished_with_leftovers) remove_folder();
+  if (is_finished()) return;
   remove_files(folder_, {".draft"});
-  if (has_other_progress_) remove_files(folder_, {".chunks", ".totals"});
-  if (state_ == damaged_part) {
+  if (state_ == State::other_progress) {
+    remove_files(folder_, {".chunks", ".totals"});
+    state_ = look();
+  }
+  if (state_ == State::damaged_part) {
     log::warning(file_.string() + " is damaged; computing again what it has lost");
     rename(file_, folder_ / fmt::format("writer-{}.chunks", unique_name()));
   }

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "engine/job.hpp"
-#include "store/journal_reader.hpp"
-#include "store/lease.hpp"
+#include "journal/lease.hpp"
+#include "journal/reader.hpp"
 
 namespace parlour {
 
@@ -15,13 +15,16 @@ class Destination {
  public:
   // Looks, and changes nothing. Refuses a FILE that cannot be written, and unless `overwrite` is
   // set, a FILE or folder that holds other work. `studies` serves to read that work's config.
-  Destination(const Job& job, const Studies& studies, const Path& file, bool overwrite, Poll poll);
+  Destination(const Job& job, const Studies& studies, const Path& file, bool overwrite,
+              StopCheck check_stop);
   // Takes away a folder in which nothing was ever saved.
   ~Destination();
 
   const Path& folder() const { return folder_; }
-  bool is_finished() const { return state_ == finished; }
-  bool has_progress() const { return has_progress_; }
+  bool is_finished() const {
+    return state_ == State::finished || state_ == State::finished_with_leftovers;
+  }
+  bool has_progress() const { return state_ == State::own_progress; }
   double free_bytes() const;
 
   // Becomes the folder's one writer, and clears it of other work. FILE may turn out to be finished.
@@ -33,9 +36,18 @@ class Destination {
   void publish(const std::function<void(const Path&)>& write);
 
  private:
-  void look();
-  void look_at_file();
-  void keep_or_refuse(const Path& path, const std::string& objection) const;
+  enum class State {
+    empty,                    // nothing of this job is there, and nothing is in the way
+    own_progress,             // the folder holds some of this job
+    other_progress,           // the folder holds other work, which --overwrite gives up
+    damaged_part,             // FILE is this shard's part, with some of it lost
+    finished,                 // FILE is whole
+    finished_with_leftovers,  // and a kill just after publishing has left its folder behind
+  };
+
+  State look() const;
+  State look_at_file() const;
+  State keep_or_refuse(const Path& path, const std::string& objection) const;
   void remove_folder();
 
   const Job& job_;
@@ -43,11 +55,9 @@ class Destination {
   const Path file_;
   const Path folder_;
   const bool overwrite_;
-  const Poll poll_;
+  const StopCheck check_stop_;
 
-  enum { unfinished, damaged_part, finished } state_ = unfinished;
-  bool has_progress_ = false;
-  bool has_other_progress_ = false;
+  State state_ = State::empty;
   std::optional<Lease> lease_;
 };
 

@@ -7,9 +7,8 @@
 #include <set>
 
 #include "engine/block_run.hpp"
-#include "engine/stopwatch.hpp"
-#include "engine/stretches.hpp"
-#include "store/scale.hpp"
+#include "result/scale.hpp"
+#include "system/stopwatch.hpp"
 
 namespace parlour {
 namespace {
@@ -30,7 +29,8 @@ struct Cost {
 
 class BlockSampler {
  public:
-  BlockSampler(const PlannedSweep& planned, const Poll& poll) : planned_(planned), poll_(poll) {
+  BlockSampler(const PlannedSweep& planned, const StopCheck& check_stop)
+      : planned_(planned), check_stop_(check_stop) {
     const Plan& plan = *planned.plan;
     sample_stretches(plan.blocks(), [&](int64_t block, double stands_for) {
       const double weight = std::max(plan.weight(block), 1e-300);
@@ -86,7 +86,7 @@ class BlockSampler {
 
   // Of the whole block, though it is cut short at 0.3 s unless it will end within `patience`.
   Cost cost_of(int64_t block, double patience) {
-    poll_();
+    check_stop_();
     const Stopwatch processor_time(CLOCK_THREAD_CPUTIME_ID);
     double bytes = 0;
     double share = 1;
@@ -97,7 +97,7 @@ class BlockSampler {
           bytes += static_cast<double>(chunk.bytes.size());
         },
         [&](double share_done) {
-          poll_();
+          check_stop_();
           const double seconds = processor_time.seconds();
           if (seconds < 0.3 || share_done <= 0 || seconds < patience * share_done) return;
           share = std::min(share_done, 1.0);
@@ -112,7 +112,7 @@ class BlockSampler {
   }
 
   const PlannedSweep& planned_;
-  const Poll& poll_;
+  const StopCheck& check_stop_;
   std::vector<Candidate> candidates_;
   double whole_weight_ = 0;
   std::set<int64_t> filled_;
@@ -129,7 +129,7 @@ Cost cost_of_scale(const Dataset& scale, const Axis& axis) {
   double bytes = raw_bytes(scale.type, middle.size());
   with_scale_values(scale, axis, middle, [&](const Values& values) {
     if (scale.type == Type::text) return;
-    make_chunks({scale.name, &scale, {axis.size()}, chunks}, middle.begin, values,
+    make_chunks({scale.name, &scale, scale.dimensions, {axis.size()}, chunks}, middle.begin, values,
                 [&](Chunk&& chunk) { bytes = static_cast<double>(chunk.bytes.size()); });
   });
   const double writing =
@@ -149,8 +149,8 @@ Cost cost_of_summary(const Array& array, const Plan& plan) {
 
 }  // namespace
 
-Estimate estimate(const PlannedSweep& planned, const Poll& poll) {
-  BlockSampler sampler(planned, poll);
+Estimate estimate(const PlannedSweep& planned, const StopCheck& check_stop) {
+  BlockSampler sampler(planned, check_stop);
   Estimate found = sampler.of_all_blocks();
   const auto add_dataset = [&](Cost cost) {
     constexpr double bytes_of_labels = 1500;

@@ -1,9 +1,22 @@
 #pragma once
 
+#include <algorithm>
+
+#include "core/poll.hpp"
 #include "engine/job.hpp"
-#include "store/journal_reader.hpp"
 
 namespace parlour {
+
+// Cuts 0..count-1 into at most 4,096 stretches, and gives `take` a pseudo-random index from each,
+// with the stretch's length. A sum over billions of blocks can so be estimated at once.
+template <class Take>
+void sample_stretches(int64_t count, const Take& take) {
+  const int64_t stride = divide_up(count, 4096);
+  for (int64_t first = 0; first < count; first += stride) {
+    const int64_t length = std::min(stride, count - first);
+    take(first + static_cast<int64_t>(mix(first) % length), static_cast<double>(length));
+  }
+}
 
 // Of a whole sweep, from a second or two of its blocks.
 struct Estimate {
@@ -12,7 +25,7 @@ struct Estimate {
   double file_bytes = 0;
 };
 
-Estimate estimate(const PlannedSweep& planned, const Poll& poll);
+Estimate estimate(const PlannedSweep& planned, const StopCheck& check_stop);
 
 // What the sweep's datasets would take with no compression.
 double raw_bytes(const PlannedSweep& planned);

@@ -28,7 +28,7 @@ Job::Job(Config checked, std::optional<Shard> shard)
     : config(std::move(checked)), header{resolved_text(config), {}, shard} {
   for (const Sweep& sweep : config.sweeps) {
     const Study& study = *sweep.study;
-    header.sweeps.push_back({sweep.name, study.name, study.model_version, study.plan_version,
+    header.sweeps.push_back({sweep.name, study.name, study.model_version, plan_version,
                              sweeps.emplace_back(sweep).plan->blocks()});
   }
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "config/config.hpp"
-#include "store/journal.hpp"
+#include "journal/journal.hpp"
 #include "study/layout.hpp"
 
 namespace parlour {
@@ -28,6 +28,14 @@ struct Job {
   const Config config;
   std::vector<PlannedSweep> sweeps;
   JournalHeader header;
+};
+
+// How a job is carried out, which changes none of its values.
+struct RunOptions {
+  Path output;
+  int threads = 1;
+  bool overwrite = false;
+  std::string command;  // for the file's record
 };
 
 }  // namespace parlour

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "engine/dealing.hpp"
-#include "engine/log.hpp"
-#include "engine/stretches.hpp"
+#include "engine/estimate.hpp"
+#include "journal/shards.hpp"
+#include "system/log.hpp"
 
 namespace parlour {
 
@@ -24,9 +24,10 @@ void ProgressMeter::turn_to(int64_t sweep, double weight_done) {
   sweep_ = sweep;
   weight_at_turn_ = weight_done;
   since_turn_ = Stopwatch();
-  weight_in_all_ = weight_saved_ = 0;
+  weight_in_all_ = 0;
+  weight_saved_ = 0;
   sample_stretches(blocks_due(job_.header, sweep), [&](int64_t round, double stands_for) {
-    const int64_t block = card_dealt(share_of(job_.header), sweep, round);
+    const int64_t block = block_of(share_of(job_.header), sweep, round);
     const double weight = job_.sweeps[sweep].plan->weight(block) * stands_for;
     weight_in_all_ += weight;
     if (saved_[sweep].is_whole(block)) weight_saved_ += weight;

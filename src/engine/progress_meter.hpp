@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/block_queue.hpp"
-#include "engine/stopwatch.hpp"
+#include "system/stopwatch.hpp"
 
 namespace parlour {
 

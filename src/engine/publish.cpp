@@ -7,12 +7,12 @@
 #include <array>
 #include <ctime>
 
+#include "chunk/digest.hpp"
 #include "core/errors.hpp"
-#include "engine/dealing.hpp"
-#include "engine/version.hpp"
-#include "store/digest.hpp"
-#include "store/journal_writer.hpp"
-#include "store/result_writer.hpp"
+#include "journal/shards.hpp"
+#include "journal/writer.hpp"
+#include "result/writer.hpp"
+#include "system/version.hpp"
 
 namespace parlour {
 namespace {
@@ -47,7 +47,7 @@ Attributes provenance_of(const PlannedSweep& planned, const SweepProgress& progr
           {"items", planned.plan->items()},
           {"item", planned.sweep.study->item},
           {"blocks", planned.plan->blocks()},
-          {"plan_version", int64_t{planned.sweep.study->plan_version}},
+          {"plan_version", plan_version},
           {"sample_blocks", fmt::format("{}", fmt::join(samples, "\n"))}};
 }
 
@@ -55,7 +55,7 @@ Attributes provenance_of(const PlannedSweep& planned, const SweepProgress& progr
 
 void write_result(const Path& path, const Job& job, const Progress& progress,
                   const std::vector<Journal>& journals, const RunOptions& options,
-                  const Poll& poll) {
+                  const StopCheck& check_stop) {
   require_whole(job.header, progress);
   ResultWriter file(path, job.header.config,
                     {{"parlour_version", parlour_version},
@@ -67,7 +67,7 @@ void write_result(const Path& path, const Job& job, const Progress& progress,
   for (size_t i = 0; i < job.sweeps.size(); ++i) {
     const PlannedSweep& planned = job.sweeps[i];
     const Layout layout(planned.sweep, *planned.plan, progress.sweeps[i].totals);
-    groups.push_back(&file.add_sweep(planned.sweep, layout, options.threads, poll));
+    groups.push_back(&file.add_sweep(planned.sweep, layout, options.threads, check_stop));
   }
 
   ChunkRoll roll;
@@ -93,14 +93,14 @@ void write_result(const Path& path, const Job& job, const Progress& progress,
 }
 
 void write_part(const Path& path, const JournalHeader& header, const Progress& progress,
-                const Path& journal, const Poll& poll) {
+                const Path& journal, const StopCheck& check_stop) {
   require_whole(header, progress);
   const uint64_t identity = header.identity();
   File file(path, File::for_writing);
   write_opening(file, header, progress);
   ChunkRoll roll;
   read_chunks(journal, header, roll, [&](const BlockChunk& found) {
-    poll();
+    check_stop();
     file.append(found.record(identity).framed());
   });
   require_all_chunks(roll, progress);

@@ -4,8 +4,7 @@
 #include <vector>
 
 #include "engine/job.hpp"
-#include "engine/run_options.hpp"
-#include "store/journal_reader.hpp"
+#include "journal/reader.hpp"
 
 namespace parlour {
 
@@ -17,10 +16,10 @@ struct Journal {
 // `progress` is the sum of the journals', and must have every block.
 void write_result(const Path& path, const Job& job, const Progress& progress,
                   const std::vector<Journal>& journals, const RunOptions& options,
-                  const Poll& poll);
+                  const StopCheck& check_stop);
 
 // A shard's part: its journal as one file, with nothing twice.
 void write_part(const Path& path, const JournalHeader& header, const Progress& progress,
-                const Path& journal, const Poll& poll);
+                const Path& journal, const StopCheck& check_stop);
 
 }  // namespace parlour

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/errors.hpp"
-#include "engine/dealing.hpp"
 #include "engine/estimate.hpp"
-#include "engine/log.hpp"
+#include "journal/shards.hpp"
+#include "system/log.hpp"
 
 namespace parlour {
 
@@ -25,7 +25,9 @@ double require_memory(const Job& job, double memory) {
   return share_to_use * memory - held;
 }
 
-void require_disk(const Job& job, const Destination& destination, const Poll& poll) {
+double blocks_that_fit(const Plan& plan, double bytes) { return bytes / (plan.memory().block + 1); }
+
+void require_disk(const Job& job, const Destination& destination, const StopCheck& check_stop) {
   const double free = destination.free_bytes();
   const auto shards = static_cast<double>(share_of(job.header).count);
   double most = 0;
@@ -37,7 +39,7 @@ void require_disk(const Job& job, const Destination& destination, const Poll& po
   log::debug("sampling blocks, to see whether the file will fit on the disk");
   double needed = 0;
   for (const PlannedSweep& planned : job.sweeps) {
-    needed += estimate(planned, poll).file_bytes / shards;
+    needed += estimate(planned, check_stop).file_bytes / shards;
     if (needed < free || needed < nearly_full) continue;
     throw BadInput(fmt::format(
         "{}: sweep.{} is too large for the disk: the file would take about {}, and {} is free; "

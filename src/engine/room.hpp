@@ -8,7 +8,10 @@ namespace parlour {
 // Gives the bytes of `memory` that are left for the blocks in flight.
 double require_memory(const Job& job, double memory);
 
+// How many of a plan's blocks may be in flight at once in that many bytes. It can be below 1.
+double blocks_that_fit(const Plan& plan, double bytes);
+
 // Samples blocks only where the uncompressed values might not fit.
-void require_disk(const Job& job, const Destination& destination, const Poll& poll);
+void require_disk(const Job& job, const Destination& destination, const StopCheck& check_stop);
 
 }  // namespace parlour

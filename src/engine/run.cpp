@@ -6,14 +6,14 @@
 
 #include "core/errors.hpp"
 #include "core/simd.hpp"
-#include "engine/dealing.hpp"
 #include "engine/destination.hpp"
-#include "engine/log.hpp"
-#include "engine/machine.hpp"
 #include "engine/progress_meter.hpp"
 #include "engine/publish.hpp"
 #include "engine/room.hpp"
 #include "engine/workers.hpp"
+#include "journal/shards.hpp"
+#include "system/log.hpp"
+#include "system/machine.hpp"
 
 namespace parlour {
 namespace {
@@ -55,17 +55,17 @@ class Run {
 
   // What is saved, for all ranks to read; empty if the file is finished already.
   std::string claim_and_recover() {
-    const Poll poll = [&] { stop_.poll(); };
+    const StopCheck check_stop = [&] { stop_.poll(); };
     Destination& destination =
-        destination_.emplace(job_, studies_, options_.output, options_.overwrite, poll);
-    if (!destination.is_finished()) require_disk(job_, destination, poll);
+        destination_.emplace(job_, studies_, options_.output, options_.overwrite, check_stop);
+    if (!destination.is_finished()) require_disk(job_, destination, check_stop);
     destination.claim();
     if (destination.is_finished()) {
       log::info(options_.output.string() + " is finished already; delete it to compute it again");
       return "";
     }
 
-    Recovered found = recover(destination.folder(), job_.header, poll);
+    Recovered found = recover(destination.folder(), job_.header, check_stop);
     if (found.damaged_bytes > 0) {
       log::warning(fmt::format("{} of {} were cut short or damaged; that work will be done again",
                                rough_bytes(static_cast<double>(found.damaged_bytes)),
@@ -123,38 +123,42 @@ class Run {
 
   // Ten times a second the ranks add up their progress, and pass on any one's stop to all.
   void watch(const Workers& workers) {
-    const size_t sweeps = job_.sweeps.size();
     ProgressMeter meter(job_, saved_);
-    for (bool is_anyone_busy = true; is_anyone_busy;) {
-      const bool is_busy = !workers.wait_for(0.1);
+    double busy_ranks = 0;
+    do {
+      busy_ranks = workers.wait_for(0.1) ? 0 : 1;
       if (team_.leads() && destination_->has_lost_claim()) stop_.request();
-      std::vector<double> news{is_busy ? 1.0 : 0.0, stop_.is_requested() ? 1.0 : 0.0};
-      for (const auto& done : workers.done()) news.push_back(static_cast<double>(done.blocks));
-      for (const auto& done : workers.done()) news.push_back(done.weight);
-      news = team_.sum(std::move(news));
+      double stopping_ranks = stop_.is_requested() ? 1 : 0;
+      std::vector<double> blocks;
+      std::vector<double> weights;
+      for (const Workers::Done& done : workers.done()) {
+        blocks.push_back(static_cast<double>(done.blocks));
+        weights.push_back(done.weight);
+      }
+      team_.add_up({{&busy_ranks, 1}, {&stopping_ranks, 1}, blocks, weights});
 
-      is_anyone_busy = news[0] > 0;
-      if (news[1] > 0) stop_.request();
-      const std::span blocks = std::span(news).subspan(2, sweeps);
+      if (stopping_ranks > 0) stop_.request();
       blocks_now_ = static_cast<int64_t>(std::accumulate(blocks.begin(), blocks.end(), 0.0));
-      if (team_.leads()) meter.show(blocks, std::span(news).last(sweeps));
-    }
+      if (team_.leads()) meter.show(blocks, weights);
+    } while (busy_ranks > 0);
   }
 
   void publish() {
     if (!team_.leads()) return;
     const Stopwatch publishing;
-    const Poll poll = [&] {
+    const StopCheck check_stop = [&] {
       // A file that is nearly written is worth the wait.
       if (publishing.seconds() > 2) stop_.poll();
     };
     const Journal journal{destination_->folder(), job_.header.shard};
-    const Progress progress = team_.size == 1 ? journal_->take_saved()
-                                              : recover(journal.path, job_.header, poll).progress;
+    const Progress progress = team_.size == 1
+                                  ? journal_->take_saved()
+                                  : recover(journal.path, job_.header, check_stop).progress;
     try {
       destination_->publish([&](const Path& draft) {
-        if (job_.header.shard) return write_part(draft, job_.header, progress, journal.path, poll);
-        write_result(draft, job_, progress, {journal}, options_, poll);
+        if (job_.header.shard)
+          return write_part(draft, job_.header, progress, journal.path, check_stop);
+        write_result(draft, job_, progress, {journal}, options_, check_stop);
       });
     } catch (const Stopped&) {
       journal_->sync();

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "engine/job.hpp"
-#include "engine/run_options.hpp"
-#include "engine/stop.hpp"
 #include "engine/team.hpp"
+#include "system/stop.hpp"
 
 namespace parlour {
 

@@ -3,9 +3,20 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
-#include "engine/stop.hpp"
+#include "system/stop.hpp"
 
 namespace parlour {
+
+void Team::add_up(std::initializer_list<std::span<double>> lists) {
+  std::vector<double> all;
+  for (const std::span<double> list : lists) all.insert(all.end(), list.begin(), list.end());
+  all = sum(std::move(all));
+  std::span<const double> rest = all;
+  for (const std::span<double> list : lists) {
+    std::ranges::copy(rest.first(list.size()), list.begin());
+    rest = rest.subspan(list.size());
+  }
+}
 
 void Team::together(const std::function<void()>& step) {
   if (size == 1) return step();

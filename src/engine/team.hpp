@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,9 @@ class Team {
   // Element by element, over all ranks.
   virtual std::vector<double> sum(std::vector<double> values) { return values; }
   virtual std::string broadcast(std::string bytes, int /*from_rank*/) { return bytes; }
+
+  // Replaces each number by its sum over all ranks, in one exchange.
+  void add_up(std::initializer_list<std::span<double>> lists);
 
   // If `step` throws on any rank, every rank throws the first such rank's exception.
   void together(const std::function<void()>& step);

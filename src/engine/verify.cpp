@@ -6,10 +6,12 @@
 #include <mutex>
 #include <sstream>
 
+#include "chunk/digest.hpp"
 #include "core/errors.hpp"
 #include "engine/block_run.hpp"
-#include "engine/machine.hpp"
-#include "store/digest.hpp"
+#include "engine/room.hpp"
+#include "system/machine.hpp"
+#include "system/threads.hpp"
 
 namespace parlour {
 namespace {
@@ -75,7 +77,7 @@ std::vector<std::string> compute_again(const PlannedSweep& planned, const Stored
                                 array.name, positions.begin, positions.end - 1));
   };
   try {
-    BlockRun run(planned, compare, [](double) {});
+    BlockRun run(planned, compare, never_stop);
     planned.plan->compute(block, run);
     if (run.digest() != digest) {
       wrong.push_back(fmt::format("block {} comes out otherwise when computed again", block));
@@ -89,9 +91,8 @@ std::vector<std::string> compute_again(const PlannedSweep& planned, const Stored
 void verify_blocks(const PlannedSweep& planned, const StoredGroup& group,
                    const VerifyOptions& options, Verdict& verdict) {
   const Plan& plan = *planned.plan;
-  const Plan::Memory memory = plan.memory();
-  const double fitting = (usable_memory() - memory.shared) / (memory.block + 1);
-  if (group.whole_attribute("plan_version") != planned.sweep.study->plan_version) {
+  const double fitting = blocks_that_fit(plan, usable_memory() - plan.memory().shared);
+  if (group.whole_attribute("plan_version") != plan_version) {
     verdict.checked.emplace_back("no blocks: this version cuts the sweep otherwise");
     return;
   }
@@ -106,11 +107,10 @@ void verify_blocks(const PlannedSweep& planned, const StoredGroup& group,
   samples.resize(std::min(std::ssize(samples), options.samples));
 
   std::vector<std::vector<std::string>> complaints(samples.size());
-#pragma omp parallel for schedule(dynamic) \
-    num_threads(static_cast <int>(std::min <double>(options.threads, fitting)))
-  for (size_t i = 0; i < samples.size(); ++i) {
+  const auto threads = static_cast<int>(std::min<double>(options.threads, fitting));
+  for_each_on_threads(threads, samples.size(), [&](size_t i) {
     complaints[i] = compute_again(planned, group, samples[i].first, samples[i].second.digest);
-  }
+  });
   for (const auto& some : complaints) {
     verdict.wrong.insert(verdict.wrong.end(), some.begin(), some.end());
   }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/job.hpp"
-#include "store/result_file.hpp"
+#include "result/reader.hpp"
 
 namespace parlour {
 

@@ -4,7 +4,8 @@
 #include <cmath>
 
 #include "engine/block_run.hpp"
-#include "engine/stopwatch.hpp"
+#include "system/stopwatch.hpp"
+#include "system/threads.hpp"
 
 namespace parlour {
 namespace {
@@ -53,7 +54,10 @@ void Workers::stopping_on_fault(const std::function<void()>& work) {
 }
 
 void Workers::compute_all(int threads) {
-#pragma omp parallel num_threads(threads)
+  stopping_on_fault([&] { on_threads(threads, [&] { take_blocks(); }); });
+}
+
+void Workers::take_blocks() {
   while (!stop_.is_requested()) {
     const std::optional<BlockQueue::Turn> turn = queue_.take();
     if (!turn) break;

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "engine/block_queue.hpp"
-#include "engine/stop.hpp"
-#include "store/journal_writer.hpp"
+#include "journal/writer.hpp"
+#include "system/stop.hpp"
 
 namespace parlour {
 
-// Computes a queue's blocks on OpenMP threads and saves them every few seconds, all in the
+// Computes a queue's blocks on several threads and saves them every few seconds, all in the
 // background, so that the main thread is free to talk to the user and to other ranks.
 class Workers {
  public:
@@ -36,6 +36,7 @@ class Workers {
 
  private:
   void compute_all(int threads);
+  void take_blocks();
   void compute(BlockQueue::Turn turn);
   void save_until_done();
   void stopping_on_fault(const std::function<void()>& work);

@@ -78,7 +78,11 @@ NumberSet Combinations::at(int64_t index) const {
     int64_t above = left - 1;
     for (int64_t too_many = most_above; too_many - above > 1;) {
       const int64_t middle = above + (too_many - above) / 2;
-      (choose(middle, left).value() < to_end ? above : too_many) = middle;
+      if (choose(middle, left).value() < to_end) {
+        above = middle;
+      } else {
+        too_many = middle;
+      }
     }
     to_end -= choose(above, left).value();
     set.push_back(up_to - above);

@@ -42,20 +42,21 @@ Layout::Layout(const Sweep& sweep, const Plan& plan, const Totals& totals) {
 
   for (const Dataset& dataset : sweep.study->datasets) {
     if (!sweep.stores(dataset.name)) continue;
+    const std::vector<std::string> names = sweep.dimensions_of(dataset);
     Shape shape;
-    for (const std::string& name : dataset.dimensions)
-      shape.push_back(named(dimensions, name).size());
+    for (const std::string& name : names) shape.push_back(named(dimensions, name).size());
     if (!size_of(shape)) {
       sweep.refuse("store", fmt::format("{} would have 2^63 values or more, too many to count in "
                                         "64 bits; use fewer values, or do not store it",
                                         dataset.name));
     }
-    arrays.push_back({dataset.name, &dataset, shape, Tiling(shape, plan.chunk_size(dataset.name))});
+    arrays.push_back(
+        {dataset.name, &dataset, names, shape, Tiling(shape, plan.chunk_size(dataset.name))});
   }
 
   std::erase_if(dimensions, [&](const Axis& dimension) {
     return std::ranges::none_of(arrays, [&](const Array& array) {
-      return std::ranges::count(array.declared->dimensions, dimension.name()) > 0;
+      return std::ranges::count(array.dimensions, dimension.name()) > 0;
     });
   });
 }

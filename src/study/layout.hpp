@@ -11,6 +11,7 @@ namespace parlour {
 struct Array {
   std::string name;
   const Dataset* declared;
+  std::vector<std::string> dimensions;
   Shape shape;
   Tiling chunks;
 

@@ -24,11 +24,7 @@ Table point_findings(const Sweep& sweep, const Stored& stored,
   Table table{varying, {}};
   table.header.insert(table.header.end(), datasets.begin(), datasets.end());
 
-  const int64_t points = sweep.points();
-  const int64_t rows = std::min<int64_t>(points, 8);
-  for (int64_t row = 0; row < rows; ++row) {
-    const auto point =
-        static_cast<int64_t>(int128_t{points - 1} * row / std::max<int64_t>(rows - 1, 1));
+  for (const int64_t point : spread_indices(sweep.points(), 8)) {
     std::vector<std::string>& cells = table.rows.emplace_back();
     for (const std::string& axis : varying) cells.push_back(text_of(sweep.value_at(point, axis)));
     for (const std::string& name : datasets) {

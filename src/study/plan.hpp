@@ -11,14 +11,21 @@
 
 namespace parlour {
 
+// Journals and result files record this. It stays 1, because a released cut never changes.
+inline constexpr int64_t plan_version = 1;
+
 // A sweep cut into numbered blocks, by a rule that depends on the config alone. Any block can be
 // computed from its number, on any thread or machine, in any order, so threads, resuming, shards,
 // MPI and verification are each written once for all studies. The sweep outlives its plan.
+//
+// Saved work names blocks by number, so the cut is a stored format: for a config that a release
+// accepts, blocks(), chunk_size(), and what each block puts and adds to the totals never change.
+// A study's cut therefore stands apart, and reads no weight and no constant of a kernel.
 class Plan {
  public:
   // A run refuses a sweep with more blocks, since it keeps a bit for each.
   static constexpr int64_t most_blocks = int64_t{1} << 31;
-  static constexpr int64_t usual_chunk_size = int64_t{1} << 17;
+  static constexpr int64_t usual_chunk_size = int64_t{1} << 17;  // part of every cut
 
   struct Memory {
     double block = 0;   // bytes that one thread needs for the largest block
@@ -39,7 +46,8 @@ class Plan {
 
   // A block should take from a few milliseconds to about a second.
   virtual int64_t blocks() const = 0;
-  // Proportional to the block's time, in any unit: for estimates and the progress bar.
+  // Proportional to the block's time, in any unit: for estimates and the progress bar. It is stored
+  // nowhere, so it may be tuned freely.
   virtual double weight(int64_t /*block*/) const { return 1; }
   // Runs on many threads at once.
   virtual void compute(int64_t block, BlockOutput& output) const = 0;

@@ -9,16 +9,24 @@
 
 namespace parlour {
 
-const Axis& Sweep::axis(std::string_view axis_name) const { return named(axes, axis_name); }
-
-const Axis& Sweep::setting(std::string_view setting_name) const {
-  return named(settings, setting_name);
+const Axis& Sweep::values_of(std::string_view parameter) const {
+  if (const Axis* found = find_named(axes, parameter)) return *found;
+  if (const Axis* found = find_named(settings, parameter)) return *found;
+  return named(later_defaults, parameter);
 }
 
 bool Sweep::stores(std::string_view dataset) const {
   const Dataset& declared = study->dataset(dataset);
   if (!declared.stored_with.empty()) return stores(declared.stored_with);
   return declared.presence == Presence::always || std::ranges::count(store, dataset) > 0;
+}
+
+std::vector<std::string> Sweep::dimensions_of(const Dataset& dataset) const {
+  std::vector<std::string> dimensions = dataset.dimensions;
+  for (const Axis& later : later_defaults) {
+    if (find_named(axes, later.name()) == nullptr) std::erase(dimensions, later.name());
+  }
+  return dimensions;
 }
 
 Shape Sweep::shape() const {
@@ -34,35 +42,24 @@ int64_t Sweep::points() const {
 }
 
 int64_t Sweep::index_at(int64_t point, std::string_view axis_name) const {
-  const Axis& wanted = axis(axis_name);
+  const Axis& wanted = values_of(axis_name);
   if (wanted.size() == 1) return 0;
   for (const Axis* later = &axes.back(); later != &wanted; --later) point /= later->size();
   return point % wanted.size();
 }
 
 Value Sweep::value_at(int64_t point, std::string_view axis_name) const {
-  return axis(axis_name).value(index_at(point, axis_name));
-}
-
-Fraction Sweep::fraction_at(int64_t point, std::string_view axis_name) const {
-  return axis(axis_name).fraction(index_at(point, axis_name));
-}
-
-int64_t Sweep::whole_at(int64_t point, std::string_view axis_name) const {
-  return fraction_at(point, axis_name).numerator;
-}
-
-int Sweep::choice_at(int64_t point, std::string_view axis_name) const {
-  const std::vector<std::string>& words = study->parameter(axis_name).words;
-  const std::string word = std::get<std::string>(value_at(point, axis_name));
-  return static_cast<int>(std::ranges::find(words, word) - words.begin());
+  return values_of(axis_name).value(index_at(point, axis_name));
 }
 
 std::string Sweep::point_text(int64_t point) const {
   std::string text;
   for (const Axis& each : axes) {
+    const Value value = value_at(point, each.name());
+    const Axis* later_default = find_named(later_defaults, each.name());
+    if (later_default != nullptr && later_default->value(0) == value) continue;
     if (!text.empty()) text += ' ';
-    text.append(each.name()).append("=").append(each.text(index_at(point, each.name())));
+    text.append(each.name()).append("=").append(text_of(value));
   }
   return text;
 }

@@ -17,19 +17,32 @@ struct Sweep {
   std::string name;
   const Study* study = nullptr;
   int64_t seed = 0;
-  std::vector<Axis> axes;          // in the study's order
-  std::vector<Axis> settings;      // likewise, with one value each
-  std::vector<std::string> store;  // the optional datasets wanted, in the study's order
-  std::string place;               // where the sweep begins, as in "sweep.toml:4"
+  std::vector<Axis> axes;            // in the study's order, less the absent ones
+  std::vector<Axis> settings;        // likewise, with one value each
+  std::vector<Axis> later_defaults;  // of every parameter that was added later, absent or not
+  std::vector<std::string> store;    // the optional datasets wanted, in the study's order
+  std::string place;                 // where the sweep begins, as in "sweep.toml:4"
   std::map<std::string, std::string, std::less<>> places;  // the same for each key that was given
 
-  const Axis& axis(std::string_view axis_name) const;
-  const Axis& setting(std::string_view setting_name) const;
-  int64_t whole_setting(std::string_view setting_name) const {
-    return setting(setting_name).whole(0);
+  // The values of any parameter, also of one that is absent.
+  const Axis& values_of(std::string_view parameter) const;
+  template <class Typed>
+  const Axis& axis(AxisKey<Typed> key) const {
+    return values_of(key.name);
   }
+  template <class Typed>
+  Typed setting(SettingKey<Typed> key) const {
+    return typed<Typed>(values_of(key.name).value(0));
+  }
+  template <class Typed>
+  Typed at(AxisKey<Typed> key, int64_t point) const {
+    return typed<Typed>(value_at(point, key.name));
+  }
+
   bool was_given(std::string_view key) const { return places.contains(key); }
   bool stores(std::string_view dataset) const;
+  // Those that the dataset declares, less the absent axes.
+  std::vector<std::string> dimensions_of(const Dataset& dataset) const;
 
   Shape shape() const;
   // Refuses a sweep with 2^63 points or more.
@@ -37,12 +50,9 @@ struct Sweep {
   // Where a point lies along one axis, and that axis's value there.
   int64_t index_at(int64_t point, std::string_view axis_name) const;
   Value value_at(int64_t point, std::string_view axis_name) const;
-  Fraction fraction_at(int64_t point, std::string_view axis_name) const;
-  int64_t whole_at(int64_t point, std::string_view axis_name) const;
-  // The word's position in Parameter::words, for casting to an enum in the same order.
-  int choice_at(int64_t point, std::string_view axis_name) const;
 
-  // "layers=18 rules=official policy=block side_chance=2/3"
+  // "layers=18 rules=official policy=block side_chance=2/3". An axis that was added later is left
+  // out where it has its default.
   std::string point_text(int64_t point) const;
   // StreamKey::of("<study> seed=<seed> <point_text>")
   StreamKey stream_key(int64_t point) const;

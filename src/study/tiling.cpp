@@ -12,6 +12,15 @@ std::optional<int64_t> size_of(const Shape& shape) {
   return size;
 }
 
+std::vector<int64_t> spread_indices(int64_t count, int64_t most) {
+  const int64_t size = std::min(count, most);
+  std::vector<int64_t> indices(size);
+  for (int64_t i = 1; i < size; ++i) {
+    indices[i] = static_cast<int64_t>(int128_t{count - 1} * i / (size - 1));
+  }
+  return indices;
+}
+
 Tiling::Tiling(Shape shape, int64_t most_values) : shape_(std::move(shape)) {
   const int64_t size = size_of(shape_).value();
   if (size == 0) return;

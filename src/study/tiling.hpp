@@ -12,6 +12,9 @@ using Shape = std::vector<int64_t>;
 // The number of values; empty where it needs more than 63 bits.
 std::optional<int64_t> size_of(const Shape& shape);
 
+// Up to `most` evenly spaced indices from 0..count-1, with both ends.
+std::vector<int64_t> spread_indices(int64_t count, int64_t most);
+
 // A tile seen as part of a matrix whose columns are the last dimension: either whole rows, or a
 // stretch of one row.
 struct Slab {

@@ -38,11 +38,20 @@ void Totals::keep_least(std::string_view name, int64_t key, std::span<const int6
   }
 }
 
+void Totals::combine(Rule rule, std::string_view name, int64_t key,
+                     std::span<const int64_t> values) {
+  if (rule == Rule::add) {
+    add(name, key, values);
+  } else {
+    keep_least(name, key, values);
+  }
+}
+
 void Totals::merge(Totals&& other) {
   for (auto& [name, tally] : other.tallies_) {
     lists_of(name, tally.rule).merge(tally.lists);  // moves the new keys and leaves the shared ones
     for (const auto& [key, values] : tally.lists) {
-      tally.rule == Rule::add ? add(name, key, values) : keep_least(name, key, values);
+      combine(tally.rule, name, key, values);
     }
   }
   other.tallies_.clear();

@@ -28,6 +28,8 @@ class Totals {
   void add(std::string_view name, int64_t key, std::span<const int64_t> values);
   // Keeps the lexicographically least list. Negate a value to keep the greatest.
   void keep_least(std::string_view name, int64_t key, std::span<const int64_t> values);
+  // Either of those.
+  void combine(Rule rule, std::string_view name, int64_t key, std::span<const int64_t> values);
   void merge(Totals&& other);
 
   // Both are empty where nothing was contributed.

@@ -4,6 +4,7 @@
 
 #include "config/parsing.hpp"
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 
 namespace parlour::testing {
 namespace {
@@ -17,14 +18,6 @@ multiplier = [1.1, 2]
 convention = "misere"
 towers = 1000
 )";
-
-std::string replaced(std::string_view original, std::string_view from, std::string_view to) {
-  std::string text(original);
-  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size()) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
 
 std::string repeated(std::string_view part, int times) {
   std::string text;
@@ -92,11 +85,11 @@ TEST(AsSaved, SlipsGetTheirLineCauseAndFix) {
       {"total = 1-10", {"not a number"}},
       {"total = 1979-05-27T", {"not a number"}},
       {"total = 5;", {"semicolon"}},
-      {"total =\nmoves = 1", {"value is missing"}},
+      {"total =\nmoves = 1", {"expected value"}},
       {"total = [1, 2\nmoves = 1", {"not closed"}},
       {"total = [1, 2,\nmoves = 1", {"not closed"}},
       {"total = [1, }", {"not closed"}},
-      {"total = { from = 1,\nto = 2 }", {"on one line"}},
+      {"total = { from = 1,\nto = 2 }", {"inline table"}},
       {"convention = “misere”", {"curly", "straight"}},
       {"convention = \x93misere\x94", {"curly", "straight"}},
       {"convention = \"misere”", {"curly", "straight"}},
@@ -106,10 +99,10 @@ TEST(AsSaved, SlipsGetTheirLineCauseAndFix) {
       {"total = { from = 1, to = 10^6 }", {"write \"10^6\""}},
       {"convention = normal # usual", {"write \"normal\""}},
       {"convention = misère", {"write \"misère\""}},
-      {"side chance = 1", {"_ between"}},
-      {"towers = 6", {"repeated", "keep only one"}},
+      {"side chance = 1", {"expected '='", "key = value"}},
+      {"towers = 6", {"redefine", "towers"}},
       {"Towers = 6", {"repeated", "c.toml:3"}},
-      {"[sweep.s]", {"heading is repeated"}},
+      {"[sweep.s]", {"redefine", "each heading once"}},
       {"[sweep.été]", {"[sweep.\"the name\"]"}},
       {"[.s]", {"[sweep.name]"}},
       {"convention = \"\"\"mis\\\nère\"\"\"", {"on one line"}},
@@ -158,7 +151,7 @@ TEST(AsSaved, FilesAreReadFromAnyPath) {
   const std::filesystem::path path = ::testing::TempDir() + "parlour été config.toml";
   const auto read = [&] { return read_config(path, {&sample_study()}); };
   std::ofstream(path) << clean << "#" << std::string(100'000, ' ') << "\ntotal = 3";
-  EXPECT_EQ(read().sweeps[0].axis("total").whole(0), 3);
+  EXPECT_EQ(read().sweeps[0].values_of("total").whole(0), 3);
   std::filesystem::resize_file(path, 64'000'001);
   EXPECT_TRUE(refuses(read, {"été config.toml", "64 MB"}));
   std::filesystem::remove(path);

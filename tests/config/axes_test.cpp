@@ -9,7 +9,7 @@ namespace parlour::testing {
 namespace {
 
 Axis axis_of(const std::string& key) {
-  return parse(with_keys(key)).sweeps[0].axis(key.substr(0, key.find(' ')));
+  return parse(with_keys(key)).sweeps[0].values_of(key.substr(0, key.find(' ')));
 }
 
 std::string values_of(const std::string& key) {

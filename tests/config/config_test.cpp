@@ -151,13 +151,21 @@ TEST(Config, FaultsOfStructureAreRefused) {
 }
 
 TEST(TimeLimit, IsReadInSeconds) {
-  const std::vector<std::pair<std::string, double>> cases{
-      {"11h30m", 41'400}, {"11H 30min", 41'400}, {"11:30:00", 41'400},
-      {"90s", 90},        {"0.5s", 0.5},         {"1m250ms", 60.25},
-      {"1.5d", 129'600},  {"48:00:01", 172'801}, {"2-00:00:01", 172'801}};
+  const std::vector<std::pair<std::string, double>> cases{{"11h30m", 41'400},
+                                                          {"11H 30min", 41'400},
+                                                          {"11:30:00", 41'400},
+                                                          {"90s", 90},
+                                                          {"0.5s", 0.5},
+                                                          {"1m250ms", 60.25},
+                                                          {".5h", 1800},
+                                                          {"5.s", 5},
+                                                          {"1d2h3m4s5ms", 93'784.005},
+                                                          {"1.5d", 129'600},
+                                                          {"48:00:01", 172'801},
+                                                          {"2-00:00:01", 172'801}};
   for (const auto& [text, seconds] : cases) EXPECT_EQ(parse_time_limit(text, "x"), seconds) << text;
   for (const char* text : {"", "90", "11:30", "1h30", "30m1h", "1h1h", "h", "-5s", "1e3s", "1,5h",
-                           "1:60:00", "1:00:00:00", "infs", "0s", "10001d"}) {
+                           "1:60:00", "1:00:00:00", "infs", ".s", "1.2.3s", "0s", "10001d"}) {
     EXPECT_TRUE(refuses([&] { parse_time_limit(text, "--time-limit"); }, {"--time-limit: "}))
         << text;
   }

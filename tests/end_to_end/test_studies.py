@@ -1,7 +1,4 @@
 import re
-from pathlib import Path
-
-PAGE = Path(__file__).parents[2] / "docs" / "studies.md"
 
 
 def study_names(parlour):
@@ -10,10 +7,9 @@ def study_names(parlour):
     return names
 
 
-def test_the_reference_page_is_current(parlour):
-    assert PAGE.read_text(encoding="utf-8") == parlour("studies", "--markdown").stdout, (
-        "run: parlour studies --markdown > docs/studies.md"
-    )
+def test_the_reference_page_has_a_section_for_each_study(parlour):
+    page = parlour("studies", "--markdown").stdout
+    assert re.findall(r"^## (.*)", page, re.MULTILINE) == study_names(parlour)
 
 
 def test_a_study_shows_its_keys_limits_and_datasets(parlour):

@@ -1,20 +1,19 @@
-// The engine and the store, driven by a made-up study whose values are known without them.
+// The engine and its files, driven by a made-up study whose values are known without them.
 #include <gmock/gmock.h>
 
 #include <array>
 #include <bit>
 #include <cmath>
 
+#include "chunk/digest.hpp"
 #include "core/errors.hpp"
 #include "core/simd.hpp"
-#include "engine/dealing.hpp"
-#include "engine/log.hpp"
 #include "engine/run.hpp"
 #include "engine/verify.hpp"
-#include "store/digest.hpp"
-#include "store/journal_reader.hpp"
+#include "journal/reader.hpp"
 #include "support/each_simd_target.hpp"
 #include "support/scratch_folder.hpp"
+#include "system/log.hpp"
 
 namespace parlour {
 namespace {
@@ -233,30 +232,6 @@ TEST(Digest, NoticesAnyChangeOrSwapButNotZeros) {
   }
   EXPECT_EQ(sums.size(), variants);
   EXPECT_EQ(value_sum(std::span<const int64_t>(values).subspan(1), 4094), value_sum(values, 4093));
-}
-
-TEST(Dealing, GivesEachCardToOnePlayer) {
-  for (const int64_t players : {1, 2, 3, 7, 16}) {
-    for (const int64_t cards : {0, 1, 5, 16, 1001}) {
-      std::vector<int> dealt(cards);
-      for (int64_t player = 0; player < players; ++player) {
-        for (int64_t round = 0; round < cards_dealt({player, players}, 3, cards); ++round) {
-          ++dealt.at(card_dealt({player, players}, 3, round));
-        }
-      }
-      EXPECT_EQ(dealt, std::vector<int>(cards, 1));
-    }
-  }
-}
-
-TEST(Dealing, SharesOutACostThatRepeats) {
-  for (int64_t player = 0; player < 16; ++player) {
-    int costly = 0;
-    for (int64_t round = 0; round < 4000; ++round) {
-      costly += card_dealt({player, 16}, 0, round) % 4 == 0 ? 1 : 0;
-    }
-    EXPECT_NEAR(costly, 1000, 120);
-  }
 }
 
 }  // namespace

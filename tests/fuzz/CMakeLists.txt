@@ -17,7 +17,7 @@ endfunction()
 parlour_fuzz_target(number parlour_core)
 parlour_fuzz_target(time parlour_config)
 parlour_fuzz_target(config parlour_config)
-parlour_fuzz_target(journal parlour_store)
+parlour_fuzz_target(journal parlour_journal)
 
 # Compile toml++ from its headers, so that the fuzzer sees its branches and its assertions.
 if(PARLOUR_FUZZ)

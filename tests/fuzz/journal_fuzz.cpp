@@ -4,7 +4,7 @@
 
 #include "core/errors.hpp"
 #include "fuzz/fuzzing.hpp"
-#include "store/journal_reader.hpp"
+#include "journal/reader.hpp"
 
 namespace parlour::testing {
 namespace {

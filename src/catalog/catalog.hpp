@@ -1,9 +1,0 @@
-#pragma once
-
-#include "study/study.hpp"
-
-namespace parlour {
-
-const Studies& all_studies();
-
-}  // namespace parlour

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "study/study.hpp"
-
-namespace parlour::cribbage {
-
-const Study& survivors_study();
-
-}  // namespace parlour::cribbage

@@ -1,0 +1,30 @@
+// All that the games offer, as catalog.inc lists it.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "study/command.hpp"
+#include "study/study.hpp"
+
+namespace parlour {
+
+inline constexpr std::string_view games_in_words =
+    "three parlour games (cribbage stakes, Jenga and subtraction games)";
+
+const Studies& all_studies();
+std::vector<Command> game_commands();
+
+#define STUDY(game, function) \
+  namespace game {            \
+  const Study& function();    \
+  }
+#define COMMAND(game, function) \
+  namespace game {              \
+  Command function();           \
+  }
+#include "games/catalog.inc"
+#undef STUDY
+#undef COMMAND
+
+}  // namespace parlour

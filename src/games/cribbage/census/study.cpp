@@ -1,0 +1,233 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "games/cribbage/census/audit.hpp"
+#include "games/cribbage/census/fraction.hpp"
+#include "games/cribbage/census/total.hpp"
+#include "games/cribbage/parameters.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::cribbage {
+namespace {
+
+constexpr int64_t most_multipliers = 1'000'000;
+
+// Calls visit(point, counted) for each of the points.
+template <class Visit>
+void for_each_total(const Sweep& sweep, Range points, const Visit& visit) {
+  const Axis& totals = sweep.axis(keys::total);
+  for (int64_t point = points.begin; point < points.end;) {
+    const Stakes stakes = stakes_at(sweep, point);
+    for (int64_t i = point % totals.size(); i < totals.size() && point < points.end; ++i) {
+      visit(point++, TotalCensus{stakes, totals.whole(i)});
+    }
+  }
+}
+
+// The datasets for consecutive points.
+struct Columns {
+  std::vector<int64_t> cleared, bust, cycle, longest_ending, longest_period;
+
+  void append(const Census& census, int64_t total) {
+    cleared.push_back(census.cleared);
+    bust.push_back(census.bust(total));
+    cycle.push_back(census.cycle);
+    longest_ending.push_back(census.longest_ending);
+    longest_period.push_back(census.longest_period);
+  }
+
+  void put(int64_t first, Output& output) const {
+    output.put("cleared", first, std::span(cleared));
+    output.put("bust", first, std::span(bust));
+    output.put("cycle", first, std::span(cycle));
+    output.put("longest_ending", first, std::span(longest_ending));
+    output.put("longest_period", first, std::span(longest_period));
+  }
+};
+
+// Of the largest table that any point needs. Refuses a sweep that is past the limits.
+double table_bytes_of(const Sweep& sweep) {
+  const Axis& multipliers = sweep.axis(keys::multiplier);
+  if (multipliers.size() > most_multipliers) {
+    sweep.refuse("multiplier",
+                 fmt::format("{} multipliers are more than the limit of {}; split the sweep",
+                             with_commas(multipliers.size()), with_commas(most_multipliers)));
+  }
+  double most_bytes = 0;
+  const int64_t total = sweep.axis(keys::total).greatest().numerator;
+  for (int64_t i = 0; i < multipliers.size(); ++i) {
+    const Stakes stakes{multipliers.fraction(i)};
+    if (stakes.multiplier.is_whole()) continue;
+    const double bytes = fraction_census_bytes(stakes, total);
+    if (total > largest_fraction_total) {
+      sweep.refuse("total",
+                   fmt::format("a total of {} with multiplier {} would need {} of memory "
+                               "on one thread; a multiplier that is not whole takes totals "
+                               "up to {}, and cribbage.random samples larger ones",
+                               with_commas(total), stakes.multiplier.text(), rough_bytes(bytes),
+                               with_commas(largest_fraction_total)));
+    }
+    most_bytes = std::max(most_bytes, bytes);
+  }
+  return most_bytes;
+}
+
+class CensusPlan : public Plan {
+ public:
+  CensusPlan(const Sweep& sweep, double table_bytes) : sweep_(sweep), table_bytes_(table_bytes) {}
+
+  double items() const override {
+    const Axis& totals = sweep_.axis(keys::total);
+    double sum = 0;
+    if (totals.progression() != nullptr) {
+      sum = (totals.least().to_double() + totals.greatest().to_double()) / 2 *
+            static_cast<double>(totals.size());
+    } else {
+      for (int64_t i = 0; i < totals.size(); ++i) sum += totals.fraction(i).to_double();
+    }
+    return (sum / static_cast<double>(totals.size()) - 1) * static_cast<double>(sweep_.points());
+  }
+
+  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
+    return point_findings(sweep_, stored,
+                          {"cleared", "bust", "cycle", "longest_ending", "longest_period"});
+  }
+
+  std::string audit(Audit& audit) const override { return audit_census(sweep_, audit); }
+
+ protected:
+  const Sweep& sweep_;
+  double table_bytes_;
+};
+
+// A block is some whole totals, and stores them itself.
+class PlanOfTotals : public CensusPlan {
+ public:
+  PlanOfTotals(const Sweep& sweep, double table_bytes, int64_t most_points)
+      : CensusPlan(sweep, table_bytes), tiles_(Tiling::even(sweep.shape(), most_points)) {}
+
+  int64_t chunk_size(std::string_view /*dataset*/) const override { return tiles_.tile_size(); }
+  Memory memory() const override {
+    return {.block = table_bytes_ + 80 * static_cast<double>(tiles_.tile_size())};
+  }
+  int64_t blocks() const override { return tiles_.count(); }
+
+  double weight(int64_t block) const override {
+    const Range points = tiles_.range(block);
+    const int64_t samples = std::min<int64_t>(points.size(), 5);
+    double cost = 0;
+    for (int64_t i = 0; i < samples; ++i) {
+      const int64_t point = points.begin + points.size() * (2 * i + 1) / (2 * samples);
+      cost +=
+          TotalCut(sweep_.at(keys::multiplier, point), sweep_.at(keys::total, point)).nanoseconds();
+    }
+    return cost * static_cast<double>(points.size()) / static_cast<double>(samples);
+  }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    const Range points = tiles_.range(block);
+    Columns columns;
+    const Poll poll = [&](double share) {
+      output.poll((static_cast<double>(columns.bust.size()) + share) /
+                  static_cast<double>(points.size()));
+    };
+    for_each_total(sweep_, points, [&](int64_t point, const TotalCensus& counted) {
+      if (point % 64 == 0) poll(0);
+      columns.append(counted.run(poll), counted.total);
+    });
+    columns.put(points.begin, output);
+  }
+
+ private:
+  Tiling tiles_;
+};
+
+// A block is one part of one total, and the totals of all blocks give the datasets.
+class PlanOfParts : public CensusPlan {
+ public:
+  PlanOfParts(const Sweep& sweep, double table_bytes) : CensusPlan(sweep, table_bytes) {
+    for_each_total(sweep, {0, sweep.points()}, [&](int64_t /*point*/, const TotalCensus& counted) {
+      counted_.push_back(counted);
+      first_blocks_.push_back(first_blocks_.back() + counted.cut().parts());
+    });
+  }
+
+  Memory memory() const override {
+    return {.block = table_bytes_, .shared = 500 * static_cast<double>(counted_.size())};
+  }
+  int64_t blocks() const override { return first_blocks_.back(); }
+  double weight(int64_t block) const override {
+    return counted_[point_of(block)].cut().part_nanoseconds;
+  }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    const int64_t point = point_of(block);
+    const Census census = counted_[point].run_part(block - first_blocks_[point],
+                                                   [&](double share) { output.poll(share); });
+    output.totals.add("counts", point, std::array{census.cleared, census.cycle});
+    output.totals.keep_least("minus longest ending", point, std::array{-census.longest_ending});
+    output.totals.keep_least("minus longest period", point, std::array{-census.longest_period});
+  }
+
+  void finish(const Totals& totals, Output& output) const override {
+    Columns columns;
+    for (int64_t point = 0; point < std::ssize(counted_); ++point) {
+      const std::span<const int64_t> counts = totals.at("counts", point);
+      columns.append({counts[0], counts[1], -totals.at("minus longest ending", point)[0],
+                      -totals.at("minus longest period", point)[0]},
+                     counted_[point].total);
+    }
+    columns.put(0, output);
+  }
+
+ private:
+  int64_t point_of(int64_t block) const {
+    return std::ranges::upper_bound(first_blocks_, block) - first_blocks_.begin() - 1;
+  }
+
+  std::vector<TotalCensus> counted_;
+  std::vector<int64_t> first_blocks_{0};
+};
+
+std::unique_ptr<Plan> plan_census(const Sweep& sweep) {
+  require_rounding_for_fractions(sweep);
+  const double table_bytes = table_bytes_of(sweep);
+  const CensusCut cut(sweep);
+  if (cut.splits_totals) return std::make_unique<PlanOfParts>(sweep, table_bytes);
+  return std::make_unique<PlanOfTotals>(sweep, table_bytes, cut.most_points);
+}
+
+Dataset count(std::string name, std::string help) {
+  return {.name = std::move(name),
+          .dimensions = {"multiplier", "rounding", "total"},
+          .help = std::move(help)};
+}
+
+}  // namespace
+
+const Study& census_study() {
+  static const Study study{
+      .name = "cribbage.census",
+      .help = "Counts the outcomes of every way to split a total, a = 1..total-1. All are decided.",
+      .item = "starts",
+      .parameters = {multiplier_parameter(), rounding_parameter(),
+                     declare(keys::total, {.help = "the two players' holdings together",
+                                           .least = {2},
+                                           .most = {2 * largest_amount}})},
+      .datasets = {count("cleared", "starts that end with the loser holding exactly nothing"),
+                   count("bust", "starts that end with the loser unable to pay"),
+                   count("cycle", "starts that never end"),
+                   count("longest_ending", "the most games of a start that ends, or 0"),
+                   count("longest_period", "the longest period of a start that cycles, or 0")},
+      .limits = {"A multiplier that is not whole takes totals up to 1e11. Each is one block, and "
+                 "needs up to 2 bytes of memory for each unit of the total (4 from 2^31 on).",
+                 "A sweep has at most 1,000,000 multipliers."},
+      .example = {.keys = "multiplier = [2, 3, \"3/2\", 2.5]\nrounding = [\"down\", \"nearest\"]\n"
+                          "total = { from = 2, to = 3000 }\n",
+                  .digest = "d3c14c2bc6a54992"},
+      .plan = plan_census};
+  return study;
+}
+
+}  // namespace parlour::cribbage

@@ -1,0 +1,158 @@
+#include "games/cribbage/map/audit.hpp"
+#include "games/cribbage/map/cut.hpp"
+#include "games/cribbage/parameters.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::cribbage {
+namespace {
+
+bool is_count(std::string_view dataset) { return std::ranges::count(outcome_names, dataset) > 0; }
+
+class MapPlan : public Plan {
+ public:
+  explicit MapPlan(const Sweep& sweep)
+      : sweep_(sweep),
+        detail_{sweep.stores("outcome"), sweep.stores("games"), sweep.stores("period")},
+        starts_(sweep),
+        bins_(starts_, sweep.setting(keys::bins)),
+        cut_(starts_, sweep.shape(), detail_) {
+    require_rounding_for_fractions(sweep);
+  }
+
+  std::vector<Axis> dimensions(const Totals& /*totals*/) const override {
+    return {bins_.a.scale("a_bin", starts_.a), bins_.b.scale("b_bin", starts_.b)};
+  }
+  int64_t chunk_size(std::string_view dataset) const override {
+    return is_count(dataset) ? usual_chunk_size : cut_.tiles().tile_size();
+  }
+
+  double items() const override { return static_cast<double>(sweep_.points()); }
+  Memory memory() const override {
+    const bool keeps_factors = detail_.period && !starts_.periods.covers(starts_.largest_total()) &&
+                               sweep_.axis(keys::multiplier).index_of(Fraction{2});
+    const double factors = std::min<double>(items(), Doubling::most_totals_kept) * 250;
+    return {
+        .block = 8 * static_cast<double>(cut_.tiles().tile_size()) + (keeps_factors ? factors : 0),
+        .shared = 20 * static_cast<double>(bins_.cells()) +
+                  48 * static_cast<double>(bins_.a.count() + bins_.b.count())};
+  }
+
+  int64_t blocks() const override { return cut_.count(); }
+  double weight(int64_t block) const override {
+    const Range positions = cut_.positions_of(block);
+    MapStarts::Place middle = starts_.place_of(positions.begin + positions.size() / 2);
+    if (positions.size() >= starts_.b.size()) middle.column = starts_.b.size() / 2;
+    if (positions.size() >= starts_.a.size() * starts_.b.size()) middle.row = starts_.a.size() / 2;
+    return cut_.seconds(middle, positions.size());
+  }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    Solver solver(starts_.max_games, detail_, starts_.periods);
+    const auto size = static_cast<double>(cut_.positions_of(block).size());
+    solver.progress.report = [&](double settled) { output.poll(settled / size); };
+    const Range tiles = cut_.tiles_of(block);
+    for (int64_t tile = tiles.begin; tile < tiles.end; ++tile) {
+      starts_.solve(cut_.tiles().slab(tile), solver);
+      const int64_t first = cut_.tiles().range(tile).begin;
+      const Fates& fates = solver.fates;
+      if (detail_.outcome) output.put("outcome", first, std::span(fates.outcomes));
+      fates.games.put(output, "games", first);
+      fates.periods.put(output, "period", first);
+      bins_.count(fates, first, output.totals);
+      solver.progress.poll();
+    }
+  }
+
+  void finish(const Totals& totals, Output& output) const override {
+    const Shape axes = sweep_.shape();
+    const Tiling chunks({axes[0], axes[1], bins_.a.count(), bins_.b.count()}, usual_chunk_size);
+    for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
+      bins_.put(totals, chunks.range(chunk), output);
+    }
+  }
+
+  Table findings(const Stored& /*stored*/, const Totals& totals) const override {
+    Table table{{"multiplier", "rounding"}, {}};
+    table.header.insert(table.header.end(), outcome_names.begin(), outcome_names.end());
+    for (const int64_t plane : spread_indices(starts_.planes(), 9)) {
+      const int64_t point = plane * starts_.a.size() * starts_.b.size();
+      std::vector<std::string>& cells = table.rows.emplace_back();
+      cells.push_back(text_of(sweep_.value_at(point, "multiplier")));
+      cells.push_back(text_of(sweep_.value_at(point, "rounding")));
+      for (const int64_t count : bins_.in_plane(totals, plane)) cells.push_back(with_commas(count));
+    }
+    return table;
+  }
+
+  std::string audit(Audit& audit) const override {
+    return audit_map(sweep_, starts_, bins_, detail_, audit);
+  }
+
+ private:
+  const Sweep& sweep_;
+  Detail detail_;
+  MapStarts starts_;
+  MapBins bins_;
+  MapCut cut_;
+};
+
+Parameter amount_parameter(AxisKey<int64_t> key, const std::string& player) {
+  return declare(key, {.help = "what " + player + " holds at the start", .most = {largest_amount}});
+}
+
+std::vector<Dataset> map_datasets() {
+  std::vector<Dataset> datasets = outcome_counts({"multiplier", "rounding", "a_bin", "b_bin"});
+  const std::vector<std::string> axes{"multiplier", "rounding", "a", "b"};
+  datasets.push_back({.name = "outcome",
+                      .type = Type::int8,
+                      .dimensions = axes,
+                      .help = "how play turns out",
+                      .presence = Presence::by_default,
+                      .flags = {outcome_names.begin(), outcome_names.end()}});
+  datasets.push_back({.name = "games",
+                      .type = Type::int32,
+                      .dimensions = axes,
+                      .help = "games until play ends or its cycle begins; max_games if undecided",
+                      .presence = Presence::by_default});
+  datasets.push_back({.name = "period",
+                      .dimensions = axes,
+                      .help = "games in the cycle; 0 if play ends, -1 if undecided",
+                      .presence = Presence::by_default});
+  return datasets;
+}
+
+}  // namespace
+
+const Study& map_study() {
+  static const Study study{
+      .name = "cribbage.map",
+      .help =
+          "How play turns out from every start (a, b), after how many games, and with what "
+          "period.",
+      .item = "starts",
+      .parameters = {multiplier_parameter(), rounding_parameter(), amount_parameter(keys::a, "A"),
+                     amount_parameter(keys::b, "B"), max_games_parameter(),
+                     declare(
+                         keys::bins,
+                         {.help =
+                              "the counts cut each of a and b into this many bins, which gives a "
+                              "picture of a map too big to store",
+                          .default_value = "1",
+                          .least = {1},
+                          .most = {1'000'000}})},
+      .datasets = map_datasets(),
+      .limits = {"The counts take about 20 bytes of memory for each bin of each multiplier and "
+                 "rounding.",
+                 "Work on one start cannot be saved part way, and an undecided one takes two to "
+                 "three times max_games games."},
+      .example = {.keys = "multiplier = [2, 3, \"5/2\", \"3/2\"]\n"
+                          "rounding = \"nearest\"\n"
+                          "a = { from = 1, to = 300 }\n"
+                          "b = { from = 1, to = 400 }\n"
+                          "bins = 10\n",
+                  .digest = "f88b2aa2a0db4039"},
+      .plan = make_plan<MapPlan>};
+  return study;
+}
+
+}  // namespace parlour::cribbage

@@ -1,0 +1,91 @@
+#include "games/cribbage/random/audit.hpp"
+
+#include <fmt/format.h>
+
+#include "core/statistics.hpp"
+#include "core/text.hpp"
+#include "games/cribbage/parameters.hpp"
+#include "games/cribbage/random/starts.hpp"
+#include "games/cribbage/random/tally.hpp"
+#include "games/cribbage/referee.hpp"
+
+namespace parlour::cribbage {
+namespace {
+
+constexpr int64_t most_starts = 100'000;
+
+// Shortens `starts` to as many as can be played quickly.
+RandomTally tally_by_the_rules(const Sweep& sweep, int64_t point, Range& starts) {
+  const Stakes stakes = stakes_at(sweep, point);
+  const StreamKey key = sweep.stream_key(point);
+  const int64_t max_amount = sweep.at(keys::max_amount, point);
+  const int64_t max_games = sweep.setting(keys::max_games);
+  RandomTally tally;
+  int64_t start = starts.begin;
+  for (int64_t games_left = 3'000'000; games_left > 0 && start < starts.end; ++start) {
+    const auto [a, b] = random_start(key, max_amount, start);
+    const std::optional<Fate> fate = referee_fate(a, b, stakes, max_games);
+    if (!fate) break;
+    tally.add(*fate);
+    games_left -= fate->games + fate->period;
+  }
+  starts.end = start;
+  return tally;
+}
+
+RandomTally stored_tally(const Stored& stored, int64_t point) {
+  RandomTally tally;
+  for (size_t i = 0; i < outcome_names.size(); ++i) {
+    tally.numbers[i] = stored.whole(outcome_names[i], point);
+  }
+  const int64_t first = point * RandomTally::histogram_size;
+  std::ranges::copy(stored.wholes("games_histogram", {first, first + RandomTally::histogram_size}),
+                    &tally.ending_in(0));
+  return tally;
+}
+
+void compare(const RandomTally& found, const RandomTally& expected, const std::string& item,
+             Audit& audit) {
+  for (size_t i = 0; i < found.numbers.size(); ++i) {
+    const bool is_count = i < outcome_names.size();
+    audit.expect_equal(is_count ? outcome_names[i] : "games_histogram",
+                       is_count ? item : fmt::format("{} game={}", item, i - outcome_names.size()),
+                       found.numbers[i], expected.numbers[i]);
+  }
+}
+
+void check_chance(const Chance& chance, int64_t point, const std::string& item, Audit& audit) {
+  for (const auto& [name, value] : {std::pair{"ending_chance", chance.value},
+                                    {"ending_chance_low95", chance.low95},
+                                    {"ending_chance_high95", chance.high95}}) {
+    const double found = audit.stored.real(name, point);
+    if (found == value) continue;
+    audit.report_wrong(name, fmt::format("{} has {}, but its counts give {}", item, found, value));
+  }
+}
+
+}  // namespace
+
+std::string audit_random(const Sweep& sweep, Audit& audit) {
+  const int64_t points = sweep.points();
+  const int64_t all_starts = sweep.setting(keys::starts);
+  int64_t played = 0;
+  int64_t recounted = 0;
+  for (int64_t sample = 0; sample < std::min(audit.samples, points); ++sample) {
+    const int64_t point = points <= audit.samples ? sample : audit.pick(points);
+    const int64_t first = audit.pick(std::max<int64_t>(all_starts - most_starts, 0) + 1);
+    Range starts{first, std::min(first + most_starts, all_starts)};
+    const RandomTally expected = tally_by_the_rules(sweep, point, starts);
+    const RandomTally stored = stored_tally(audit.stored, point);
+    const bool is_all = starts.size() == all_starts;
+    const std::string item = sweep.point_text(point);
+    compare(is_all ? stored : RandomSampler(sweep).tally(point, starts), expected, item, audit);
+    check_chance(chance_of(stored.endings(), all_starts), point, item, audit);
+    played += starts.size();
+    recounted += is_all ? 1 : 0;
+  }
+  return fmt::format("{} starts played and {} points recounted by the literal rules",
+                     with_commas(played), recounted);
+}
+
+}  // namespace parlour::cribbage

@@ -1,0 +1,24 @@
+#include "games/cribbage/referee.hpp"
+
+#include <numeric>
+
+#include "games/cribbage/order.hpp"
+
+namespace parlour::cribbage {
+
+std::optional<Fate> referee_fate(int64_t a, int64_t b, const Stakes& stakes, int64_t max_games) {
+  constexpr int64_t affordable_games = 2'000'000;
+  if (!stakes.multiplier.is_whole() && max_games <= affordable_games) {
+    return play(a, b, stakes, max_games);
+  }
+  const Fate fate = play(a, b, stakes, affordable_games);
+  if (fate.outcome != Outcome::undecided) return fate;
+  if (stakes.multiplier != Fraction{2}) return std::nullopt;
+
+  int64_t reduced_total = (a + b) / std::gcd(a, b);
+  int64_t games = 0;
+  for (; reduced_total % 2 == 0; reduced_total /= 2) ++games;
+  return Fate{Outcome::cycle, games, multiplicative_order(2, reduced_total)};
+}
+
+}  // namespace parlour::cribbage

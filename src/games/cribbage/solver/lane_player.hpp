@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+
+#include "games/cribbage/solver/fates.hpp"
+
+namespace parlour::cribbage {
+
+// Settles any start by playing it, beside a thousand others. Starts wait until there are enough of
+// them, so their fates are sure to be written only after finish().
+class LanePlayer {
+ public:
+  // `max_games` limits only multipliers that are not whole.
+  LanePlayer(int64_t max_games, Fates& fates, SettledStarts& progress);
+  ~LanePlayer();
+
+  // For the starts that are added next.
+  void use(const Stakes& stakes, int64_t largest_total);
+  void add(int64_t a, int64_t total, int64_t position);
+  void add(const Line& line, Range indices);
+  void finish();
+
+ private:
+  template <class Number>
+  class Batch;
+  enum class Width : int8_t { floats, doubles, integers };
+
+  template <class Visitor>
+  void with_batch(const Visitor& visitor);
+
+  int64_t max_games_;
+  Fates& fates_;
+  SettledStarts& progress_;
+  Width width_ = Width::floats;
+  std::unique_ptr<Batch<float>> floats_;
+  std::unique_ptr<Batch<double>> doubles_;
+  std::unique_ptr<Batch<int64_t>> integers_;
+};
+
+}  // namespace parlour::cribbage

@@ -1,0 +1,151 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "games/cribbage/survivors/search.hpp"
+#include "games/cribbage/survivors/table.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::cribbage {
+namespace {
+
+constexpr int64_t most_searches = 100'000;
+
+// Unlike the other studies' multiplier, this one is whole.
+constexpr AxisKey<int64_t> multiplier_key{"multiplier"};
+constexpr SettingKey<int64_t> max_total_key{"max_total"};
+
+// Totals are kept for each multiplier, under the total of the row.
+std::string counts_name(int64_t multiplier) { return fmt::format("counts {}", multiplier); }
+std::string smallest_name(int64_t multiplier) { return fmt::format("smallest {}", multiplier); }
+
+class SurvivorsPlan : public Plan {
+ public:
+  explicit SurvivorsPlan(const Sweep& sweep) : max_total_(sweep.setting(max_total_key)) {
+    const Axis& axis = sweep.axis(multiplier_key);
+    if (axis.size() > most_searches) {
+      sweep.refuse("multiplier",
+                   fmt::format("{} multipliers are more than the limit of {}; split the sweep",
+                               with_commas(axis.size()), with_commas(most_searches)));
+    }
+    for (int64_t i = 0; i < axis.size(); ++i) multipliers_.push_back(axis.whole(i));
+    std::ranges::sort(multipliers_);
+
+    for (int64_t i = 0; i < axis.size(); ++i) {
+      const SearchCut search(multipliers_[i], max_total_);
+      if (static_cast<double>(cut_.blocks()) + search.parts() > static_cast<double>(most_blocks)) {
+        sweep.refuse("max_total",
+                     fmt::format("a search to {} with multiplier {} would take years of processor "
+                                 "time; lower max_total",
+                                 with_commas(max_total_), multipliers_[i]));
+      }
+      cut_.add(search);
+    }
+  }
+
+  std::vector<Axis> dimensions(const Totals& totals) const override {
+    int64_t rows = 0;
+    for (const int64_t m : multipliers_) rows += std::ssize(totals.all(counts_name(m)));
+    return {Axis::counting("row", rows)};
+  }
+
+  double items() const override {
+    return static_cast<double>(multipliers_.size()) * static_cast<double>(max_total_ - 1);
+  }
+
+  Memory memory() const override {
+    // A fit to the rows found for tripling, about 750 up to 3^13 and 1,900 up to 3^16.
+    double rows = 0;
+    for (const int64_t m : multipliers_) {
+      const double digits = std::log(max_total_) / std::log(m);
+      rows += 2 + std::pow(digits, 4) / 30;
+    }
+    return {.block = 1e6, .shared = 400 * rows};
+  }
+
+  int64_t blocks() const override { return cut_.blocks(); }
+  double weight(int64_t block) const override { return cut_.group_of(block).nanoseconds; }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    const SurvivorsCut::Group& group = cut_.group_of(block);
+    for (int64_t i = 0; i < group.searches.size(); ++i) {
+      const int64_t m = multipliers_[group.searches.begin + i];
+      const auto poll = [&](double share) {
+        output.poll((static_cast<double>(i) + share) / static_cast<double>(group.searches.size()));
+      };
+      const std::string counts = counts_name(m);
+      const std::string smallest = smallest_name(m);
+      for (const auto& [total, row] :
+           find_survivors(SearchCut(m, max_total_), block - group.first_block, poll)) {
+        output.totals.add(counts, total, std::array{row.cleared, row.cycle});
+        output.totals.keep_least(smallest, total, std::array{row.smallest});
+      }
+    }
+  }
+
+  void finish(const Totals& totals, Output& output) const override {
+    SurvivorTable table;
+    for (const int64_t m : multipliers_) {
+      for (const auto& [total, counts] : totals.all(counts_name(m))) {
+        table.multiplier.push_back(m);
+        table.total.push_back(total);
+        table.cleared.push_back(counts[0]);
+        table.cycle.push_back(counts[1]);
+        table.smallest.push_back(totals.at(smallest_name(m), total)[0]);
+      }
+    }
+    table.put(output);
+  }
+
+  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
+    return SurvivorTable::read(stored).findings(multipliers_);
+  }
+
+  std::string audit(Audit& audit) const override {
+    return SurvivorTable::read(audit.stored).audit(multipliers_, max_total_, audit);
+  }
+
+ private:
+  int64_t max_total_;
+  std::vector<int64_t> multipliers_;  // rising
+  SurvivorsCut cut_;
+};
+
+Dataset column(std::string name, std::string help) {
+  return {.name = std::move(name), .dimensions = {"row"}, .help = std::move(help)};
+}
+
+}  // namespace
+
+const Study& survivors_study() {
+  static const Study study{
+      .name = "cribbage.survivors",
+      .help =
+          "The totals at which some coprime start never goes bust. Under tripling these are the "
+          "denominators of the rationals in the Cantor set.",
+      .item = "totals",
+      .parameters = {declare(
+                         multiplier_key,
+                         {.help = "what the winner's holding is multiplied by, at the loser's cost",
+                          .default_value = "3",
+                          .least = {3}}),
+                     declare(max_total_key, {.help = "the largest total a + b to search",
+                                             .least = {2},
+                                             .most = {largest_amount}})},
+      .datasets = {column("multiplier", "the multiplier"),
+                   column("total", "a total at which some coprime start never goes bust"),
+                   column("cleared", "coprime starts of this total that end cleared"),
+                   column("cycle", "coprime starts of this total that cycle"),
+                   column("smallest", "the least a among those starts")},
+      .limits = {"A sweep has at most 100,000 multipliers.",
+                 "Time grows as max_total^(2 log 2 / log multiplier), which for tripling is about "
+                 "4 times for each tripling of max_total. A search that would take years of "
+                 "processor time is refused: for tripling, one past about 1e14."},
+      .example = {.keys = "multiplier = [3, 4, 10]\nmax_total = \"3^15\"\n",
+                  .digest = "131334d2e035d3ea"},
+      .plan = make_plan<SurvivorsPlan>};
+  return study;
+}
+
+}  // namespace parlour::cribbage

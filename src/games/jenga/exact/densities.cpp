@@ -1,0 +1,182 @@
+// Exact row densities.
+//
+// The numbers of full and half rows (those with a side gone) form a Markov chain. Rows of one kind
+// are alike, so to follow one row it is enough to know, for each state of the chain, the chance of
+// being there with that row full, and with it half. The starting rows are alike too, which leaves
+// 2R + 1 rows to follow. They are followed eight at a time, from the turn at which the first of
+// them becomes playable, so that the states stay in cache and the arithmetic fills vectors. Each
+// row's sums are made in one fixed order, so no vector width can change a bit of them.
+#include "games/jenga/exact/densities.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace parlour::jenga {
+namespace {
+
+constexpr int64_t rows_together = 8;
+using ForEachRow = std::array<double, rows_together>;
+
+struct State {
+  double chance = 0;
+  ForEachRow with_row_full{};
+  ForEachRow with_row_half{};
+};
+
+// The states after some number of turns.
+class States {
+ public:
+  explicit States(int64_t starting_rows)
+      : starting_rows_(starting_rows), states_((starting_rows + 1) * (starting_rows + 1)) {}
+
+  int64_t turn = 0;
+
+  // A full row has at most two blocks to give and a half row one, and at most `most_blocks` remain.
+  int64_t most_blocks() const { return 2 * (starting_rows_ + turn / 3) - turn; }
+  int64_t least_full() const { return std::max<int64_t>(starting_rows_ + turn / 3 - turn, 0); }
+
+  // For each `full`, there is room for up to 2 (R - full) half rows.
+  State& at(int64_t full, int64_t half) { return states_[index(full, half)]; }
+  const State& or_nothing(int64_t full, int64_t half) const {
+    static constexpr State nothing;
+    const bool is_possible = full >= least_full() && half >= 0 && 2 * full + half <= most_blocks();
+    return is_possible ? states_[index(full, half)] : nothing;
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) {
+    for (int64_t full = least_full(); 2 * full <= most_blocks(); ++full) {
+      for (int64_t half = 0; 2 * full + half <= most_blocks(); ++half) {
+        visit(full, half, at(full, half));
+      }
+    }
+  }
+
+ private:
+  int64_t index(int64_t full, int64_t half) const {
+    return (starting_rows_ - full) * (starting_rows_ - full) + half;
+  }
+
+  int64_t starting_rows_;
+  std::vector<State> states_;
+};
+
+class Chain {
+ public:
+  explicit Chain(const ExactPoint& point)
+      : weight_(point.full_weight()), side_(point.side()), centre_(point.centre()) {}
+
+  void play_turn(const States& before, States& after) const {
+    after.turn = before.turn + 1;
+    const int64_t new_rows = after.turn % 3 == 0 ? 1 : 0;
+    after.for_each([&](int64_t full, int64_t half, State& state) {
+      state = full < new_rows ? State{} : reached(before, full - new_rows, half);
+    });
+  }
+
+ private:
+  // The state that has these rows left once a block is out, and before any row is added.
+  State reached(const States& before, int64_t full_rows, int64_t half_rows) const {
+    const State& by_side = before.or_nothing(full_rows + 1, half_rows - 1);
+    const State& by_centre = before.or_nothing(full_rows + 1, half_rows);
+    const State& by_half = before.or_nothing(full_rows, half_rows + 1);
+    if (by_side.chance + by_centre.chance + by_half.chance < negligible_chance) return {};
+
+    // The chance, in each of those three states, that one particular row makes that move.
+    const auto full = static_cast<double>(full_rows);
+    const auto half = static_cast<double>(half_rows);
+    const double side = half_rows == 0 ? 0 : side_ * weight_ / (weight_ * (full + 1) + (half - 1));
+    const double centre = centre_ * weight_ / (weight_ * (full + 1) + half);
+    const double last = 1 / (weight_ * full + (half + 1));
+
+    const double any_side = (full + 1) * side;
+    const double any_centre = (full + 1) * centre;
+    const double any_last = (half + 1) * last;
+    State state;
+    state.chance =
+        any_side * by_side.chance + any_centre * by_centre.chance + any_last * by_half.chance;
+    for (int64_t i = 0; i < rows_together; ++i) {
+      state.with_row_full[i] = full * side * by_side.with_row_full[i] +
+                               full * centre * by_centre.with_row_full[i] +
+                               any_last * by_half.with_row_full[i];
+      state.with_row_half[i] =
+          any_side * by_side.with_row_half[i] + any_centre * by_centre.with_row_half[i] +
+          half * last * by_half.with_row_half[i] + side * by_side.with_row_full[i];
+    }
+    return state;
+  }
+
+  double weight_;
+  double side_;
+  double centre_;
+};
+
+ForEachRow densities_of(States& states, double side_chance) {
+  ForEachRow full{};
+  ForEachRow half{};
+  states.for_each([&](int64_t, int64_t, const State& state) {
+    for (int64_t i = 0; i < rows_together; ++i) {
+      full[i] += state.with_row_full[i];
+      half[i] += state.with_row_half[i];
+    }
+  });
+  for (int64_t i = 0; i < rows_together; ++i) half[i] += (1 + side_chance) * full[i];
+  return half;
+}
+
+// The work that is left falls with the fourth power of the turns that are left.
+double share_done(int64_t first_turn, int64_t turn, int64_t last_turn) {
+  const auto left_from = [&](int64_t from) {
+    return std::max(1 - static_cast<double>(from) / static_cast<double>(last_turn), 0.0);
+  };
+  const auto cube = [](double x) { return x * x * x; };
+  const double now = left_from(first_turn);
+  const double next = left_from(first_turn + 3 * rows_together);
+  const double of_this_pass = cube(left_from(turn) / now);
+  return 1 - of_this_pass * now * cube(now) - (1 - of_this_pass) * next * cube(next);
+}
+
+}  // namespace
+
+std::vector<double> find_row_densities(const ExactPoint& point, const Poll& poll) {
+  const int64_t rows = 3 * point.rows;
+  const int64_t last_turn = 6 * point.rows;
+  std::vector<double> densities((last_turn + 1) * rows);
+  const Chain chain(point);
+  States start(point.rows);
+  States now(point.rows);
+  States next(point.rows);
+  start.at(point.rows, 0).chance = 1;
+
+  // Row R - 1 + k becomes playable after 3k turns.
+  while (start.turn < last_turn) {
+    std::swap(now, start);
+    now.for_each([](int64_t, int64_t, State& state) { state = {state.chance}; });
+    const int64_t first_turn = now.turn;
+    const int64_t first_row = point.rows - 1 + first_turn / 3;
+    start.turn = last_turn;
+    while (now.turn < last_turn) {
+      poll(share_done(first_turn, now.turn, last_turn));
+      const int64_t newest = (now.turn - first_turn) / 3;
+      if (now.turn == first_turn + 3 * rows_together) start = now;
+      if (now.turn % 3 == 0 && newest < rows_together) {
+        now.for_each([&](int64_t, int64_t, State& s) { s.with_row_full[newest] = s.chance; });
+      }
+      std::copy_n(densities_of(now, point.side()).begin(), std::min(newest + 1, rows_together),
+                  densities.begin() + now.turn * rows + first_row);
+      chain.play_turn(now, next);
+      std::swap(now, next);
+    }
+  }
+  for (int64_t turn = 0; turn < last_turn; ++turn) {
+    std::fill_n(&densities[turn * rows], point.rows - 1, densities[turn * rows + point.rows - 1]);
+  }
+  return densities;
+}
+
+double row_densities_bytes(int64_t starting_rows) {
+  const auto side = static_cast<double>(starting_rows + 1);
+  return side * side * (3 * sizeof(State) + 18 * sizeof(double));
+}
+
+}  // namespace parlour::jenga

@@ -1,0 +1,208 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "games/jenga/exact/audit.hpp"
+#include "games/jenga/exact/closed_form.hpp"
+#include "games/jenga/exact/densities.hpp"
+#include "games/jenga/exact/lengths.hpp"
+#include "games/jenga/parameters.hpp"
+#include "games/jenga/turn_row_grid.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::jenga {
+namespace {
+
+constexpr int64_t most_exact_layers = 10'000;
+
+// Frozen: see Plan.
+Tiling exact_cut(const Sweep& sweep, const TurnRowGrid& grid) {
+  const bool with_density = sweep.stores("row_density");
+  const int grids = (with_density ? 1 : 0) + (sweep.stores("closed_form_row_density") ? 1 : 0);
+  const auto r = static_cast<double>(most_starting_rows(sweep) + 1);
+  const double nominal_nanoseconds =
+      300 + 3 * static_cast<double>(grid.turns + grids * grid.cells()) +
+      4 * r * std::min(r, 30 * std::sqrt(r)) + (with_density ? 3 * (r + 20) * r * r * r : 0);
+  const auto in_50_ms = static_cast<int64_t>(5e7 / nominal_nanoseconds);
+  const int64_t in_a_chunk = Plan::usual_chunk_size / (grids > 0 ? grid.cells() : grid.turns);
+  sweep.points();  // refuses a sweep too large to tile
+  return {sweep.shape(), std::min(in_50_ms, in_a_chunk)};
+}
+
+class ExactPlan : public Plan {
+ public:
+  explicit ExactPlan(const Sweep& sweep)
+      : sweep_(sweep),
+        grid_(sweep),
+        with_density_(sweep.stores("row_density")),
+        with_closed_form_(sweep.stores("closed_form_row_density")),
+        blocks_(exact_cut(sweep, grid_)) {
+    if (with_density_ &&
+        sweep.axis(keys::layers).greatest().numerator > most_rows_for_exact_density) {
+      sweep.refuse("layers",
+                   fmt::format("the exact row_density is limited to {} layers; use fewer, "
+                               "or sample it with jenga.random",
+                               most_rows_for_exact_density));
+    }
+  }
+
+  std::vector<Axis> dimensions(const Totals& /*totals*/) const override {
+    return grid_.dimensions();
+  }
+
+  int64_t chunk_size(std::string_view dataset) const override {
+    if (dataset == "turns_probability") return blocks_.tile_size() * grid_.turns;
+    if (!dataset.ends_with("row_density")) return blocks_.tile_size();
+    return std::min(blocks_.tile_size() * grid_.cells(), usual_chunk_size);
+  }
+
+  double items() const override { return static_cast<double>(sweep_.points()); }
+
+  Memory memory() const override {
+    return {16.0 * usual_chunk_size +
+            (with_density_ ? row_densities_bytes(most_starting_rows(sweep_)) : 0)};
+  }
+
+  int64_t blocks() const override { return blocks_.count(); }
+
+  double weight(int64_t block) const override {
+    const Range points = blocks_.range(block);
+    return static_cast<double>(points.size()) *
+           nanoseconds_per_point(starting_rows_at(sweep_, points.begin + points.size() / 2));
+  }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    const Range points = blocks_.range(block);
+    put_lengths(points, output);
+    if (with_density_) put_densities(points, output);
+    if (with_closed_form_) put_closed_form_densities(points, output);
+  }
+
+  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
+    return point_findings(sweep_, stored,
+                          {"mean_turns", "closed_form_turns", "first_player_win_chance"});
+  }
+
+  std::string audit(Audit& audit) const override { return audit_exact_points(sweep_, audit); }
+
+ private:
+  // A rough time on one core, for the weights.
+  double nanoseconds_per_point(int64_t rows) const {
+    const auto r = static_cast<double>(rows + 1);
+    const double grids = (with_density_ ? 1 : 0) + (with_closed_form_ ? 1 : 0);
+    const double values =
+        static_cast<double>(grid_.turns) + grids * static_cast<double>(grid_.cells());
+    return 300 + 3 * values + 4 * r * std::min(r, 30 * std::sqrt(r)) +
+           (with_density_ ? 3 * (r + 20) * r * r * r : 0);
+  }
+
+  void put_lengths(Range points, Output& output) const {
+    std::vector<double> all_chances(points.size() * grid_.turns);
+    std::vector<double> means, wins, estimated_turns, estimated_rows;
+    for (int64_t i = 0; i < points.size(); ++i) {
+      const ExactPoint point = ExactPoint::of(sweep_, points.begin + i);
+      const std::span<double> chances =
+          std::span(all_chances).subspan(i * grid_.turns, grid_.turns);
+      find_length_chances(point, chances);
+      // Dividing by the sum cancels the error that the rounded side chance gathers over many rows.
+      double sum = 0;
+      double turns = 0;
+      double odd = 0;
+      for (int64_t turn = 0; turn <= 6 * point.rows; ++turn) {
+        sum += chances[turn];
+        turns += static_cast<double>(turn) * chances[turn];
+        if (turn % 2 == 1) odd += chances[turn];
+      }
+      means.push_back(turns / sum);
+      wins.push_back(odd / sum);
+      estimated_turns.push_back(closed_form_turns(point));
+      estimated_rows.push_back(closed_form_rows(point));
+    }
+    output.put("turns_probability", points.begin * grid_.turns, all_chances);
+    output.put("mean_turns", points.begin, means);
+    output.put("first_player_win_chance", points.begin, wins);
+    output.put("closed_form_turns", points.begin, estimated_turns);
+    output.put("closed_form_rows", points.begin, estimated_rows);
+  }
+
+  void put_densities(Range points, BlockOutput& output) const {
+    GridWriter writer(output, "row_density", sweep_, chunk_size("row_density"), points.begin);
+    for (int64_t i = 0; i < points.size(); ++i) {
+      const ExactPoint point = ExactPoint::of(sweep_, points.begin + i);
+      const std::vector<double> densities = find_row_densities(point, [&](double share) {
+        output.poll((static_cast<double>(i) + share) / static_cast<double>(points.size()));
+      });
+      const int64_t rows = 3 * point.rows;
+      for (int64_t turn = 0; turn < grid_.turns; ++turn, writer.next_turn()) {
+        if (turn > 6 * point.rows) continue;
+        std::copy_n(densities.begin() + turn * rows, rows, writer.rows().begin());
+      }
+    }
+  }
+
+  void put_closed_form_densities(Range points, BlockOutput& output) const {
+    const std::string name = "closed_form_row_density";
+    GridWriter writer(output, name, sweep_, chunk_size(name), points.begin);
+    for (int64_t i = 0; i < points.size(); ++i) {
+      ClosedFormDensities densities(ExactPoint::of(sweep_, points.begin + i));
+      for (int64_t turn = 0; turn < grid_.turns; ++turn, writer.next_turn()) {
+        // Beside the exact densities this takes no time.
+        output.poll(with_density_ ? 1
+                                  : static_cast<double>(i * grid_.turns + turn) /
+                                        static_cast<double>(points.size() * grid_.turns));
+        std::ranges::copy(densities.rows(), writer.rows().begin());
+        densities.next_turn();
+      }
+    }
+  }
+
+  const Sweep& sweep_;
+  TurnRowGrid grid_;
+  bool with_density_;
+  bool with_closed_form_;
+  Tiling blocks_;
+};
+
+std::vector<Dataset> exact_datasets() {
+  const std::vector<std::string> axes{"layers", "rules", "policy", "side_chance"};
+  std::vector<std::string> by_turn = axes;
+  by_turn.emplace_back("turn");
+  std::vector<std::string> by_cell = by_turn;
+  by_cell.emplace_back("row");
+  return {{"turns_probability", Type::float64, by_turn, "chance that a game has this many turns"},
+          {"mean_turns", Type::float64, axes, "mean number of turns"},
+          {"first_player_win_chance", Type::float64, axes, "chance that the first player wins"},
+          {"closed_form_turns", Type::float64, axes, "the closed form's estimate of the turns"},
+          {"closed_form_rows", Type::float64, axes,
+           "the closed form's estimate of the rows that become playable"},
+          {"row_density", Type::float64, by_cell,
+           "mean number of blocks still to come out of the row after this many turns",
+           Presence::on_request},
+          {"closed_form_row_density", Type::float64, by_cell,
+           "the closed form's estimate of row_density", Presence::on_request}};
+}
+
+}  // namespace
+
+const Study& exact_study() {
+  static const Study study{
+      .name = "jenga.exact",
+      .help = "The exact distributions that jenga.random samples, beside the closed form.",
+      .item = "points",
+      .parameters = {layers_parameter(most_exact_layers), rules_parameter(), policy_parameter(),
+                     side_chance_parameter()},
+      .datasets = exact_datasets(),
+      .limits = {fmt::format("row_density can be stored for at most {} layers. Its time grows with "
+                             "layers^4, and one point runs on one thread.",
+                             most_rows_for_exact_density),
+                 "Chances below 1e-260 may be stored too small, or as 0."},
+      .example = {.keys = "layers = [3, 18, 24]\nrules = [\"official\", \"open\"]\n"
+                          "policy = [\"block\", \"row\", \"remaining\"]\n"
+                          "store = [\"row_density\", \"closed_form_row_density\"]\n",
+                  .digest = "a42ed616ebac538d"},
+      .plan = make_plan<ExactPlan>};
+  return study;
+}
+
+}  // namespace parlour::jenga

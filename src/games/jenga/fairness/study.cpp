@@ -1,0 +1,176 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "games/jenga/fairness/game_tree.hpp"
+#include "games/jenga/parameters.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::jenga {
+namespace {
+
+constexpr int64_t most_fairness_layers = 10'000;
+constexpr int64_t most_rows_to_search = 30;
+
+// Frozen: see Plan.
+int64_t pairs_in_block(int64_t rows) {
+  return std::max<int64_t>(1'000'000 / (rows * rows + 50), 1);
+}
+
+// One pass solves every tower (a height with its rules) for one pair of rates. The rates vary
+// fastest in the file, so a block of pairs leaves its chances in the totals, as the bits of doubles
+// that nothing is added to, and finish() puts them in order. The last block finds `grundy`.
+class FairnessPlan : public Plan {
+ public:
+  explicit FairnessPlan(const Sweep& sweep)
+      : sweep_(sweep),
+        towers_(sweep.axis(keys::layers).size() * sweep.axis(keys::rules).size()),
+        pairs_(sweep.points() / towers_),
+        most_rows_(most_starting_rows(sweep)),
+        pairs_per_block_(pairs_in_block(most_rows_)) {}
+
+  double items() const override { return static_cast<double>(sweep_.points()); }
+
+  Memory memory() const override {
+    return {8 * static_cast<double>(towers_ * pairs_per_block_ + 16 * most_rows_),
+            8 * (items() + usual_chunk_size) + 100 * static_cast<double>(blocks())};
+  }
+
+  int64_t blocks() const override { return divide_up(pairs_, pairs_per_block_) + 1; }
+
+  double weight(int64_t block) const override {
+    return block == blocks() - 1 ? 0.4 : static_cast<double>(pairs_of(block).size());
+  }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    std::vector<int64_t> rows;
+    for (int64_t tower = 0; tower < towers_; ++tower) {
+      rows.push_back(starting_rows_at(sweep_, tower * pairs_));
+    }
+    if (block == blocks() - 1) {
+      const std::vector<int8_t> by_rows =
+          grundy_values(most_rows_, [&](double share) { output.poll(share); });
+      std::vector<int8_t> values(towers_);
+      std::ranges::transform(rows, values.begin(), [&](int64_t r) { return by_rows[r]; });
+      return output.put("grundy", 0, values);
+    }
+
+    const Range pairs = pairs_of(block);
+    std::vector<int64_t> bits(towers_ * pairs.size());
+    for (int64_t i = 0; i < pairs.size(); ++i) {
+      const std::vector<double> by_rows =
+          first_player_win_chances(most_rows_, rates_at(pairs.begin + i), [&](double share) {
+            output.poll((static_cast<double>(i) + share) / static_cast<double>(pairs.size()));
+          });
+      for (int64_t tower = 0; tower < towers_; ++tower) {
+        bits[tower * pairs.size() + i] = std::bit_cast<int64_t>(by_rows[rows[tower]]);
+      }
+    }
+    output.totals.add("chances", block, bits);
+  }
+
+  void finish(const Totals& totals, Output& output) const override {
+    const Tiling chunks(sweep_.shape(), usual_chunk_size);
+    for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
+      const Range points = chunks.range(chunk);
+      std::vector<double> chances;
+      for (int64_t point = points.begin; point < points.end; ++point) {
+        const int64_t pair = point % pairs_;
+        const int64_t block = pair / pairs_per_block_;
+        const Range pairs = pairs_of(block);
+        const int64_t place = point / pairs_ * pairs.size() + pair - pairs.begin;
+        chances.push_back(std::bit_cast<double>(totals.at("chances", block)[place]));
+      }
+      output.put("first_player_win_chance", points.begin, chances);
+    }
+  }
+
+  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
+    return point_findings(sweep_, stored, {"first_player_win_chance"});
+  }
+
+  std::string audit(Audit& audit) const override {
+    int64_t too_tall = 0;
+    for (int64_t sample = 0; sample < audit.samples; ++sample) {
+      const int64_t point = audit.pick(sweep_.points());
+      const int64_t rows = starting_rows_at(sweep_, point);
+      if (rows <= most_rows_to_search) {
+        search(audit, point, rows, audit.stored.whole("grundy", point / pairs_),
+               audit.stored.real("first_player_win_chance", point));
+        continue;
+      }
+      ++too_tall;
+      search(audit, point, most_rows_to_search,
+             grundy_values(most_rows_to_search, never_stop).back(),
+             first_player_win_chances(most_rows_to_search, rates_at(point), never_stop).back());
+    }
+    return fmt::format("{} points by a search of every move ({} of them cut down to {} rows)",
+                       audit.samples, too_tall, most_rows_to_search);
+  }
+
+ private:
+  Range pairs_of(int64_t block) const {
+    return {block * pairs_per_block_, std::min((block + 1) * pairs_per_block_, pairs_)};
+  }
+
+  // The pairs are numbered as the first tower's points are.
+  RandomMoveRates rates_at(int64_t point) const {
+    return {sweep_.at(keys::random_move_first, point).to_double(),
+            sweep_.at(keys::random_move_second, point).to_double()};
+  }
+
+  void search(Audit& audit, int64_t point, int64_t rows, int64_t grundy, double chance) const {
+    const std::string where = fmt::format("{} ({} rows)", sweep_.point_text(point), rows);
+    GameTree tree(rates_at(point));
+    audit.expect_equal("grundy", where, grundy, tree.grundy({rows}));
+    const double by_the_rules = tree.chance_of_player_to_move({rows});
+    if (std::abs(chance - by_the_rules) <= 1e-12) return;
+    audit.report_wrong("first_player_win_chance", fmt::format("{} has {}, but the rules give {}",
+                                                              where, chance, by_the_rules));
+  }
+
+  const Sweep& sweep_;
+  int64_t towers_;
+  int64_t pairs_;
+  int64_t most_rows_;
+  int64_t pairs_per_block_;
+};
+
+Parameter random_move_parameter(AxisKey<Fraction> key, const std::string& player) {
+  return declare(
+      key, {.help = "the chance that the " + player + " player takes any legal block, not the best",
+            .default_value = "0",
+            .most = {1}});
+}
+
+}  // namespace
+
+const Study& fairness_study() {
+  static const Study study{
+      .name = "jenga.fairness",
+      .help = "Who should win at Jenga, with perfect play or with some moves made at random.",
+      .item = "points",
+      .parameters = {layers_parameter(most_fairness_layers), rules_parameter(),
+                     random_move_parameter(keys::random_move_first, "first"),
+                     random_move_parameter(keys::random_move_second, "second")},
+      .datasets = {{"grundy",
+                    Type::int32,
+                    {"layers", "rules"},
+                    "Grundy value of the tower; with perfect play the first player wins unless 0"},
+                   {"first_player_win_chance",
+                    Type::float64,
+                    {"layers", "rules", "random_move_first", "random_move_second"},
+                    "chance that the first player wins"}},
+      .limits = {"Each pair of rates runs on one thread, in a time that grows with the square of "
+                 "the most layers. The run keeps 8 bytes a point in memory."},
+      .example = {.keys = "layers = { from = 1, to = 200 }\nrandom_move_first = { from = 0, to = "
+                          "1, step = 0.1 }\n"
+                          "random_move_second = [0, 0.1, 0.5, 1]\n",
+                  .digest = "936517f3a0491f32"},
+      .plan = make_plan<FairnessPlan>};
+  return study;
+}
+
+}  // namespace parlour::jenga

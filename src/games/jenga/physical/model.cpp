@@ -1,0 +1,24 @@
+#include "games/jenga/physical/model.hpp"
+
+#include <numbers>
+
+#include "games/jenga/parameters.hpp"
+
+namespace parlour::jenga::physical {
+
+Model Model::at(const Sweep& sweep, int64_t point) {
+  const auto real = [&](AxisKey<Fraction> key) { return sweep.at(key, point).to_double(); };
+  const Policy policy = sweep.at(keys::policy, point);
+  const Fraction side = sweep.at(keys::side_chance, point);
+  return {
+      .key = sweep.stream_key(point),
+      .layers = static_cast<int>(sweep.at(keys::layers, point)),
+      .full_row_weight = jenga::full_row_weight(policy, side.to_double()),
+      .side_threshold = static_cast<uint32_t>((int128_t{side.numerator} << 31) / side.denominator),
+      .mass_sd = static_cast<float>(real(keys::mass_sd)),
+      .placement_sd = static_cast<float>(real(keys::placement_sd_mm)),
+      .drag_sd = static_cast<float>(real(keys::drag_sd_mm)),
+      .tremor_sd = static_cast<float>(real(keys::tremor_sd_deg) * (std::numbers::pi / 180))};
+}
+
+}  // namespace parlour::jenga::physical

@@ -1,0 +1,61 @@
+// What is counted of the towers of one point, and the ways to count it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "games/jenga/random/point.hpp"
+
+namespace parlour::jenga {
+
+// Views of the caller's arrays.
+struct LengthTally {
+  std::span<int64_t> histogram;  // added to; at least 6R + 1 long
+  std::span<int32_t> turns;      // set for each tower played; empty if not wanted
+};
+
+// In how many towers each row is playable and full, or has a side gone, after each number of turns.
+// It holds fewer than 2^32 towers.
+class RowTally {
+ public:
+  explicit RowTally(int64_t starting_rows)
+      : starting_rows_(starting_rows), cells_(turns() * 3 * starting_rows) {}
+
+  // Both counts share a word, so that one addition serves them.
+  static constexpr int half_shift = 32;
+  static int64_t full_count(uint64_t cell) { return low_half(cell); }
+  static int64_t half_count(uint64_t cell) { return high_half(cell); }
+
+  int64_t turns() const { return 6 * starting_rows_ + 1; }
+  // A cell for each row that can be playable by then.
+  std::span<uint64_t> after(int64_t turn) {
+    return std::span(cells_).subspan(turn * 3 * starting_rows_, starting_rows_ + turn / 3);
+  }
+
+  bool operator==(const RowTally&) const = default;
+
+ private:
+  int64_t starting_rows_;
+  std::vector<uint64_t> cells_;
+};
+
+// From play_tower. `rows` may be null.
+void tally_literally(const RandomPoint& point, Range towers, LengthTally lengths, RowTally* rows);
+
+// The kernels. `towers` begins at a multiple of towers_per_group.
+void tally_lengths(const RandomPoint& point, Range towers, LengthTally lengths);
+void tally_lengths_and_rows(const RandomPoint& point, Range towers, LengthTally lengths,
+                            RowTally& rows);
+
+// The two halves of tally_lengths_and_rows: for a point that keeps its rows in order, and any
+// other.
+void tally_ordered_rows(const RandomPoint& point, Range towers, LengthTally lengths,
+                        RowTally& rows);
+void tally_unordered_rows(const RandomPoint& point, Range towers, LengthTally lengths,
+                          RowTally& rows);
+
+// The most starting rows that each takes.
+inline constexpr int64_t most_rows_for_lengths = 10'000;
+inline constexpr int64_t most_rows_for_row_tally = 1'000;
+
+}  // namespace parlour::jenga

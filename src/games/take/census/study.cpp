@@ -1,0 +1,159 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "games/take/census/audit.hpp"
+#include "games/take/census/point.hpp"
+#include "games/take/parameters.hpp"
+#include "games/take/search/period_batch.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::take {
+namespace {
+
+constexpr int64_t most_points = 1'000'000;
+
+void contribute(const Census& census, int64_t point, Totals& totals) {
+  totals.add("sums", point,
+             std::array{census.sets, census.undecided, census.period_sum, census.preperiod_sum});
+  if (census.longest_period == 0) return;
+  std::vector<int64_t> record{-census.longest_period};
+  record.insert(record.end(), census.longest_period_moves.begin(),
+                census.longest_period_moves.end());
+  totals.keep_least("longest_period", point, record);
+  totals.keep_least("longest_preperiod", point, std::array{-census.longest_preperiod});
+}
+
+Census gathered(const Totals& totals, int64_t point) {
+  const std::span<const int64_t> sums = totals.at("sums", point);
+  Census census{sums[0], sums[1], sums[2], sums[3]};
+  if (const auto record = totals.at("longest_period", point); !record.empty()) {
+    census.longest_period = -record[0];
+    census.longest_period_moves.assign(record.begin() + 1, record.end());
+    census.longest_preperiod = -totals.at("longest_preperiod", point)[0];
+  }
+  return census;
+}
+
+class CensusPlan : public Plan {
+ public:
+  explicit CensusPlan(const Sweep& sweep) : sweep_(sweep) {
+    if (sweep.points() > most_points) {
+      sweep.refuse("largest_move", fmt::format("a census has at most {} points; split the sweep",
+                                               with_commas(most_points)));
+    }
+    int64_t blocks = 0;
+    for (int64_t index = 0; index < sweep.points(); ++index) {
+      const CensusPoint& point = points_.emplace_back(sweep, index);
+      if (point.parts() > most_blocks - blocks) {
+        sweep.refuse("largest_move",
+                     "the census has too many sets to finish; lower largest_move or move_count");
+      }
+      blocks += point.parts();
+      block_ends_.push_back(blocks);
+    }
+  }
+
+  double items() const override {
+    double sets = 0;
+    for (const CensusPoint& point : points_) sets += static_cast<double>(point.sets());
+    return sets;
+  }
+
+  Memory memory() const override {
+    Memory bytes{.shared = 600 * static_cast<double>(points_.size())};
+    for (const CensusPoint& point : points_) bytes.block = std::max(bytes.block, point.memory());
+    return bytes;
+  }
+
+  int64_t blocks() const override { return block_ends_.back(); }
+
+  double weight(int64_t block) const override { return points_[point_of(block)].rough_part_time(); }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    const int64_t index = point_of(block);
+    const CensusPoint& point = points_[index];
+    const int64_t part = block - (block_ends_[index] - point.parts());
+    contribute(point.census_of_part(part, [&](double share) { output.poll(share); }), index,
+               output.totals);
+  }
+
+  void finish(const Totals& totals, Output& output) const override {
+    std::vector<Census> censuses;
+    std::vector<std::string> holders;
+    for (int64_t point = 0; point < sweep_.points(); ++point) {
+      censuses.push_back(gathered(totals, point));
+      holders.push_back(text_of(censuses.back().longest_period_moves));
+    }
+    output.put("longest_period_moves", 0, holders);
+    for (const auto& [name, member] : census_numbers) {
+      std::vector<int64_t> values;
+      values.reserve(censuses.size());
+      for (const Census& census : censuses) values.push_back(census.*member);
+      output.put(name, 0, values);
+    }
+  }
+
+  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
+    return point_findings(
+        sweep_, stored,
+        {"sets", "undecided", "longest_preperiod", "longest_period", "longest_period_moves"});
+  }
+
+  std::string audit(Audit& audit) const override { return audit_census(sweep_, points_, audit); }
+
+ private:
+  int64_t point_of(int64_t block) const {
+    return std::ranges::upper_bound(block_ends_, block) - block_ends_.begin();
+  }
+
+  const Sweep& sweep_;
+  std::vector<CensusPoint> points_;
+  std::vector<int64_t> block_ends_;
+};
+
+Dataset per_point(std::string name, std::string help, Type type = Type::int64) {
+  return {.name = std::move(name),
+          .type = type,
+          .dimensions = {"sequence", "move_count", "largest_move"},
+          .help = std::move(help)};
+}
+
+}  // namespace
+
+const Study& census_study() {
+  static const Study study{
+      .name = "take.census",
+      .help = "Sums and records of the periods of all subtraction games with a given largest move",
+      .item = "sets",
+      .parameters = {sequence_parameter(),
+                     declare(keys::move_count,
+                             {.help = "how many moves each set has, or 0 for any number",
+                              .default_value = "0",
+                              .most = {most_moves}}),
+                     declare(keys::largest_move, {.help = "the largest move of each set",
+                                                  .least = {1},
+                                                  .most = {largest_listed_move}}),
+                     max_piles_parameter("a set is undecided if preperiod + period exceeds this")},
+      .datasets = {per_point("sets", "sets of moves"),
+                   per_point("undecided", "sets whose preperiod + period exceeds max_piles"),
+                   per_point("period_sum", "sum of the periods of the decided sets"),
+                   per_point("preperiod_sum", "sum of the preperiods of the decided sets"),
+                   per_point("longest_period", "longest period of a decided set, or 0"),
+                   per_point("longest_preperiod", "longest preperiod of a decided set, or 0"),
+                   per_point("longest_period_moves",
+                             "the first set in lexicographic order with the longest period",
+                             Type::text)},
+      .limits = {fmt::format("With move_count = 0, largest_move is at most {}.",
+                             largest_move_in_lanes),
+                 fmt::format("A sweep has at most {} points.", with_commas(most_points))},
+      .example = {.keys = "sequence = [\"wins\", \"misere_wins\", \"grundy\"]\n"
+                          "move_count = [0, 3]\n"
+                          "largest_move = { from = 1, to = 16 }\n",
+                  .digest = "0ee6ecce4c536e96"},
+      .plan = make_plan<CensusPlan>};
+  return study;
+}
+
+}  // namespace parlour::take

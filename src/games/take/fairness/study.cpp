@@ -1,0 +1,233 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "games/take/cut.hpp"
+#include "games/take/fairness/win_chances.hpp"
+#include "games/take/move_sets.hpp"
+#include "games/take/parameters.hpp"
+#include "games/take/pile_stream.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::take {
+namespace {
+
+constexpr std::string_view chances = "first_player_win_chance";
+
+// A game is a value of every axis but `pile`, and is played once for all its piles. A block is some
+// whole games.
+class FairnessPlan : public Plan {
+ public:
+  explicit FairnessPlan(const Sweep& sweep)
+      : sweep_(sweep),
+        piles_(sweep.axis(keys::pile)),
+        greatest_pile_(piles_.greatest().numerator),
+        sizes_(sizes_of(sweep.axis(keys::moves))),
+        points_(sweep.points()),
+        games_(tile_games(sweep)) {
+    const int64_t max_piles = sweep.setting(keys::max_piles);
+    if (greatest_pile_ > max_piles) {
+      sweep.refuse("pile", fmt::format("a pile of {} is beyond max_piles ({}), and chances have no "
+                                       "period; raise max_piles or use a smaller pile",
+                                       with_commas(greatest_pile_), with_commas(max_piles)));
+    }
+    if (piles_.progression() == nullptr) {
+      listed_rising_.resize(piles_.size());
+      std::iota(listed_rising_.begin(), listed_rising_.end(), 0);
+      std::ranges::sort(listed_rising_, {}, [&](int64_t index) { return piles_.whole(index); });
+    }
+  }
+
+  int64_t chunk_size(std::string_view /*dataset*/) const override {
+    return std::min(games_.tile_size() * piles_.size(), usual_chunk_size);
+  }
+  double items() const override { return static_cast<double>(points_); }
+  Memory memory() const override {
+    const auto ring = static_cast<double>(std::min(sizes_.largest_move, greatest_pile_));
+    const auto listed = static_cast<double>(listed_rising_.size());
+    return {24 * ring + 8 * (listed + usual_chunk_size), 8 * listed};
+  }
+
+  int64_t blocks() const override { return games_.count(); }
+  double weight(int64_t block) const override {
+    const Range games = games_.range(block);
+    return static_cast<double>(games.size()) * game_time(std::ssize(game(games.begin).moves));
+  }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    const Range games = games_.range(block);
+    const int64_t count = piles_.size();
+    // A list is taken whole, and a range a chunk at a time, beginning with its smallest piles.
+    const Progression* range = piles_.progression();
+    const bool falls = range != nullptr && range->step < 0;
+    const Tiling pieces({count}, range == nullptr ? count : usual_chunk_size);
+    std::vector<double> values;
+    for (int64_t index = games.begin; index < games.end; ++index) {
+      Walk walk(game(index), greatest_pile_, [&](double share) {
+        output.poll((static_cast<double>(index - games.begin) + share) /
+                    static_cast<double>(games.size()));
+      });
+      for (int64_t turn = 0; turn < pieces.count(); ++turn) {
+        const Range piece = pieces.range(falls ? pieces.count() - 1 - turn : turn);
+        values.resize(values.size() + piece.size());
+        const std::span<double> row = std::span(values).last(piece.size());
+        for (int64_t i = 0; i < piece.size(); ++i) {
+          const int64_t at = range == nullptr ? listed_rising_[i]
+                             : falls          ? piece.size() - 1 - i
+                                              : i;
+          row[at] = walk.chance_at(piles_.whole(piece.begin + at));
+        }
+        if (index + 1 < games.end) continue;  // several games make one chunk
+        output.put(chances, games.begin * count + piece.begin, values);
+        values.clear();
+      }
+    }
+  }
+
+  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
+    return point_findings(sweep_, stored, {std::string(chances)});
+  }
+
+  std::string audit(Audit& audit) const override {
+    const int64_t games = points_ / piles_.size();
+    const int64_t samples = std::min(games, audit.samples);
+    int64_t checked = 0;
+    for (int64_t sample = 0; sample < samples; ++sample) {
+      checked += audit_game(samples == games ? sample : audit.pick(games), audit);
+    }
+    return fmt::format("{} chances of {} games worked out by the literal rules",
+                       with_commas(checked), with_commas(samples));
+  }
+
+ private:
+  struct Game {
+    Moves moves;
+    Convention convention;
+    RandomMoves random;
+  };
+
+  // WinChances with a poll every few milliseconds.
+  class Walk {
+   public:
+    Walk(Game game, int64_t last_pile, Poll poll)
+        : stride_(1'000'000 / (std::ssize(game.moves) + 1)),
+          next_poll_(stride_),
+          last_pile_(last_pile),
+          poll_(std::move(poll)),
+          chances_(std::move(game.moves), game.convention, game.random) {}
+
+    double chance_at(int64_t pile) {
+      for (; next_poll_ < pile; next_poll_ += stride_) {
+        chances_.at(next_poll_);
+        poll_(static_cast<double>(next_poll_) / static_cast<double>(last_pile_));
+      }
+      return chances_.at(pile);
+    }
+
+   private:
+    int64_t stride_;
+    int64_t next_poll_;
+    int64_t last_pile_;
+    Poll poll_;
+    WinChances chances_;
+  };
+
+  Game game(int64_t index) const {
+    const int64_t point = index * piles_.size();
+    return {moves_up_to(sweep_.at(keys::moves, point), greatest_pile_),
+            sweep_.at(keys::convention, point),
+            {sweep_.at(keys::random_move_first, point).to_double(),
+             sweep_.at(keys::random_move_second, point).to_double()}};
+  }
+
+  // In nanoseconds, roughly.
+  double game_time(int64_t moves) const {
+    return 500 + static_cast<double>(greatest_pile_) * static_cast<double>(10 + moves);
+  }
+
+  // How many chances it checked: some of the stored ones that the literal rules can reach, and the
+  // kernel's for the last pile that they reach.
+  int64_t audit_game(int64_t index, Audit& audit) const {
+    const Game played = game(index);
+    const int64_t last = std::min(greatest_pile_, literal_reach(played.moves) / 2);
+    const std::vector<double> by_rules =
+        literal_win_chances(played.moves, played.convention, played.random, last + 1);
+    int64_t checked = 0;
+    const auto expect = [&](int64_t point, int64_t pile, double found) {
+      ++checked;
+      // The two round differently, and each pile may add a rounding error.
+      if (std::abs(found - by_rules[pile]) <= 1e-13 + 1e-15 * static_cast<double>(pile)) return;
+      audit.report_wrong(chances,
+                         fmt::format("{} has {} at pile {}, but the rules give {}",
+                                     sweep_.point_text(point), found, pile, by_rules[pile]));
+    };
+
+    const int64_t count = piles_.size();
+    int64_t reached = count;
+    const Progression* range = piles_.progression();
+    if (range != nullptr && range->step != 0) {
+      reached = std::min(count, divide_up(std::max<int64_t>(0, last + 1 - piles_.least().numerator),
+                                          std::abs(range->step)));
+    }
+    const int64_t samples = std::min<int64_t>(reached, 64);
+    for (int64_t sample = 0; sample < samples; ++sample) {
+      const int64_t rank = samples == reached ? sample : audit.pick(reached);
+      const int64_t at = range != nullptr && range->step < 0 ? count - 1 - rank : rank;
+      const int64_t point = index * count + at;
+      const int64_t pile = piles_.whole(at);
+      if (pile <= last) expect(point, pile, audit.stored.real(chances, point));
+    }
+    if (last < greatest_pile_) {
+      expect(index * count, last,
+             WinChances(played.moves, played.convention, played.random).at(last));
+    }
+    return checked;
+  }
+
+  const Sweep& sweep_;
+  const Axis& piles_;
+  int64_t greatest_pile_;
+  SetSizes sizes_;
+  int64_t points_;
+  Tiling games_;
+  std::vector<int64_t> listed_rising_;  // a list's indices, by rising pile
+};
+
+Parameter random_move_parameter(AxisKey<Fraction> key, const std::string& player) {
+  return declare(key,
+                 {.help = "the chance that the " + player + " player picks a legal move at random",
+                  .default_value = "0",
+                  .most = {1}});
+}
+
+}  // namespace
+
+const Study& fairness_study() {
+  static const Study study{
+      .name = "take.fairness",
+      .help = "The exact chance that the first player wins a subtraction game when both may slip",
+      .item = "chances",
+      .parameters = {finite_moves_parameter("[1, 2]"), convention_parameter(),
+                     random_move_parameter(keys::random_move_first, "first"),
+                     random_move_parameter(keys::random_move_second, "second"), pile_parameter(),
+                     max_piles_parameter("the greatest pile that is accepted")},
+      .datasets = {{.name = std::string(chances),
+                    .type = Type::float64,
+                    .dimensions = {"moves", "convention", "random_move_first", "random_move_second",
+                                   "pile"},
+                    .help = "chance that the first player wins"}},
+      .limits = {"The piles of one game cannot be cut, so a run that stops in them begins them "
+                 "again.",
+                 "A chance below 1e-290 is taken as 0."},
+      .example = {.keys = "moves = [[1, 2], [1, 3, 4]]\n"
+                          "random_move_first = { from = 0, to = 1, step = 0.1 }\n"
+                          "random_move_second = { from = 0, to = 1, step = 0.1 }\n"
+                          "pile = { from = 0, to = 2000 }\n",
+                  .digest = "4814398e2b8d78a6"},
+      .plan = make_plan<FairnessPlan>};
+  return study;
+}
+
+}  // namespace parlour::take

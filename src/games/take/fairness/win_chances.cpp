@@ -1,0 +1,52 @@
+#include "games/take/fairness/win_chances.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace parlour::take {
+namespace {
+
+// A chance that shrinks for ever would stick among the subnormal numbers, which are slow.
+constexpr double least_chance = 1e-290;
+
+double blend(double best, double mean, double rate) {
+  const double chance = best + rate * (mean - best);
+  return chance < least_chance ? 0 : chance;
+}
+
+}  // namespace
+
+WinChances::WinChances(Moves moves, Convention convention, RandomMoves random)
+    : moves_(std::move(moves)),
+      when_stuck_(convention == Convention::normal ? Chances{0, 1} : Chances{1, 0}),
+      random_(random),
+      recent_(std::bit_ceil<uint64_t>(moves_.empty() ? 1 : moves_.back())) {}
+
+double WinChances::at(int64_t pile) {
+  const int64_t mask = std::ssize(recent_) - 1;
+  for (; next_pile_ <= pile; ++next_pile_) {
+    if (legal_moves_ < moves_.size() && moves_[legal_moves_] == next_pile_) ++legal_moves_;
+    if (legal_moves_ == 0) {
+      recent_[next_pile_ & mask] = when_stuck_;
+      continue;
+    }
+    // The largest move first, so that the newest pile is needed last.
+    const Chances farthest = recent_[(next_pile_ - moves_[legal_moves_ - 1]) & mask];
+    Chances sum{farthest.on_second_turn, farthest.on_first_turn};
+    Chances best = sum;
+    for (size_t move = legal_moves_ - 1; move-- > 0;) {
+      const Chances& left = recent_[(next_pile_ - moves_[move]) & mask];
+      sum.on_first_turn += left.on_second_turn;
+      sum.on_second_turn += left.on_first_turn;
+      best.on_first_turn = std::max(best.on_first_turn, left.on_second_turn);
+      best.on_second_turn = std::min(best.on_second_turn, left.on_first_turn);
+    }
+    const auto count = static_cast<double>(legal_moves_);
+    recent_[next_pile_ & mask] = {
+        blend(best.on_first_turn, sum.on_first_turn / count, random_.first),
+        blend(best.on_second_turn, sum.on_second_turn / count, random_.second)};
+  }
+  return recent_[pile & mask].on_first_turn;
+}
+
+}  // namespace parlour::take

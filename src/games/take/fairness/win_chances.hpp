@@ -1,0 +1,32 @@
+#pragma once
+
+#include "games/take/rules.hpp"
+
+namespace parlour::take {
+
+// The chance that the first player wins, pile after pile, remembering only as many piles as the
+// largest move spans. Only +, -, * and / are used, in a fixed order, so every machine gets the same
+// bits.
+class WinChances {
+ public:
+  WinChances(Moves moves, Convention convention, RandomMoves random);
+
+  // No pile may be smaller than the one before it.
+  double at(int64_t pile);
+
+ private:
+  // The first player's chance, by whose turn it is.
+  struct Chances {
+    double on_first_turn = 0;
+    double on_second_turn = 0;
+  };
+
+  Moves moves_;
+  Chances when_stuck_;
+  RandomMoves random_;
+  std::vector<Chances> recent_;  // a ring
+  size_t legal_moves_ = 0;
+  int64_t next_pile_ = 0;
+};
+
+}  // namespace parlour::take

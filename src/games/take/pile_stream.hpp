@@ -1,0 +1,68 @@
+// The values of piles 0, 1, 2, ... for one set of moves of any size. A stream remembers only as
+// many piles as the largest move spans, in a ring.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/poll.hpp"
+#include "games/take/rules.hpp"
+
+namespace parlour::take {
+
+// What both streams have. `moves` and `poll` must outlive the stream. `expected_piles` only scales
+// the share that is reported.
+class PileStream {
+ protected:
+  PileStream(const Moves& moves, int64_t expected_piles, bool tries_every_move, const Poll& poll);
+
+  // Counts steps of work, and polls now and then.
+  void spend(int64_t steps, int64_t pile) {
+    steps_to_poll_ -= steps;
+    if (steps_to_poll_ < 0) poll_at(pile);
+  }
+
+  std::span<const int64_t> moves_;
+  int64_t ring_mask_;
+  int64_t next_pile_ = 0;
+
+ private:
+  void poll_at(int64_t pile);
+  double work_below(int64_t pile) const;
+
+  int64_t expected_piles_;
+  bool tries_every_move_;
+  const Poll& poll_;
+  int64_t steps_to_poll_;
+};
+
+// 1 where the player to move wins. It sieves forward: each losing pile marks the piles one move
+// above it, and a pile that nothing has marked loses. Winning piles cost no work of their own.
+class WinsStream : PileStream {
+ public:
+  using Number = uint8_t;
+
+  WinsStream(const Moves& moves, Sequence sequence, int64_t expected_piles, const Poll& poll);
+  void next(std::span<Number> values);
+
+ private:
+  int64_t stuck_winners_;  // under misere play, the piles below the least move
+  std::vector<Number> marked_;
+};
+
+class GrundyStream : PileStream {
+ public:
+  using Number = uint16_t;
+
+  GrundyStream(const Moves& moves, Sequence sequence, int64_t expected_piles, const Poll& poll);
+  void next(std::span<Number> values);
+
+ private:
+  Number least_unreached(int64_t pile, std::span<const int64_t> legal);
+
+  size_t legal_moves_ = 0;
+  std::vector<Number> recent_;
+  std::vector<int64_t> reached_from_;  // for each value, the last pile with a move to it
+};
+
+}  // namespace parlour::take

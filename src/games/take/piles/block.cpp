@@ -1,0 +1,211 @@
+#include "games/take/piles/block.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "games/take/parameters.hpp"
+#include "games/take/search/period_search.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::take {
+namespace {
+
+constexpr double time_for_a_value = 3;
+
+// Whether to find the winning moves of a whole table at once. By itself, a pile might try every
+// prime.
+bool tables_winning_moves(const PilesRequest& request, const Value& set, int64_t piles,
+                          double table_piles) {
+  return request.stores_moves && (is_primes(set) || 8 * static_cast<double>(piles) >= table_piles);
+}
+
+// Gathers consecutive values of a dataset until they are put.
+template <class Number>
+class Gathered {
+ public:
+  Gathered(std::string_view dataset, BlockOutput& output) : dataset_(dataset), output_(output) {}
+
+  template <class Lookup>
+  void append(int64_t first, std::span<const int64_t> positions, Lookup lookup) {
+    if (values_.empty()) first_ = first;
+    values_.resize(values_.size() + positions.size());
+    std::ranges::transform(positions, values_.end() - std::ssize(positions),
+                           [lookup](int64_t at) { return static_cast<Number>(lookup(at)); });
+  }
+
+  void put() {
+    if (!values_.empty()) output_.put(dataset_, first_, values_);
+    values_.clear();
+  }
+
+ private:
+  std::string_view dataset_;
+  BlockOutput& output_;
+  int64_t first_ = 0;
+  std::vector<Number> values_;
+};
+
+class PilesBlock {
+ public:
+  PilesBlock(const PilesRequest& request, Range piles, bool in_one_piece, BlockOutput& output)
+      : request_(request),
+        piles_(piles),
+        in_one_piece_(in_one_piece),
+        output_(output),
+        wins_("first_player_wins", output),
+        moves_("winning_move", output),
+        grundy_("grundy", output) {}
+
+  std::vector<int64_t> run(Range sets) {
+    std::vector<int64_t> losing;
+    const int64_t conventions = std::ssize(request_.wins_sequences);
+    SetReader reader(request_.sets, sets.begin);
+    for (int64_t index = sets.begin; index < sets.end; ++index) {
+      const Value& set = reader.next();
+      const PilesCost cost(request_, set, piles_.size());
+      share_of_a_nanosecond_ = 1 / (cost.time * static_cast<double>(sets.size()));
+      share_done_ = static_cast<double>(index - sets.begin) / static_cast<double>(sets.size());
+      if (request_.stores_grundy) add_grundy(set, cost, index);
+      for (int64_t i = 0; i < conventions; ++i) {
+        losing.push_back(add_wins(set, cost, request_.wins_sequences[i], index * conventions + i));
+      }
+    }
+    put();
+    return losing;
+  }
+
+ private:
+  // The poll for the next step of the work, which should take about that long.
+  Poll step_of(double nanoseconds) {
+    const double before = share_done_;
+    share_done_ += nanoseconds * share_of_a_nanosecond_;
+    return [this, before](double share) { output_.poll(before + share * (share_done_ - before)); };
+  }
+
+  void add_grundy(const Value& set, const PilesCost& cost, int64_t row) {
+    const Poll poll = step_of(cost.grundy_table);
+    const GrundyTable table(request_.shape_or_refuse(set, Sequence::grundy, poll), poll);
+    in_pieces(table.shape(), row, [&](int64_t first) {
+      grundy_.append(first, positions_,
+                     [values = table.values()](int64_t at) { return values[at]; });
+    });
+  }
+
+  int64_t add_wins(const Value& set, const PilesCost& cost, Sequence sequence, int64_t row) {
+    const Poll poll = step_of(cost.wins_table);
+    const WinsTable table(request_.shape_or_refuse(set, sequence, poll), poll);
+    std::vector<int32_t> moves;
+    if (tables_winning_moves(request_, set, piles_.size(),
+                             static_cast<double>(table.shape().size))) {
+      moves = least_winning_moves(table, step_of(cost.wins_table));
+    }
+    if (request_.stores_wins || request_.stores_moves) {
+      in_pieces(table.shape(), row, [&](int64_t first) {
+        if (request_.stores_wins) {
+          wins_.append(first, positions_,
+                       [values = table.values()](int64_t at) { return values[at]; });
+        }
+        if (!moves.empty()) {
+          moves_.append(first, positions_,
+                        [values = moves.data()](int64_t at) { return values[at]; });
+        } else if (request_.stores_moves) {
+          moves_.append(first, positions_,
+                        [&](int64_t at) { return least_winning_move(table, at); });
+        }
+      });
+    }
+    return count_losing(table, request_.piles, piles_);
+  }
+
+  // Calls `append` with each piece's place in its dataset, once positions_ holds the piece.
+  template <class Append>
+  void in_pieces(const TableShape& shape, int64_t row, const Append& append) {
+    for (int64_t first = piles_.begin; first < piles_.end;) {
+      const int64_t count = std::min(Plan::usual_chunk_size, piles_.end - first);
+      find_positions(shape, request_.piles, {first, first + count}, positions_);
+      append(row * request_.piles.size() + first);
+      if (!in_one_piece_) put();
+      step_of(time_for_a_value * static_cast<double>(count))(1);
+      first += count;
+    }
+  }
+
+  void put() {
+    wins_.put();
+    moves_.put();
+    grundy_.put();
+  }
+
+  const PilesRequest& request_;
+  Range piles_;
+  bool in_one_piece_;
+  BlockOutput& output_;
+  Gathered<int8_t> wins_;
+  Gathered<int32_t> moves_;
+  Gathered<int32_t> grundy_;
+  std::vector<int64_t> positions_;
+  double share_done_ = 0;
+  double share_of_a_nanosecond_ = 0;
+};
+
+}  // namespace
+
+PilesRequest::PilesRequest(const Sweep& asked)
+    : sweep(asked),
+      sets(asked.axis(keys::moves)),
+      piles(asked.axis(keys::pile)),
+      greatest_pile(piles.greatest().numerator),
+      max_piles(asked.setting(keys::max_piles)),
+      stores_wins(asked.stores("first_player_wins")),
+      stores_moves(asked.stores("winning_move")),
+      stores_grundy(asked.stores("grundy")) {
+  for (int64_t index = 0; index < asked.axis(keys::convention).size(); ++index) {
+    wins_sequences.push_back(wins_under(asked.at(keys::convention, index * piles.size())));
+  }
+}
+
+TableShape PilesRequest::shape_or_refuse(const Value& set, Sequence sequence,
+                                         const Poll& poll) const {
+  std::optional<TableShape> shape = shape_table(set, sequence, greatest_pile, max_piles, poll);
+  if (shape) return std::move(*shape);
+  sweep.refuse("pile", out_of_reach_cause(set, sequence, greatest_pile, max_piles, "max_piles") +
+                           (sequence == Sequence::grundy ? ", or leave grundy out of store" : ""));
+}
+
+PilesCost::PilesCost(const PilesRequest& request, const Value& set, int64_t piles) {
+  double table_piles = static_cast<double>(request.greatest_pile) + 1;
+  const double moves = rough_move_count(set, request.greatest_pile);
+  double ring_piles = table_piles;
+  double passes = 1;
+  if (const auto* listed = std::get_if<Moves>(&set)) {
+    ring_piles = std::min(ring_piles, static_cast<double>(listed->back()));
+    const double typical = typical_piles({listed->back(), std::ssize(*listed)});
+    if (16 * typical < table_piles) {
+      table_piles = typical;
+      passes = 4;  // with the search for the period
+    }
+  }
+  const bool primes = is_primes(set);
+  grundy_table =
+      request.stores_grundy ? 300 + passes * table_piles * (primes ? 70 : 2 + moves / 2) : 0;
+  wins_table = 300 + passes * table_piles * (primes ? 25 : 2 + std::sqrt(moves) / 2);
+
+  const double rows_of_wins = request.stores_wins || request.stores_moves ? 1 : 0;
+  const double values = time_for_a_value * static_cast<double>(piles);
+  time = (request.stores_grundy ? grundy_table + values : 0) +
+         static_cast<double>(request.wins_sequences.size()) *
+             (wins_table * (request.stores_moves ? 2 : 1) + rows_of_wins * values);
+
+  const bool tables_moves = tables_winning_moves(request, set, piles, table_piles);
+  const double wins_bytes =
+      table_piles + std::max(1.5 * ring_piles, tables_moves ? 4 * table_piles : 0);
+  const double grundy_bytes = request.stores_grundy ? 2 * table_piles + 3 * ring_piles : 0;
+  memory = std::max(wins_bytes, grundy_bytes) + 16 * moves + 20.0 * Plan::usual_chunk_size;
+}
+
+std::vector<int64_t> compute_piles(const PilesRequest& request, Range sets, Range piles,
+                                   bool in_one_piece, BlockOutput& output) {
+  return PilesBlock(request, piles, in_one_piece, output).run(sets);
+}
+
+}  // namespace parlour::take

@@ -1,0 +1,44 @@
+// The work of one block of take.piles.
+#pragma once
+
+#include "games/take/pile_table.hpp"
+#include "study/output.hpp"
+#include "study/sweep.hpp"
+
+namespace parlour::take {
+
+// What a sweep of take.piles asks about each set.
+struct PilesRequest {
+  explicit PilesRequest(const Sweep& asked);
+
+  // Refuses a pile that is out of reach.
+  TableShape shape_or_refuse(const Value& set, Sequence sequence, const Poll& poll) const;
+
+  const Sweep& sweep;
+  const Axis& sets;
+  const Axis& piles;
+  int64_t greatest_pile;
+  int64_t max_piles;
+  std::vector<Sequence> wins_sequences;  // one for each convention
+  bool stores_wins;
+  bool stores_moves;
+  bool stores_grundy;
+};
+
+// Nanoseconds and bytes for one set and that many of the piles, roughly.
+struct PilesCost {
+  PilesCost(const PilesRequest& request, const Value& set, int64_t piles);
+
+  double grundy_table;  // 0 unless it is stored
+  double wins_table;    // for one convention
+  double time;
+  double memory;
+};
+
+// Puts the datasets that have a value for each pile, and returns how many piles lose, by set and
+// convention. Unless `in_one_piece`, which needs the whole `pile` axis, each row is put by itself
+// in pieces of Plan::usual_chunk_size.
+std::vector<int64_t> compute_piles(const PilesRequest& request, Range sets, Range piles,
+                                   bool in_one_piece, BlockOutput& output);
+
+}  // namespace parlour::take

@@ -1,0 +1,151 @@
+#include <algorithm>
+
+#include "games/take/cut.hpp"
+#include "games/take/move_sets.hpp"
+#include "games/take/parameters.hpp"
+#include "games/take/piles/audit.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::take {
+namespace {
+
+class PilesPlan : public Plan {
+ public:
+  explicit PilesPlan(const Sweep& sweep)
+      : request_(sweep),
+        points_(sweep.points()),
+        conventions_(std::ssize(request_.wins_sequences)),
+        cut_(sweep) {
+    refuse_early();
+  }
+
+  int64_t chunk_size(std::string_view dataset) const override {
+    if (dataset == "losing_piles") {
+      return cut_.slices == 1 ? cut_.sets_in_block * conventions_ : usual_chunk_size;
+    }
+    const int64_t piles = request_.piles.size();
+    if (cut_.sets_in_block == 1) return std::min(piles, usual_chunk_size);
+    return cut_.sets_in_block * (dataset == "grundy" ? 1 : conventions_) * piles;
+  }
+
+  double items() const override { return static_cast<double>(points_); }
+  Memory memory() const override {
+    double bytes = 0;
+    for (const Value& set : telling_sets(request_.sets)) {
+      bytes = std::max(bytes, PilesCost(request_, set, request_.piles.size()).memory);
+    }
+    return {bytes, cut_.slices == 1 ? 0 : 150 * static_cast<double>(request_.sets.size())};
+  }
+
+  int64_t blocks() const override { return cut_.blocks(); }
+
+  double weight(int64_t block) const override {
+    const Range sets = cut_.sets_of(block);
+    const PilesCost cost(request_, request_.sets.value(sets.begin), cut_.piles_of(block).size());
+    return cost.time * static_cast<double>(sets.size());
+  }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    const Range sets = cut_.sets_of(block);
+    const std::vector<int64_t> losing =
+        compute_piles(request_, sets, cut_.piles_of(block), cut_.sets_in_block > 1, output);
+    if (cut_.slices == 1) {
+      output.put("losing_piles", sets.begin * conventions_, losing);
+    } else {
+      output.totals.add("losing_piles", sets.begin, losing);
+    }
+  }
+
+  void finish(const Totals& totals, Output& output) const override {
+    std::vector<int64_t> losing;
+    for (const auto& [set, counts] : totals.all("losing_piles")) {
+      losing.insert(losing.end(), counts.begin(), counts.end());
+    }
+    if (!losing.empty()) output.put("losing_piles", 0, losing);
+  }
+
+  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
+    const Sweep& sweep = request_.sweep;
+    const int64_t piles = request_.piles.size();
+    const int64_t rows = points_ / piles;
+    if (points_ <= 8 && request_.stores_wins && request_.stores_moves) {
+      return point_findings(sweep, stored, {"first_player_wins", "winning_move"});
+    }
+    Table table{{"moves", "convention", "piles", "losing_piles"}, {}};
+    for (int64_t row = 0; row < std::min<int64_t>(rows, 10); ++row) {
+      table.rows.push_back({text_of(sweep.value_at(row * piles, "moves")),
+                            text_of(sweep.value_at(row * piles, "convention")), with_commas(piles),
+                            with_commas(stored.whole("losing_piles", row))});
+    }
+    return table;
+  }
+
+  std::string audit(Audit& audit) const override { return audit_piles(request_, audit); }
+
+ private:
+  // A pile out of reach is refused here if that is quick to tell, and otherwise by its block.
+  void refuse_early() const {
+    if (request_.greatest_pile <= std::min(request_.max_piles, most_table_piles - 1)) return;
+    double steps_left = 1e7;
+    for (const Value& set : telling_sets(request_.sets)) {
+      if (const auto* moves = std::get_if<Moves>(&set)) {
+        steps_left -= static_cast<double>(request_.max_piles + moves->back()) *
+                      static_cast<double>(moves->size());
+        if (steps_left < 0) continue;
+      }
+      for (const Sequence sequence : request_.wins_sequences) {
+        request_.shape_or_refuse(set, sequence, never_stop);
+      }
+      if (request_.stores_grundy) request_.shape_or_refuse(set, Sequence::grundy, never_stop);
+    }
+  }
+
+  PilesRequest request_;
+  int64_t points_;
+  int64_t conventions_;
+  PilesCut cut_;
+};
+
+}  // namespace
+
+const Study& piles_study() {
+  static const Study study{
+      .name = "take.piles",
+      .help = "Who wins a subtraction game from each pile, by which move, and its Grundy value",
+      .item = "piles",
+      .parameters = {any_moves_parameter(), convention_parameter(), pile_parameter(),
+                     max_piles_parameter("the greatest pile that is reached without a period, and "
+                                         "the greatest preperiod + period that is looked for")},
+      .datasets = {{.name = "losing_piles",
+                    .dimensions = {"moves", "convention"},
+                    .help = "how many of the piles the first player loses"},
+                   {.name = "first_player_wins",
+                    .type = Type::int8,
+                    .dimensions = {"moves", "convention", "pile"},
+                    .help = "1 if the first player wins with perfect play, else 0",
+                    .presence = Presence::by_default},
+                   {.name = "winning_move",
+                    .type = Type::int32,
+                    .dimensions = {"moves", "convention", "pile"},
+                    .help = "the least winning move, or 0 if there is none",
+                    .presence = Presence::by_default},
+                   {.name = "grundy",
+                    .type = Type::int32,
+                    .dimensions = {"moves", "pile"},
+                    .help = "Grundy value under normal play",
+                    .presence = Presence::by_default}},
+      .limits = {"A pile beyond max_piles, or of 2^31 or more, needs a finite set that repeats "
+                 "within both.",
+                 "A set's piles are held in memory until they repeat, at 2 to 5 bytes each. That "
+                 "work cannot be cut, so a run that stops in it begins it again.",
+                 "Each Grundy value of \"squares\" tries every legal move, so with many millions "
+                 "of piles leave grundy out of store."},
+      .example = {.keys = "moves = [[1, 2], [2, 5, 7], \"squares\", \"primes\"]\n"
+                          "convention = [\"normal\", \"misere\"]\n"
+                          "pile = { from = 0, to = 1e5 }\n",
+                  .digest = "d1ce9b0f4a196ded"},
+      .plan = make_plan<PilesPlan>};
+  return study;
+}
+
+}  // namespace parlour::take

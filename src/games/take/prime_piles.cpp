@@ -1,0 +1,90 @@
+// With the primes as moves, both the moves and the losing piles are so many that a sieve takes time
+// near the square of the pile. But every move other than 2 and 3 is next to a multiple of 6. So the
+// piles of each value are listed by their remainder, and a new pile looks through only two of the
+// six lists. A long list soon shows a prime distance, and only a list without one is read to its
+// end.
+
+#include "games/take/prime_piles.hpp"
+
+#include <array>
+
+namespace parlour::take {
+namespace {
+
+// The piles so far, for each value that is asked about.
+class PilesByValue {
+ public:
+  PilesByValue(const Moves& primes, int64_t piles, const Poll& poll)
+      : is_prime_(piles), poll_(poll) {
+    for (const int64_t prime : primes) is_prime_[prime] = true;
+  }
+
+  void add(int64_t pile, size_t value) {
+    if (value == lists_.size()) lists_.emplace_back();
+    lists_[value][pile % 6].push_back(static_cast<int32_t>(pile));
+  }
+
+  // The least prime that leads from `pile` to a pile of that value, or 0.
+  int64_t least_move(int64_t pile, size_t value) const {
+    if (value == lists_.size()) return 0;
+    for (const int64_t move : {2, 3}) {
+      const std::vector<int32_t>& list = lists_[value][(pile + 6 - move) % 6];
+      if (!list.empty() && list.back() == pile - move) return move;
+    }
+    int64_t nearest = -1;
+    for (const int64_t remainder : {(pile + 1) % 6, (pile + 5) % 6}) {
+      const std::vector<int32_t>& list = lists_[value][remainder];
+      for (auto left = list.rbegin(); left != list.rend() && *left > nearest; ++left) {
+        if (is_prime_[pile - *left]) nearest = *left;
+      }
+    }
+    return nearest < 0 ? 0 : pile - nearest;
+  }
+
+  void poll_at(int64_t pile) const {
+    if (pile % 4096 == 0) poll_(static_cast<double>(pile) / static_cast<double>(is_prime_.size()));
+  }
+
+ private:
+  std::vector<bool> is_prime_;
+  std::vector<std::array<std::vector<int32_t>, 6>> lists_;  // by value and remainder
+  const Poll& poll_;
+};
+
+}  // namespace
+
+template <class Number>
+void fill_prime_piles(const Moves& primes, Sequence sequence, std::span<Number> values,
+                      const Poll& poll) {
+  PilesByValue earlier(primes, std::ssize(values), poll);
+  // Who wins is the Grundy value, with all above 0 taken as 1.
+  const size_t cap = sequence == Sequence::grundy ? primes.size() + 1 : 1;
+  for (int64_t pile = 0; pile < std::ssize(values); ++pile) {
+    size_t value = sequence == Sequence::misere_wins && pile < 2 ? 1 : 0;
+    while (value < cap && earlier.least_move(pile, value) != 0) ++value;
+    values[pile] = static_cast<Number>(value);
+    if (value < cap) earlier.add(pile, value);
+    earlier.poll_at(pile);
+  }
+}
+
+template void fill_prime_piles(const Moves&, Sequence, std::span<WinsStream::Number>, const Poll&);
+template void fill_prime_piles(const Moves&, Sequence, std::span<GrundyStream::Number>,
+                               const Poll&);
+
+std::vector<int32_t> least_winning_primes(const Moves& primes, std::span<const uint8_t> wins,
+                                          const Poll& poll) {
+  PilesByValue earlier(primes, std::ssize(wins), poll);
+  std::vector<int32_t> least(wins.size());
+  for (int64_t pile = 0; pile < std::ssize(wins); ++pile) {
+    if (wins[pile] == 0) {
+      earlier.add(pile, 0);
+    } else {
+      least[pile] = static_cast<int32_t>(earlier.least_move(pile, 0));
+    }
+    earlier.poll_at(pile);
+  }
+  return least;
+}
+
+}  // namespace parlour::take

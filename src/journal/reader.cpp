@@ -1,0 +1,88 @@
+#include "journal/reader.hpp"
+
+#include <algorithm>
+
+namespace parlour {
+
+bool is_writers_file(const Path& file) {
+  return file.filename() == "all.totals" || file.filename().string().starts_with("writer-");
+}
+
+std::vector<Path> journal_files(const Path& journal) {
+  if (!is_directory(journal)) return {journal};
+  std::vector<Path> files;
+  for (const Path& file : std::filesystem::directory_iterator(journal)) {
+    if (is_writers_file(file) && file.extension() != ".draft") files.push_back(file);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::optional<JournalHeader> read_header(const Path& journal) {
+  // The second copy follows the first, and no header is this long.
+  constexpr int64_t most_before_header = int64_t{1} << 28;
+  for (const Path& file : journal_files(journal)) {
+    // A result can be far too long to search for a record.
+    if (!is_regular_file(file) || is_hdf5(file)) continue;
+    RecordReader reader(file, most_before_header);
+    const std::optional<Record> first = reader.next();
+    if (first && first->kind == RecordKind::header) return JournalHeader::of(*first);
+  }
+  return std::nullopt;
+}
+
+bool ChunkRoll::add(const BlockChunk& found) {
+  if (!seen_[{found.sweep, found.array}].insert(found.chunk.index)) return false;
+  ++counts_[{found.sweep, found.block}];
+  return true;
+}
+
+std::vector<IndexSet> ChunkRoll::lacking(const Progress& progress) const {
+  std::vector<IndexSet> blocks(progress.sweeps.size());
+  for (int64_t sweep = 0; sweep < std::ssize(blocks); ++sweep) {
+    for (const auto& [block, chunks] : progress.sweeps[sweep].chunk_counts) {
+      const auto count = counts_.find({sweep, block});
+      if (count == counts_.end() || count->second != chunks) blocks[sweep].insert(block);
+    }
+  }
+  return blocks;
+}
+
+int64_t Recovered::whole_blocks() const {
+  int64_t count = progress.blocks();
+  for (const IndexSet& blocks : lacking_chunks) count -= blocks.size();
+  return count;
+}
+
+Recovered recover(const Path& journal, const JournalHeader& header, const StopCheck& check_stop) {
+  const uint64_t identity = header.identity();
+  Recovered found{Progress(header)};
+  ChunkRoll roll;
+  for (const Path& file : journal_files(journal)) {
+    RecordReader reader(file);
+    while (const std::optional<Record> record = reader.next()) {
+      check_stop();
+      if (record->journal != identity) continue;
+      if (record->kind == RecordKind::chunk) roll.add(BlockChunk::of(*record, header));
+      if (record->kind == RecordKind::progress) found.progress.merge(Progress::of(*record, header));
+    }
+    found.damaged_bytes += reader.damaged_bytes();
+  }
+  found.lacking_chunks = roll.lacking(found.progress);
+  return found;
+}
+
+void read_chunks(const Path& journal, const JournalHeader& header, ChunkRoll& roll,
+                 const std::function<void(const BlockChunk&)>& take) {
+  const uint64_t identity = header.identity();
+  for (const Path& file : journal_files(journal)) {
+    RecordReader reader(file);
+    while (const std::optional<Record> record = reader.next()) {
+      if (record->journal != identity || record->kind != RecordKind::chunk) continue;
+      const BlockChunk found = BlockChunk::of(*record, header);
+      if (roll.add(found)) take(found);
+    }
+  }
+}
+
+}  // namespace parlour

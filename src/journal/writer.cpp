@@ -1,0 +1,79 @@
+#include "journal/writer.hpp"
+
+#include <utility>
+
+#include "journal/reader.hpp"
+
+namespace parlour {
+
+JournalWriter::JournalWriter(Path folder, JournalHeader header)
+    : folder_(std::move(folder)), header_(std::move(header)) {
+  write_opening(totals_.emplace(totals_path_, File::for_writing), header_, saved_);
+}
+
+// The lead's file is read first. If a kill leaves the others behind, their blocks are then known
+// already, and their records are passed over.
+JournalWriter::JournalWriter(Path folder, JournalHeader header, Progress earlier)
+    : folder_(std::move(folder)),
+      header_(std::move(header)),
+      totals_path_(folder_ / "all.totals"),
+      saved_(std::move(earlier)) {
+  if (saved_.blocks() > 0) {
+    rewrite_totals();
+  } else {
+    write_opening(totals_.emplace(totals_path_, File::for_writing), header_, saved_);
+  }
+  for (const Path& file : journal_files(folder_)) {
+    if (file.extension() == ".totals" && file != totals_path_) remove(file);
+  }
+}
+
+void JournalWriter::add_chunk(const BlockChunk& chunk) {
+  const std::string bytes = chunk.record(identity_).framed();
+  const std::lock_guard lock(chunks_mutex_);
+  if (!chunks_) chunks_.emplace(folder_ / (name_ + ".chunks"), File::for_writing);
+  chunks_->append(bytes);
+}
+
+void JournalWriter::add_block(int64_t sweep, SweepProgress&& finished) {
+  const std::lock_guard lock(unsaved_mutex_);
+  unsaved_.sweeps[sweep].merge(std::move(finished));
+}
+
+void JournalWriter::save() {
+  std::unique_lock lock(unsaved_mutex_);
+  Progress fresh = std::exchange(unsaved_, Progress(header_));
+  lock.unlock();
+  if (fresh.blocks() == 0) return;
+
+  totals_->append(fresh.record(identity_).framed());
+  saved_.merge(std::move(fresh));
+  constexpr int64_t slack = 1 << 20;
+  if (totals_->size() > 2 * rewritten_size_ + slack) rewrite_totals();
+}
+
+void JournalWriter::sync() {
+  std::unique_lock lock(chunks_mutex_);
+  const bool has_chunks = chunks_.has_value();
+  lock.unlock();
+  if (has_chunks) chunks_->sync();
+  totals_->sync();
+  sync_folder(folder_);
+}
+
+void JournalWriter::rewrite_totals() {
+  const Path draft = folder_ / (name_ + ".draft");
+  write_opening(totals_.emplace(draft, File::for_writing), header_, saved_);
+  rewritten_size_ = totals_->size();
+  put_in_place(draft, totals_path_);
+}
+
+void write_opening(File& file, const JournalHeader& header, const Progress& progress) {
+  for (const Record& record : {header.record(), progress.record(header.identity())}) {
+    const std::string bytes = record.framed();
+    file.append(bytes);
+    file.append(bytes);
+  }
+}
+
+}  // namespace parlour

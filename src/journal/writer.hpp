@@ -1,0 +1,54 @@
+// One process's files in a .partial folder. Chunks are appended to a .chunks file as they come.
+// Finished blocks gather in memory until save() appends them, as one record, to a .totals file,
+// which is now and then rewritten as a single sum, so that it does not grow with the run.
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "journal/journal.hpp"
+
+namespace parlour {
+
+class JournalWriter {
+ public:
+  // One of several writers.
+  JournalWriter(Path folder, JournalHeader header);
+  // The lead writer, which alone may be at work when it starts: it takes over all that the folder's
+  // .totals files held.
+  JournalWriter(Path folder, JournalHeader header, Progress earlier);
+
+  // These two may be called from any thread.
+  void add_chunk(const BlockChunk& chunk);
+  void add_block(int64_t sweep, SweepProgress&& finished);
+
+  // Once this returns, a kill loses nothing that was added.
+  void save();
+  // Once this returns, a power cut loses nothing that was saved.
+  void sync();
+
+  Progress take_saved() { return std::move(saved_); }
+
+ private:
+  void rewrite_totals();
+
+  const Path folder_;
+  const JournalHeader header_;
+  const uint64_t identity_ = header_.identity();
+  const std::string name_ = "writer-" + unique_name();
+
+  std::mutex chunks_mutex_;
+  std::optional<File> chunks_;
+  std::mutex unsaved_mutex_;
+  Progress unsaved_{header_};
+
+  Path totals_path_ = folder_ / (name_ + ".totals");
+  std::optional<File> totals_;
+  int64_t rewritten_size_ = 0;
+  Progress saved_{header_};
+};
+
+// Writes the header and the progress. Each stands twice, since to lose it would be to lose all.
+void write_opening(File& file, const JournalHeader& header, const Progress& progress);
+
+}  // namespace parlour

@@ -1,0 +1,58 @@
+#include "result/scale.hpp"
+
+#include <algorithm>
+
+#include "study/named.hpp"
+
+namespace parlour {
+
+std::vector<Dataset> scale_datasets(const Study& study, const Axis& axis) {
+  const std::string& name = axis.name();
+  Dataset scale{name, Type::text, {name}, name};
+  std::ranges::replace(scale.help, '_', ' ');
+  if (axis.kind() == Kind::whole) scale.type = Type::int64;
+  if (axis.kind() == Kind::fraction) scale.type = Type::float64;
+
+  const Parameter* parameter = find_named(study.parameters, name);
+  if (parameter == nullptr) return {scale};
+  scale.help = parameter->help;
+  scale.units = parameter->units;
+  if (!parameter->exact_parts) return {scale};
+  return {scale,
+          {name + "_numerator", Type::int64, {name}, "numerator of the " + name},
+          {name + "_denominator", Type::int64, {name}, "denominator of the " + name}};
+}
+
+Tiling scale_chunks(const Dataset& scale, const Axis& axis) {
+  return {{axis.size()}, scale.type == Type::text ? 4096 : Plan::usual_chunk_size};
+}
+
+void with_scale_values(const Dataset& scale, const Axis& axis, Range positions,
+                       const std::function<void(const Values&)>& take) {
+  const auto give = [&](const auto& value_at) {
+    std::vector<decltype(value_at(0))> values(positions.size());
+    for (int64_t i = 0; i < positions.size(); ++i) values[i] = value_at(positions.begin + i);
+    take(values);
+  };
+  const Progression* steps = axis.progression();
+  if (scale.type == Type::text) {
+    give([&](int64_t i) { return axis.text(i); });
+  } else if (scale.type == Type::float64) {
+    give([&](int64_t i) { return axis.fraction(i).to_double(); });
+  } else if (scale.name == axis.name() + "_denominator") {
+    give([&](int64_t i) { return axis.fraction(i).denominator; });
+  } else if (steps != nullptr && steps->denominator == 1) {
+    // The one kind of axis that can have billions of values. Narrow ones are cheaper to store.
+    const auto whole = [first = static_cast<uint64_t>(steps->first),
+                        step = steps->step](int64_t i) {
+      return static_cast<int64_t>(first + static_cast<uint64_t>(i) * step);
+    };
+    const auto ends = {whole(positions.begin), whole(positions.end - 1)};
+    if (std::min(ends) < 0 || std::max(ends) > largest_int32) return give(whole);
+    give([&](int64_t i) { return static_cast<int32_t>(whole(i)); });
+  } else {
+    give([&](int64_t i) { return axis.fraction(i).numerator; });
+  }
+}
+
+}  // namespace parlour

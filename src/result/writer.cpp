@@ -1,0 +1,214 @@
+#include "result/writer.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <hdf5_hl.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "chunk/digest.hpp"
+#include "result/hdf5.hpp"
+#include "result/labels.hpp"
+#include "result/scale.hpp"
+#include "system/threads.hpp"
+
+namespace parlour {
+namespace {
+
+using hdf5::check;
+using hdf5::Handle;
+using hdf5::set_attribute;
+
+void set_all(hid_t object, const Attributes& attributes) {
+  for (const auto& attribute : attributes) {
+    std::visit([&](const auto& value) { set_attribute(object, attribute.first, value); },
+               attribute.second);
+  }
+}
+
+Handle create_dataset(hid_t group, const Dataset& declared, const Shape& shape,
+                      const Shape& chunk_shape) {
+  const Handle properties = hdf5::creation_properties(H5P_DATASET_CREATE);
+  // netCDF cannot read filtered text, and HDF5 cannot chunk an empty dataset.
+  if (declared.type != Type::text && size_of(shape) != 0) {
+    check(H5Pset_chunk(properties, static_cast<int>(shape.size()),
+                       hdf5::sizes_of(chunk_shape).data()));
+    if (declared.type != Type::int8) check(H5Pset_shuffle(properties));
+    check(H5Pset_deflate(properties, 1));
+    check(H5Pset_fletcher32(properties));
+  }
+  Handle dataset(H5Dcreate2(group, declared.name.c_str(), hdf5::type_of(declared.type),
+                            hdf5::space_of(shape), H5P_DEFAULT, properties, H5P_DEFAULT));
+  set_attribute(dataset, "long_name", declared.help);
+  if (!declared.units.empty()) set_attribute(dataset, "units", declared.units);
+  if (!declared.flags.empty()) {
+    std::vector<int64_t> codes(declared.flags.size());
+    std::iota(codes.begin(), codes.end(), 1);
+    set_attribute(dataset, "flag_values", declared.type, codes);
+    set_attribute(dataset, "flag_meanings", fmt::format("{}", fmt::join(declared.flags, " ")));
+  }
+  return dataset;
+}
+
+Attributes attributes_of(const Sweep& sweep) {
+  Attributes attributes{{"study", sweep.study->name},
+                        {"model_version", int64_t{sweep.study->model_version}}};
+  for (const Axis& setting : sweep.settings) {
+    auto& value = attributes[setting.name()];
+    value = setting.text(0);
+    if (setting.kind() == Kind::whole) value = setting.whole(0);
+    if (setting.kind() == Kind::fraction) value = setting.fraction(0).to_double();
+  }
+  return attributes;
+}
+
+}  // namespace
+
+// More threads than this would only wait for the one that writes.
+WriteQueue::WriteQueue(int threads) : threads_(std::min(threads, 16)) {}
+
+void WriteQueue::add(Prepare prepare) {
+  tasks_.push_back(std::move(prepare));
+  if (std::ssize(tasks_) >= 8 * threads_) flush();
+}
+
+void WriteQueue::flush() {
+  std::vector<Write> writes(tasks_.size());
+  for_each_on_threads(threads_, tasks_.size(), [&](size_t i) { writes[i] = tasks_[i](); });
+  tasks_.clear();
+  for (const Write& write : writes) write();
+}
+
+WriteQueue::Write SweepWriter::Column::prepare(int64_t first, const Values& values) {
+  if (const auto* texts = std::get_if<std::span<const std::string>>(&values)) {
+    return [this, first, sum = parlour::value_sum(values, first),
+            copy = std::vector(texts->begin(), texts->end())] {
+      hdf5::write_texts(*dataset, first, copy);
+      value_sum += sum;
+    };
+  }
+  std::vector<Chunk> chunks;
+  make_chunks(array, first, values, [&](Chunk&& chunk) { chunks.push_back(std::move(chunk)); });
+  return [this, made = std::move(chunks)] {
+    for (const Chunk& chunk : made) add_chunk(chunk);
+  };
+}
+
+void SweepWriter::Column::add_chunk(const Chunk& chunk) {
+  check(H5Dwrite_chunk(*dataset, H5P_DEFAULT, 0,
+                       hdf5::sizes_of(array.chunks.corner(chunk.index)).data(), chunk.bytes.size(),
+                       chunk.bytes.data()));
+  value_sum += chunk.value_sum;
+}
+
+SweepWriter::SweepWriter(const Handle& file, const Sweep& sweep, const Layout& layout, int threads,
+                         StopCheck check_stop)
+    : sweep_(sweep),
+      check_stop_(std::move(check_stop)),
+      queue_(threads),
+      group_(std::make_shared<Handle>(H5Gcreate2(file, sweep.name.c_str(), H5P_DEFAULT,
+                                                 hdf5::creation_properties(H5P_GROUP_CREATE),
+                                                 H5P_DEFAULT))) {
+  set_attributes(attributes_of(sweep));
+  for (const Axis& dimension : layout.dimensions) write_scale(dimension);
+  queue_.flush();
+  for (const Array& array : layout.arrays) arrays_.push_back(&create(array));
+}
+
+SweepWriter::Column& SweepWriter::create(const Array& array) {
+  const Shape chunk_shape = array.size() == 0 ? Shape{} : array.chunks.tile_shape();
+  const auto dataset =
+      std::make_shared<Handle>(create_dataset(*group_, *array.declared, array.shape, chunk_shape));
+  const std::vector<std::string>& dimensions = array.dimensions;
+  if (dimensions == std::vector{array.name}) {
+    check(H5DSset_scale(*dataset, array.name.c_str()));
+  } else {
+    for (unsigned i = 0; i < dimensions.size(); ++i) {
+      check(H5DSattach_scale(*dataset, *columns_.at(dimensions[i]).dataset, i));
+    }
+  }
+  return columns_.emplace(array.name, Column{array, dataset}).first->second;
+}
+
+void SweepWriter::write_scale(const Axis& axis) {
+  for (Dataset& each : scale_datasets(*sweep_.study, axis)) {
+    const Dataset& scale = scales_.emplace_back(std::move(each));
+    const Tiling chunks = scale_chunks(scale, axis);
+    Column& column = create({scale.name, &scale, scale.dimensions, {axis.size()}, chunks});
+    for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
+      check_stop_();
+      queue_.add([&, positions = chunks.range(chunk)] {
+        WriteQueue::Write write;
+        with_scale_values(scale, axis, positions, [&](const Values& values) {
+          write = column.prepare(positions.begin, values);
+        });
+        return write;
+      });
+    }
+  }
+}
+
+void SweepWriter::put(std::string_view dataset, int64_t first, Values values) {
+  if (!sweep_.stores(dataset)) return;
+  Column& column = columns_.find(dataset)->second;
+  const Range chunks = column.array.chunks_filled(first, values);
+  for (int64_t chunk = chunks.begin; chunk < chunks.end; ++chunk) {
+    check_stop_();
+    const Range positions = column.array.chunks.range(chunk);
+    const auto enqueue = [&](auto part) {
+      queue_.add([&column, positions, copy = std::vector(part.begin(), part.end())] {
+        return column.prepare(positions.begin, copy);
+      });
+    };
+    std::visit(enqueue, part_of(values, {positions.begin - first, positions.end - first}));
+  }
+}
+
+void SweepWriter::add_chunk(int64_t array, const Chunk& chunk) {
+  check_stop_();
+  arrays_.at(array)->add_chunk(chunk);
+}
+
+void SweepWriter::seal() {
+  queue_.flush();
+  std::map<std::string, std::string> digests;
+  for (auto& [name, column] : columns_) {
+    digests[name] = dataset_digest(column.array.shape, column.value_sum);
+    set_attribute(*column.dataset, "digest", digests[name]);
+    column.dataset->close();
+  }
+  set_attribute(*group_, "digest", sweep_digest(sweep_.study->name, digests));
+}
+
+void SweepWriter::set_attributes(const Attributes& attributes) { set_all(*group_, attributes); }
+
+void SweepWriter::close() { group_->close(); }
+
+ResultWriter::ResultWriter(const Path& path, const std::string& config,
+                           const Attributes& attributes)
+    : file_(std::make_shared<Handle>(hdf5::create_file(path))) {
+  set_attribute(*file_, "format_version", format_version);
+  set_all(*file_, attributes);
+
+  Handle dataset =
+      create_dataset(*file_, {"config", Type::text, {}, "the resolved config, as TOML"}, {}, {});
+  const std::span text(&config, 1);
+  hdf5::write_texts(dataset, 0, text);
+  set_attribute(dataset, "digest", dataset_digest({}, value_sum(text, 0)));
+  dataset.close();
+}
+
+SweepWriter& ResultWriter::add_sweep(const Sweep& sweep, const Layout& layout, int threads,
+                                     const StopCheck& check_stop) {
+  return sweeps_.emplace_back(*file_, sweep, layout, threads, check_stop);
+}
+
+void ResultWriter::close() {
+  for (SweepWriter& sweep : sweeps_) sweep.close();
+  set_attribute(*file_, "labels_digest", labels_digest(*file_));
+  check(H5Fflush(*file_, H5F_SCOPE_GLOBAL));
+  file_->close();
+}
+
+}  // namespace parlour

@@ -1,0 +1,23 @@
+// What commands print for --json.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+namespace parlour {
+
+using Json = nlohmann::ordered_json;
+
+// On one line, unless it is given an indent.
+inline void print_json(const Json& json, int indent = -1) {
+  fmt::print("{}\n", json.dump(indent, ' ', false, Json::error_handler_t::replace));
+}
+
+template <class Number>
+Json or_null(const std::optional<Number>& number) {
+  return number ? Json(*number) : Json();
+}
+
+}  // namespace parlour

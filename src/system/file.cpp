@@ -1,0 +1,83 @@
+#include "system/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <system_error>
+
+#include "core/errors.hpp"
+
+namespace parlour {
+
+File::File(Path path, Mode mode)
+    : path_(std::move(path)),
+      descriptor_(open(path_.c_str(), mode == for_reading ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC,
+                       0666)) {
+  if (descriptor_ < 0) fail_with_errno(mode == for_reading ? "read" : "write", path_);
+}
+
+File::~File() { close(descriptor_); }
+
+int64_t File::size() const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0) fail_with_errno("read", path_);
+  return status.st_size;
+}
+
+std::string File::read(int64_t offset, int64_t count) const {
+  std::string bytes(count, '\0');
+  int64_t filled = 0;
+  while (filled < count) {
+    const ssize_t got = pread(descriptor_, &bytes[filled], count - filled, offset + filled);
+    if (got == 0) break;
+    if (got < 0 && errno != EINTR) fail_with_errno("read", path_);
+    if (got > 0) filled += got;
+  }
+  bytes.resize(filled);
+  return bytes;
+}
+
+void File::append(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail_with_errno("write", path_);
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+void File::sync() {
+  // EINVAL: this file system has no way to sync, as some have none for folders.
+  if (fsync(descriptor_) != 0 && errno != EINVAL) fail_with_errno("write", path_);
+}
+
+void fail_with_errno(std::string_view action, const Path& path) {
+  const std::string cause = std::generic_category().message(errno);
+  throw Failure(fmt::format("cannot {} {}: {}", action, path.string(), cause));
+}
+
+bool is_hdf5(const Path& path) {
+  constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
+  return is_regular_file(path) &&
+         File(path, File::for_reading).read(0, signature.size()) == signature;
+}
+
+void sync_folder(const Path& folder) {
+  File(folder.empty() ? "." : folder, File::for_reading).sync();
+}
+
+void put_in_place(const Path& whole, const Path& target) {
+  File(whole, File::for_reading).sync();
+  if (rename(whole.c_str(), target.c_str()) != 0) fail_with_errno("write", target);
+  sync_folder(target.parent_path());
+}
+
+std::string unique_name() {
+  std::random_device entropy;
+  return fmt::format("{:08x}{:08x}", entropy(), entropy());
+}
+
+}  // namespace parlour

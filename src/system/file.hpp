@@ -1,0 +1,52 @@
+// Files whose every fault is a Failure that names the path and the cause.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/integers.hpp"
+
+namespace parlour {
+
+using Path = std::filesystem::path;
+
+class File {
+ public:
+  enum Mode { for_reading, for_writing };
+
+  // Opening for writing empties the file.
+  File(Path path, Mode mode);
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File();
+
+  const Path& path() const { return path_; }
+  int64_t size() const;
+  // Fewer than `count` bytes only at the end of the file.
+  std::string read(int64_t offset, int64_t count) const;
+  void append(std::string_view bytes);
+  // Returns once what was appended would outlast a power cut.
+  void sync();
+
+ private:
+  Path path_;
+  int descriptor_;
+};
+
+// Throws Failure: "cannot <action> <path>: <what errno says>".
+[[noreturn]] void fail_with_errno(std::string_view action, const Path& path);
+
+// Whether it begins as an HDF5 file does.
+bool is_hdf5(const Path& path);
+
+// Makes the names in a folder outlast a power cut.
+void sync_folder(const Path& folder);
+
+// Gives a whole file its name in one step, so that `target` is always either the old or the new.
+void put_in_place(const Path& whole, const Path& target);
+
+// Sixteen hex digits that no other writer will pick.
+std::string unique_name();
+
+}  // namespace parlour

@@ -1,0 +1,82 @@
+#include "system/log.hpp"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/basic_file_sink.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <mutex>
+#include <system_error>
+
+#include "core/errors.hpp"
+
+namespace parlour::log {
+namespace {
+
+struct Log {
+  Log() {
+    console->set_pattern("%v");
+    console->set_level(spdlog::level::info);
+    logger.set_level(spdlog::level::debug);
+    logger.flush_on(spdlog::level::debug);
+  }
+
+  std::mutex mutex;
+  spdlog::sink_ptr console = std::make_shared<spdlog::sinks::stderr_sink_st>();
+  spdlog::logger logger{"parlour", console};
+  bool shows_status = false;
+};
+
+Log& the_log() {
+  static Log log;
+  return log;
+}
+
+void write(spdlog::level::level_enum level, std::string_view opening, std::string_view message) {
+  status("");
+  const std::lock_guard lock(the_log().mutex);
+  the_log().logger.log(level, std::string(opening).append(message));
+}
+
+}  // namespace
+
+void show_from(Level level) {
+  constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                              spdlog::level::err, spdlog::level::off};
+  the_log().console->set_level(levels.at(static_cast<size_t>(level)));
+}
+
+void copy_to(const std::string& path) {
+  try {
+    const auto file = std::make_shared<spdlog::sinks::basic_file_sink_st>(path);
+    file->set_pattern("%Y-%m-%d %H:%M:%S.%e %v");
+    the_log().logger.sinks().push_back(file);
+  } catch (const spdlog::spdlog_ex&) {
+    const std::string cause = std::generic_category().message(errno);
+    throw BadInput("--log: cannot write " + path + ": " + cause + "; choose another file");
+  }
+}
+
+void debug(std::string_view message) { write(spdlog::level::debug, "", message); }
+void info(std::string_view message) { write(spdlog::level::info, "", message); }
+void warning(std::string_view message) { write(spdlog::level::warn, "warning: ", message); }
+void error(std::string_view message) { write(spdlog::level::err, "error: ", message); }
+
+int status_width() {
+  if (isatty(STDERR_FILENO) == 0 || !the_log().console->should_log(spdlog::level::info)) return 0;
+  winsize window{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+  return (window.ws_col > 0 ? window.ws_col : 80) - 1;
+}
+
+void status(std::string_view line) {
+  const std::lock_guard lock(the_log().mutex);
+  if (line.empty() && !the_log().shows_status) return;
+  std::fputs(std::string("\r").append(line).append("\033[K").c_str(), stderr);
+  the_log().shows_status = !line.empty();
+}
+
+}  // namespace parlour::log

@@ -1,0 +1,45 @@
+#include "system/threads.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <system_error>
+#include <vector>
+
+#include "core/errors.hpp"
+
+namespace parlour {
+
+void on_threads(int count, const std::function<void()>& work) {
+  // No thread begins until all exist, so that a failure to start one need not wait for the rest.
+  std::promise<bool> all_started;
+  const std::shared_future<bool> may_begin = all_started.get_future();
+  std::vector<std::future<void>> others;
+  others.reserve(std::max(count, 0));
+  try {
+    while (std::ssize(others) + 1 < count) {
+      others.push_back(std::async(std::launch::async, [may_begin, &work] {
+        if (may_begin.get()) work();
+      }));
+    }
+  } catch (const std::exception& fault) {
+    all_started.set_value(false);
+    throw Failure(
+        fmt::format("only {} of {} threads could be started ({}); use fewer with --threads",
+                    others.size() + 1, count, fault.what()));
+  }
+  all_started.set_value(true);
+  work();
+  for (std::future<void>& other : others) other.get();
+}
+
+void for_each_on_threads(int count, size_t items, const std::function<void(size_t)>& work) {
+  std::atomic<size_t> next = 0;
+  on_threads(static_cast<int>(std::min<size_t>(count, items)), [&] {
+    for (size_t item = next++; item < items; item = next++) work(item);
+  });
+}
+
+}  // namespace parlour

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+namespace parlour {
+
+// Runs `work` once on each of `count` threads, of which this is one, and waits for them all. It
+// then throws the first exception that any of them threw.
+void on_threads(int count, const std::function<void()>& work);
+
+// The same for work(0) to work(items - 1), each on whichever thread is free.
+void for_each_on_threads(int count, size_t items, const std::function<void(size_t)>& work);
+
+}  // namespace parlour

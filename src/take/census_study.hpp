@@ -1,9 +1,0 @@
-#pragma once
-
-#include "study/study.hpp"
-
-namespace parlour::take {
-
-const Study& census_study();
-
-}  // namespace parlour::take

@@ -1,0 +1,139 @@
+// What every study must do, shown on the example that it declares.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cluster/merge.hpp"
+#include "core/simd.hpp"
+#include "engine/run.hpp"
+#include "engine/verify.hpp"
+#include "games/catalog.hpp"
+#include "study/named.hpp"
+#include "support/each_simd_target.hpp"
+#include "support/memory_run.hpp"
+#include "support/scratch_folder.hpp"
+#include "system/log.hpp"
+
+namespace parlour {
+
+void PrintTo(const Study* study, std::ostream* stream) { *stream << study->name; }
+
+namespace {
+
+using ::testing::IsEmpty;
+
+class Conformance : public ::testing::TestWithParam<const Study*> {
+ protected:
+  Conformance() { log::show_from(log::Level::off); }
+
+  Config config(const std::string& name = "example", const ConfigEdits& edits = {}) const {
+    return parse_config(
+        fmt::format("seed = 1\n[sweep.{}]\nstudy = '{}'\n{}", name, study.name, study.example.keys),
+        "example", all_studies(), edits);
+  }
+  Path write(Config wanted, int threads = 2, std::optional<Shard> shard = {}) const {
+    Path path = folder / unique_name();
+    Team alone;
+    Stop stop;
+    run(Job(std::move(wanted), shard), all_studies(), {path, threads}, alone, stop);
+    return path;
+  }
+  static StoredGroup only_sweep(const Path& path) {
+    const ResultFile file(path);
+    return file.sweep(file.sweep_names().at(0));
+  }
+  void expect_pinned(const Path& path) const {
+    EXPECT_EQ(only_sweep(path).text_attribute("digest"), study.example.digest);
+  }
+
+  const Study& study = *GetParam();
+  testing::ScratchFolder folder;
+};
+
+TEST_P(Conformance, ExplainsAllThatItDeclares) {
+  EXPECT_FALSE(study.help.empty() || study.item.empty());
+  for (const Parameter& parameter : study.parameters)
+    EXPECT_NE(parameter.help, "") << parameter.name;
+  std::set<std::string> names;
+  for (const Dataset& dataset : study.datasets) {
+    EXPECT_NE(dataset.help, "") << dataset.name;
+    EXPECT_TRUE(names.insert(dataset.name).second) << dataset.name;
+    if (!dataset.stored_with.empty()) {
+      EXPECT_NE(find_named(study.datasets, dataset.stored_with), nullptr) << dataset.name;
+    }
+  }
+}
+
+TEST_P(Conformance, PutsNoValueTwiceAndTakesBlocksInAnyOrder) {
+  const testing::MemoryRun backwards(study, study.example.keys, 1);
+  const Plan& plan = backwards.plan();
+  EXPECT_GT(plan.blocks(), 1);
+  EXPECT_GT(plan.items(), 0);
+  for (int64_t block = 0; block < plan.blocks(); ++block) EXPECT_GT(plan.weight(block), 0);
+  EXPECT_EQ(backwards.findings().text(), only_sweep(write(config())).text_attribute("findings"));
+}
+
+TEST_P(Conformance, HasOneDigestForAnyThreads) {
+  for (const int threads : {1, 2, 7}) expect_pinned(write(config(), threads));
+}
+
+TEST_P(Conformance, HasOneDigestOnEverySimdTarget) {
+  testing::on_each_simd_target([&] { expect_pinned(write(config())); });
+}
+
+TEST_P(Conformance, HasOneDigestForAnyShards) {
+  for (const int64_t count : {1, 3, 7}) {
+    std::vector<Path> parts;
+    for (int64_t index = count; index-- > 0;)
+      parts.push_back(write(config(), 2, Shard{index, count}));
+    const Path merged = folder / unique_name();
+    merge(parts, all_studies(), {merged}, Stop());
+    expect_pinned(merged);
+  }
+}
+
+TEST_P(Conformance, RunsAgainFromItsStoredConfigUnderAnyName) {
+  const std::string stored = ResultFile(write(config("another_name"))).config_text();
+  Config again = parse_config(stored, "/config", all_studies());
+  EXPECT_EQ(resolved_text(again), stored);
+  expect_pinned(write(std::move(again)));
+}
+
+TEST_P(Conformance, GivesTheSameValuesWhateverIsStored) {
+  std::vector<std::string> choices{""};
+  std::string all;
+  for (const Dataset& dataset : study.datasets) {
+    if (dataset.presence == Presence::always || !dataset.stored_with.empty()) continue;
+    choices.push_back("'" + dataset.name + "',");
+    all += choices.back();
+  }
+  if (all.empty()) return;
+  const auto storing = [&](const std::string& list) {
+    return only_sweep(write(config("example", {{"sweep.example.store=[" + list + "]"}})));
+  };
+  const StoredGroup everything = storing(all);
+  for (const std::string& choice : choices) {
+    const StoredGroup some = storing(choice);
+    for (const std::string& name : some.names()) {
+      EXPECT_EQ(some.digest(name), everything.digest(name)) << name << " with " << choice;
+    }
+  }
+}
+
+TEST_P(Conformance, PassesVerify) {
+  const Verdict verdict = verify_sweep(config().sweeps[0], only_sweep(write(config())), {4});
+  EXPECT_THAT(verdict.wrong, IsEmpty());
+  EXPECT_EQ(verdict.checked.size(), 3);
+}
+
+INSTANTIATE_TEST_SUITE_P(EveryStudy, Conformance, ::testing::ValuesIn(all_studies()),
+                         [](const auto& each) {
+                           std::string name = each.param->name;
+                           std::ranges::replace(name, '.', '_');
+                           return name;
+                         });
+
+}  // namespace
+}  // namespace parlour
