@@ -19,7 +19,7 @@ packages=(
 )
 test_packages=(
   hdf5-tools libbenchmark-dev libglpk-dev libgmock-dev libgtest-dev librapidcheck-dev netcdf-bin
-  pari-gp python3-netcdf4 python3-pandas python3-pytest python3-pytest-xdist
+  pari-gp python3-netcdf4 python3-pandas python3-pytest python3-pytest-xdist strace time
 )
 # Never put Debian's Slurm over a cluster's own.
 command -v sbatch >/dev/null || test_packages+=(munge slurm-client slurmctld slurmd)

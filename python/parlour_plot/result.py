@@ -27,7 +27,8 @@ def open_result(path: Path) -> Iterator[list[Sweep]]:
             # Locks fail on Lustre and NFS, and a result file never changes.
             file = stack.enter_context(h5py.File(stack.enter_context(path.open("rb")), "r"))
             check_version(path, file)
-            groups = [item for item in file.values() if isinstance(item, h5py.Group)]
+            config = file["config"].asstr()[()]
+            groups = [item for item in file.values() if is_sweep(item, config)]
             sweeps = [open_sweep(path, group, stack) for group in groups]
         except (OSError, KeyError, RuntimeError, ValueError) as error:
             raise damaged(path) from error
@@ -38,6 +39,15 @@ def damaged(path: Path) -> PlotError:
     return PlotError(f"{path} is damaged or unreadable: `parlour verify` tells more")
 
 
+def is_sweep(item: object, config: str) -> bool:
+    """Users may add groups of their own, which the config does not name."""
+    if not isinstance(item, h5py.Group):
+        return False
+    name = item.name[1:]
+    quoted = name.replace("\\", "\\\\").replace('"', '\\"')
+    return f"\n[sweep.{name}]\n" in config or f'\n[sweep."{quoted}"]\n' in config
+
+
 def check_version(path: Path, file: h5py.File) -> None:
     if "parlour_version" not in file.attrs:
         raise PlotError(f"{path} is an HDF5 file, but not one of Parlour's")
@@ -46,10 +56,12 @@ def check_version(path: Path, file: h5py.File) -> None:
 
 
 def open_sweep(path: Path, group: h5py.Group, stack: ExitStack) -> Sweep:
-    scales = {name: item for name, item in group.items() if h5py.h5ds.is_scale(item.id)}
+    ours = {name: item for name, item in group.items() if item and "digest" in item.attrs}
+    scales = {name: item for name, item in ours.items() if h5py.h5ds.is_scale(item.id)}
     # The survivors' table is sorted by multiplier, so that column serves as the scale of its rows.
     table = group.attrs["study"] == "cribbage.survivors"
     dropped = [*scales, "multiplier"] if table else list(scales)
+    dropped += [name for name in group if name not in ours]
     # xarray would load every scale whole.
     data = xr.open_dataset(
         stack.enter_context(path.open("rb")),
@@ -58,6 +70,7 @@ def open_sweep(path: Path, group: h5py.Group, stack: ExitStack) -> Sweep:
         drop_variables=dropped,
         decode_cf=False,
         cache=False,
+        phony_dims="sort",  # for a user's own datasets, which have no scales
     )
     stack.enter_context(data)
     if table:

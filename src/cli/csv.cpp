@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/errors.hpp"
+#include "result/contents.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -39,7 +40,9 @@ class Column {
         name_(std::move(name)),
         flags_(std::move(flags)),
         type_(group.type(name_)),
-        size_(group.size(name_)) {}
+        size_(group.size(name_)) {
+    if (type_ == Type::text) group.require_digest(name_);  // only numbers have checksums
+  }
 
   int64_t size() const { return size_; }
 
@@ -97,16 +100,23 @@ class Column {
 
 }  // namespace
 
-void write_csv(const StoredGroup& group, const std::vector<std::string>& dimensions,
+void write_csv(const StoredGroup& group, const Sweep& sweep,
                const std::vector<const Dataset*>& datasets,
                const std::function<bool(std::string_view)>& write) {
   constexpr size_t piece_size = 1 << 16;
+  const std::map<std::string, Dataset> present = datasets_in(group, sweep);
   std::string piece;
-  std::vector<Column> scales;
+  std::vector<std::vector<Column>> labels;  // by dimension
   Shape shape;
-  for (const std::string& dimension : dimensions) {
-    shape.push_back(scales.emplace_back(group, dimension).size());
-    piece.append(dimension).append(",");
+  for (const std::string& dimension : sweep.dimensions_of(*datasets[0])) {
+    shape.push_back(group.size(dimension));
+    labels.emplace_back();
+    for (const Dataset& label : labels_of(sweep, dimension)) {
+      if (!present.contains(label.name) || (label.name != dimension && !label.is_coordinate))
+        continue;
+      labels.back().emplace_back(group, label.name);
+      piece.append(label.name).append(",");
+    }
   }
   std::vector<Column> columns;
   for (const Dataset* dataset : datasets) {
@@ -120,7 +130,9 @@ void write_csv(const StoredGroup& group, const std::vector<std::string>& dimensi
 
   Shape index(shape.size());
   for (int64_t row = 0; row < columns[0].size(); ++row) {
-    for (size_t i = 0; i < scales.size(); ++i) piece += scales[i].cell(index[i]);
+    for (size_t i = 0; i < labels.size(); ++i) {
+      for (Column& label : labels[i]) piece += label.cell(index[i]);
+    }
     for (Column& column : columns) piece += column.cell(row);
     piece.back() = '\n';
     for (size_t i = shape.size(); i-- > 0 && ++index[i] == shape[i];) index[i] = 0;

@@ -14,6 +14,14 @@
 
 namespace parlour::cli {
 
+namespace {
+
+std::string time_text(double seconds, bool is_lower_bound) {
+  return (is_lower_bound ? "at least " : "") + rough_time(seconds);
+}
+
+}  // namespace
+
 void dry_run(const Job& job, const RunOptions& options, const Team& team) {
   const int ranks = team.size;
   const double block_memory = require_memory(job, usable_memory() / team.ranks_on_node);
@@ -22,6 +30,7 @@ void dry_run(const Job& job, const RunOptions& options, const Team& team) {
 
   const auto shards = static_cast<double>(share_of(job.header).count);
   Table table{{"sweep", "study", "size", "blocks", "longest block", "time", "memory", "disk"}, {}};
+  bool is_lower_bound = false;
   double all_seconds = 0;
   double all_cpu_seconds = 0;
   double all_bytes = 0;
@@ -33,22 +42,26 @@ void dry_run(const Job& job, const RunOptions& options, const Team& team) {
     const double fitting = std::max(1.0, blocks_that_fit(plan, block_memory));
     const auto threads = static_cast<int>(std::min<double>(options.threads, fitting));
     const double workers = shards * ranks * std::min(threads, usable_processors());
-    const double seconds = std::max(cost.cpu_seconds / workers, cost.longest_block_seconds);
+    const double in_blocks = cost.cpu_seconds - cost.serial_seconds;
+    const double seconds =
+        cost.serial_seconds + std::max(in_blocks / workers, cost.longest_block_seconds);
     const double memory = memory_needed(planned, threads);
     table.rows.push_back({planned.sweep.name, planned.sweep.study->name,
                           rough_count(plan.items(), planned.sweep.study->item),
-                          with_commas(plan.blocks()), rough_time(cost.longest_block_seconds),
-                          rough_time(seconds), rough_bytes(memory),
+                          with_commas(plan.blocks()),
+                          time_text(cost.longest_block_seconds, cost.is_lower_bound),
+                          time_text(seconds, cost.is_lower_bound), rough_bytes(memory),
                           rough_bytes(cost.file_bytes / shards)});
+    is_lower_bound |= cost.is_lower_bound;
     all_seconds += seconds;
     all_cpu_seconds += cost.cpu_seconds / shards;
     all_bytes += cost.file_bytes / shards;
     peak_memory = std::max(peak_memory, held_memory + memory);
-    held_memory += plan.memory().shared;
+    held_memory += memory_held(planned);
   }
   if (job.sweeps.size() > 1) {
-    table.rows.push_back({"all", "", "", "", "", rough_time(all_seconds), rough_bytes(peak_memory),
-                          rough_bytes(all_bytes)});
+    table.rows.push_back({"all", "", "", "", "", time_text(all_seconds, is_lower_bound),
+                          rough_bytes(peak_memory), rough_bytes(all_bytes)});
   }
 
   fmt::print("Estimates for {}{} threads of {} ({}):\n{}",
@@ -57,7 +70,7 @@ void dry_run(const Job& job, const RunOptions& options, const Team& team) {
   fmt::print(
       "That is {} of processor time. Disk use peaks at twice the file's size.\n"
       "A block cannot be cut, so a time limit must exceed the longest.\n",
-      rough_time(all_cpu_seconds));
+      time_text(all_cpu_seconds, is_lower_bound));
   const char* state = destination.has_progress() ? "has saved progress, which is not counted here"
                                                  : "was not written";
   fmt::print("{} {}.\n", options.output.string(),

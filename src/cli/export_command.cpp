@@ -18,20 +18,11 @@ namespace {
 
 using Datasets = std::vector<const Dataset*>;
 
-void require_known_study(const StoredGroup& group, std::string_view place) {
-  const std::string name = group.text_attribute("study");
-  if (std::ranges::count(all_studies(), name, &Study::name) > 0) return;
-  throw Failure(fmt::format("{}: this Parlour has no study \"{}\"; upgrade to a newer Parlour",
-                            place, shown(name)));
-}
-
-Datasets stored_datasets(const StoredGroup& group, const Study& study, std::string_view place) {
-  const std::vector<std::string> names = group.names();
+Datasets stored_datasets(const Sweep& sweep) {
   Datasets stored;
-  for (const Dataset& dataset : study.datasets) {
-    if (std::ranges::count(names, dataset.name) > 0) stored.push_back(&dataset);
+  for (const Dataset& dataset : sweep.study->datasets) {
+    if (sweep.stores(dataset.name)) stored.push_back(&dataset);
   }
-  if (stored.empty()) throw Failure(fmt::format("{} is damaged: it holds no dataset", place));
   return stored;
 }
 
@@ -85,21 +76,18 @@ bool write_output(std::string_view text) {
 
 ExitStatus export_sweep(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
-  const ResultFile file = open_result(path);
-  const std::vector<std::string> sweeps = file.sweep_names();
-  const std::string& name = sweeps[find_choice(arguments.text("SWEEP"), sweeps, "sweep", path)];
-  const std::string place = fmt::format("{}:/{}", path, name);
-  const StoredGroup group = file.sweep(name);
-  require_known_study(group, place);
-  const Sweep sweep =
-      parse_config(file.config_text(), path + ":/config", all_studies(), {.only = {name}})
-          .sweeps[0];
-  const Datasets stored = stored_datasets(group, *sweep.study, place);
+  const Result result(path, all_studies());
+  std::vector<std::string> names;
+  for (const Sweep& each : result.config.sweeps) names.push_back(each.name);
+  const Sweep& sweep =
+      result.config.sweeps[find_choice(arguments.text("SWEEP"), names, "sweep", path)];
+  const std::string place = fmt::format("{}:/{}", path, sweep.name);
+  const Datasets stored = stored_datasets(sweep);
   const std::vector<std::string> typed = arguments.all("DATASET");
   const Datasets chosen =
       typed.empty() ? usual_datasets(sweep, stored) : named_datasets(typed, sweep, stored, place);
   std::signal(SIGPIPE, SIG_IGN);
-  write_csv(group, sweep.dimensions_of(*chosen[0]), chosen, write_output);
+  write_csv(result.file.sweep(sweep.name), sweep, chosen, write_output);
   return done;
 }
 

@@ -1,10 +1,7 @@
 #include "cli/faults.hpp"
 
-#include <fmt/format.h>
-
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
 
 #include "core/errors.hpp"
 #include "system/file.hpp"
@@ -23,12 +20,8 @@ ExitStatus reporting_faults(const std::function<ExitStatus()>& work) {
   } catch (const BadInput& fault) {
     log::error(fault.what());
     return refused;
-  } catch (const std::bad_alloc&) {
-    log::error("out of memory; use fewer --threads, or run it where there is more");
-  } catch (const std::filesystem::filesystem_error& fault) {
-    log::error(fmt::format("cannot use {}: {}", fault.path1().string(), fault.code().message()));
   } catch (const std::exception& fault) {
-    log::error(fault.what());
+    log::error(cause_of(fault));
   }
   return failed;
 }

@@ -5,27 +5,26 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "engine/open.hpp"
+#include "games/catalog.hpp"
 #include "journal/reader.hpp"
 #include "journal/shards.hpp"
 #include "study/json.hpp"
-#include "system/log.hpp"
 
 namespace parlour::cli {
 namespace {
 
 void describe_result(const Path& path, const Arguments& arguments) {
-  const ResultFile file = open_result(path);
-  const StoredGroup& root = file.root();
-  if (!root.has_sound_labels())
-    log::warning(path.string() + " has changed labels; run `parlour verify`");
-  if (arguments.has("--config")) return fmt::print("{}", file.config_text());
+  if (arguments.has("--config")) return fmt::print("{}", open_result(path).config_text());
+  const Result result(path, all_studies());
+  require_sound_labels(result.file, result.config);
+  const StoredGroup& root = result.file.root();
   if (arguments.has("--json")) {
     Json sweeps = Json::object();
-    for (const std::string& name : file.sweep_names()) {
-      const StoredGroup sweep = file.sweep(name);
-      sweeps[name] = {{"study", sweep.text_attribute("study")},
-                      {"digest", sweep.text_attribute("digest")},
-                      {"cpu_seconds", sweep.real_attribute("cpu_seconds")}};
+    for (const Sweep& each : result.config.sweeps) {
+      const StoredGroup sweep = result.file.sweep(each.name);
+      sweeps[each.name] = {{"study", sweep.text_attribute("study")},
+                           {"digest", sweep.text_attribute("digest")},
+                           {"cpu_seconds", sweep.real_attribute("cpu_seconds")}};
     }
     return print_json({{"format_version", root.whole_attribute("format_version")},
                        {"complete", true},
@@ -38,7 +37,7 @@ void describe_result(const Path& path, const Arguments& arguments) {
       root.text_attribute("created"), root.text_attribute("parlour_version"),
       root.text_attribute("git_commit"), root.whole_attribute("seed"),
       root.text_attribute("command"));
-  print_findings(file);
+  print_findings(result.file, result.config);
 }
 
 void describe_journal(const Path& path, const JournalHeader& header, const Arguments& arguments) {

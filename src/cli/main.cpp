@@ -34,10 +34,10 @@ Exit status: 0 done, 1 failed, 2 bad input, 3 a wrong value, 75 stopped with pro
 }
 
 std::vector<RecordedSweep> recorded_sweeps(const std::string& path) {
-  const ResultFile file = open_result(path);
+  Result result(path, all_studies());
   std::vector<RecordedSweep> recorded;
-  for (Sweep& sweep : config_of(file, all_studies()).sweeps) {
-    const int64_t model_version = file.sweep(sweep.name).whole_attribute("model_version");
+  for (Sweep& sweep : result.config.sweeps) {
+    const int64_t model_version = result.file.sweep(sweep.name).whole_attribute("model_version");
     recorded.push_back({std::move(sweep), model_version});
   }
   return recorded;

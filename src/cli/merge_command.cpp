@@ -13,8 +13,9 @@ namespace parlour::cli {
 namespace {
 
 ExitStatus merge_parts(const Arguments& arguments) {
-  const RunOptions options{arguments.text("--output"), threads_wanted(arguments),
-                           arguments.has("--overwrite"), arguments.command_line};
+  const RunOptions options{expanded_path(arguments.text("--output"), "-o"),
+                           threads_wanted(arguments), arguments.has("--overwrite"),
+                           arguments.command_line};
   if (options.output.empty()) throw BadInput("-o: the name is empty; give the result file's name");
   const std::vector<std::string> parts = arguments.all("PART");
   Stop::catch_signals();
@@ -24,9 +25,7 @@ ExitStatus merge_parts(const Arguments& arguments) {
     log::info("stopped; the parts are as they were, and the same command merges them afresh");
     throw;
   }
-  fmt::print("{}: {}\n", options.output.string(),
-             rough_bytes(static_cast<double>(file_size(options.output))));
-  print_findings(ResultFile(options.output));
+  report_result(options.output, Result(options.output, all_studies()).config, false);
   return done;
 }
 

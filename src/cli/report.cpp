@@ -6,15 +6,22 @@
 
 namespace parlour::cli {
 
-void print_findings(const ResultFile& file) {
-  for (const std::string& name : file.sweep_names()) {
-    const StoredGroup sweep = file.sweep(name);
-    fmt::print("\n{} ({}): {} in {} of processor time, digest {}\n{}", name,
+void print_findings(const ResultFile& file, const Config& config) {
+  for (const Sweep& each : config.sweeps) {
+    const StoredGroup sweep = file.sweep(each.name);
+    fmt::print("\n{} ({}): {} in {} of processor time, digest {}\n{}", each.name,
                sweep.text_attribute("study"),
                rough_count(sweep.real_attribute("items"), sweep.text_attribute("item")),
                rough_time(sweep.real_attribute("cpu_seconds")), sweep.text_attribute("digest"),
                sweep.text_attribute("findings"));
   }
+}
+
+void report_result(const Path& path, const Config& config, bool is_new) {
+  const ResultFile file(path);
+  if (!is_new) require_sound_labels(file, config);
+  fmt::print("{}: {}\n", path.string(), rough_bytes(static_cast<double>(file_size(path))));
+  print_findings(file, config);
 }
 
 }  // namespace parlour::cli

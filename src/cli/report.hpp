@@ -1,10 +1,13 @@
 #pragma once
 
-#include "result/reader.hpp"
+#include "engine/open.hpp"
 
 namespace parlour::cli {
 
 // Each sweep's size, cost, digest and findings, on standard output.
-void print_findings(const ResultFile& file);
+void print_findings(const ResultFile& file, const Config& config);
+
+// The file's name and size, and then those. A file that was there already has its labels checked.
+void report_result(const Path& path, const Config& config, bool is_new);
 
 }  // namespace parlour::cli

@@ -41,22 +41,30 @@ bool is_same_file(const Path& one, const Path& other) {
 
 Path output_wanted(const Arguments& arguments, const Job& job) {
   const Path config = arguments.text("CONFIG");
-  Path output = job.config.output;
+  if (arguments.has("--output")) return expanded_path(arguments.text("--output"), "-o");
+  Path output = expanded_path(job.config.output, config_name(config) + ": output");
+  if (output.empty() && config == "-") {
+    throw BadInput("a config from standard input has no name to give the result; name it with -o");
+  }
   if (output.empty()) output = config.filename().replace_extension(".h5");
   // Shards that are given no names must not all write to the result's.
   if (const auto& shard = job.header.shard) {
     output += fmt::format(".{}-of-{}.part", shard->index, shard->count);
   }
-  if (arguments.has("--output")) output = arguments.text("--output");
+  return output;
+}
+
+Path checked_output(const Arguments& arguments, const Job& job) {
+  Path output = output_wanted(arguments, job);
   if (output.empty()) throw BadInput("-o: the name is empty; give the result file's name");
-  if (is_same_file(output, config)) {
+  if (is_same_file(output, arguments.text("CONFIG"))) {
     throw BadInput(output.string() + " is the config itself; choose another file with -o");
   }
   return output;
 }
 
 void start_log_file(const Arguments& arguments, const Path& output) {
-  const std::string path = arguments.text("--log");
+  const std::string path = expanded_path(arguments.text("--log"), "--log");
   if (path.empty()) throw BadInput("--log: the name is empty; give the log file's name");
   if (is_same_file(path, output) || is_same_file(path, arguments.text("CONFIG")) ||
       is_directory(Path(path)) || is_hdf5(path) || read_header(path)) {
@@ -70,13 +78,20 @@ ExitStatus run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
   const Stopwatch wall_time;
   std::optional<Job> job;
   RunOptions options{{}, 1, arguments.has("--overwrite"), arguments.command_line};
+  const Path config = arguments.text("CONFIG");
+  std::string text;
+  // A launcher gives standard input to one rank only.
+  team.together([&] {
+    if (team.leads() || config != "-") text = read_config_bytes(config);
+  });
+  if (config == "-") text = team.broadcast(text, 0);
   team.together([&] {
     use_simd_target(arguments.text("--simd", "auto"));
     options.threads = threads_wanted(arguments, team.processor_share);
-    job.emplace(read_config(arguments.text("CONFIG"), all_studies(),
-                            {arguments.all("--set"), arguments.all("--only")}),
+    job.emplace(parse_config(text, config_name(config), all_studies(),
+                             {arguments.all("--set"), arguments.all("--only")}),
                 shard_wanted(arguments));
-    options.output = output_wanted(arguments, *job);
+    options.output = checked_output(arguments, *job);
     if (team.leads() && arguments.has("--log")) start_log_file(arguments, options.output);
   });
   if (arguments.has("--dry-run")) {
@@ -88,14 +103,12 @@ ExitStatus run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
   const bool is_new = run(*job, all_studies(), options, team, stop);
   if (!team.leads()) return done;
   log::info(fmt::format("done in {}", rough_time(wall_time.seconds())));
-  const std::string size = rough_bytes(static_cast<double>(file_size(options.output)));
   if (const auto& shard = job->header.shard) {
+    const std::string size = rough_bytes(static_cast<double>(file_size(options.output)));
     fmt::print("{}: {}, the part of shard {}/{}; join all parts with `parlour merge`\n",
                options.output.string(), size, shard->index, shard->count);
   } else {
-    fmt::print("{}: {}\n", options.output.string(), size);
-    print_findings(ResultFile(
-        options.output, is_new ? ResultFile::Origin::just_written : ResultFile::Origin::unknown));
+    report_result(options.output, job->config, is_new);
   }
   return done;
 }
@@ -125,7 +138,7 @@ Command run_command() {
       "",
       "run",
       "Compute a config's sweeps into one HDF5 file, or carry on from where it stopped",
-      {{"CONFIG", Option::required, "", "A TOML config"},
+      {{"CONFIG", Option::required, "", "A TOML config, or - for standard input"},
        {"-o,--output", Option::optional, "FILE", "The result (default: `output`, else NAME.h5)"},
        {"--set", Option::any_number, "KEY=VALUE", "Change one key of the config"},
        {"--only", Option::any_number, "SWEEP", "Run as if the config held only these sweeps"},

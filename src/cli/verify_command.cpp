@@ -4,9 +4,11 @@
 #include "cli/threads.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "core/spelling.hpp"
 #include "engine/open.hpp"
 #include "engine/verify.hpp"
 #include "games/catalog.hpp"
+#include "result/contents.hpp"
 #include "system/log.hpp"
 #include "system/stop.hpp"
 
@@ -25,18 +27,16 @@ size_t print_verdict(const std::string& group, const Verdict& verdict) {
   return verdict.wrong.size();
 }
 
-size_t count_wrong(const ResultFile& file, const VerifyOptions& options) {
-  if (const Verdict text = verify_digests(file.root(), {"config"}); !text.wrong.empty()) {
+size_t count_wrong(const Path& path, const VerifyOptions& options) {
+  if (const Verdict text = verify_digests(open_result(path).root(), {"config"});
+      !text.wrong.empty()) {
     return print_verdict("", text);
   }
-  const Config config = config_of(file, all_studies());
+  const Result result(path, all_studies());
+  const auto& [file, config] = result;
   size_t wrong = 0;
   if (file.root().whole_attribute("seed") != config.seed) {
     wrong += print_verdict("", {{}, {"the attribute seed differs from the config"}});
-  }
-  if (!file.root().has_sound_labels()) {
-    wrong += print_verdict(
-        "", {{}, {"labels_digest: a text attribute, such as long_name or findings, has changed"}});
   }
   for (const Sweep& sweep : config.sweeps) {
     fmt::print("{} ({})\n", sweep.name, sweep.study->name);
@@ -47,6 +47,16 @@ size_t count_wrong(const ResultFile& file, const VerifyOptions& options) {
       verdict.wrong.emplace_back(unreadable.what());
     }
     wrong += print_verdict("/" + sweep.name, verdict);
+  }
+  try {
+    require_sound_labels(file, config);
+    for (const std::string& addition : additions_to(file.root(), config.sweeps)) {
+      fmt::print("not Parlour's, so not checked: {}\n", shown(addition, 200));
+    }
+  } catch (const Failure& damaged) {
+    // A lost dataset is lost to both checks, and has been named.
+    if (wrong == 0)
+      wrong += print_verdict("", {{}, {std::string("labels_digest: ") + damaged.what()}});
   }
   return wrong;
 }
@@ -59,7 +69,7 @@ ExitStatus verify_file(const Arguments& arguments) {
     options.longest_block_seconds = Stop::never;
   }
   const std::string path = arguments.text("FILE");
-  if (const size_t wrong = count_wrong(open_result(path), options); wrong > 0) {
+  if (const size_t wrong = count_wrong(path, options); wrong > 0) {
     fmt::print("{} is WRONG in {} place{}\n", path, wrong, wrong > 1 ? "s" : "");
     return wrong_value;
   }

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <iostream>
 
 #include "config/document.hpp"
 #include "config/edits.hpp"
@@ -28,26 +29,6 @@ void check_bytes(uintmax_t bytes, std::string_view source) {
   if (bytes <= config::most_bytes) return;
   throw BadInput(fmt::format("{}: the config is too large: the limit is {}; use ranges with a step",
                              source, rough_bytes(config::most_bytes)));
-}
-
-// The file may be a pipe, which has no size and can be read only once.
-std::string read_bytes(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string bytes;
-  std::array<char, 1 << 16> piece{};
-  while (file.read(piece.data(), piece.size()).gcount() > 0) {
-    bytes.append(piece.data(), file.gcount());
-    if (bytes.size() <= piece.size()) {
-      config::check_is_text(bytes, path.string());
-      if (is_regular_file(path)) check_bytes(file_size(path), path.string());
-    }
-    check_bytes(bytes.size(), path.string());
-  }
-  if (!file.eof()) {
-    throw Failure(
-        fmt::format("{}: cannot read the config: {}", path.string(), std::strerror(errno)));
-  }
-  return bytes;
 }
 
 void check_top_keys(const Node& document) {
@@ -108,9 +89,25 @@ Config parse_config(std::string_view text, std::string_view source, const Studie
   return result;
 }
 
-Config read_config(const std::filesystem::path& path, const Studies& studies,
-                   const ConfigEdits& edits) {
-  return parse_config(read_bytes(path), path.string(), studies, edits);
+std::string config_name(const std::filesystem::path& path) {
+  return path == "-" ? "<stdin>" : path.string();
+}
+
+// The file may be a pipe, which has no size and can be read only once.
+std::string read_config_bytes(const std::filesystem::path& path) {
+  const std::string name = config_name(path);
+  std::ifstream named_file;
+  if (path != "-") named_file.open(path, std::ios::binary);
+  std::istream& file = path == "-" ? std::cin : named_file;
+  std::string bytes;
+  std::array<char, 1 << 16> piece{};
+  while (file.read(piece.data(), piece.size()).gcount() > 0) {
+    bytes.append(piece.data(), file.gcount());
+    if (bytes.size() <= piece.size()) config::check_is_text(bytes, name);
+    check_bytes(bytes.size(), name);
+  }
+  if (file.eof()) return bytes;
+  throw Failure(fmt::format("{}: cannot read the config: {}", name, std::strerror(errno)));
 }
 
 }  // namespace parlour

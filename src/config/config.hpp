@@ -25,8 +25,10 @@ struct ConfigEdits {
 // `source` names the text in messages.
 Config parse_config(std::string_view text, std::string_view source, const Studies& studies,
                     const ConfigEdits& edits = {});
-Config read_config(const std::filesystem::path& path, const Studies& studies,
-                   const ConfigEdits& edits = {});
+
+// The path "-" is standard input.
+std::string read_config_bytes(const std::filesystem::path& path);
+std::string config_name(const std::filesystem::path& path);
 
 // The resolved config, less `output`, as TOML that runs as it is. Two configs are the same exactly
 // when these texts are equal.

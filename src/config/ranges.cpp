@@ -4,6 +4,7 @@
 
 #include "config/limits.hpp"
 #include "config/spacing.hpp"
+#include "core/decimals.hpp"
 #include "core/number_text.hpp"
 #include "core/spelling.hpp"
 
@@ -13,7 +14,7 @@ namespace {
 constexpr std::string_view too_many_values =
     "the range has 2^63 values or more, too many to count in 64 bits; use fewer values";
 constexpr std::string_view too_fine =
-    "the range's values need more than 63 bits as fractions; use numbers with fewer digits";
+    "the range's values need more than 63 bits as fractions; use fewer digits or a lower count";
 
 const Node& required(const Node& range, std::string_view key, const std::string& path,
                      std::string_view example) {
@@ -72,10 +73,6 @@ class RangeReader {
     check_ends(from_, to_);
     std::vector<Value> values = log_spaced(from_, to_, count, parameter_.kind);
     if (values.empty()) refuse(too_fine);
-    for (const Value* end : {&values.front(), &values.back()}) {
-      check_limits(std::get<Fraction>(*end), parameter_,
-                   range_.place_of(path_) + " (rounded to 6 digits)");
-    }
     return {parameter_.name, parameter_.kind, std::move(values)};
   }
 
@@ -103,10 +100,22 @@ class RangeReader {
     const mpz_class stride = step.get_num() * (denominator / step.get_den());
     const mpz_class last = first + (size - 1) * stride;
     for (const mpz_class* part : {&denominator, &first, &stride, &last}) {
-      if (abs(*part) > largest_int64) refuse(too_fine);
+      if (abs(*part) > largest_int64) return listed(step, size);
     }
     return {parameter_.name, parameter_.kind,
             Progression{first.get_si(), stride.get_si(), denominator.get_si()}, size};
+  }
+
+  // For a progression with too many digits to be held as one.
+  Axis listed(const mpq_class& step, int64_t size) const {
+    if (parameter_.kind == Kind::whole || size > most_values_in_list) refuse(too_fine);
+    std::vector<Value> values;
+    for (int64_t i = 0; i < size; ++i) {
+      const std::optional<Fraction> value = close_fraction(to_big(from_) + i * step);
+      if (!value || (i > 0 && values.back() == Value(*value))) refuse(too_fine);
+      values.emplace_back(*value);
+    }
+    return {parameter_.name, parameter_.kind, std::move(values)};
   }
 
   const Node& range_;

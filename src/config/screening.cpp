@@ -1,13 +1,15 @@
-// One pass over the text before toml++ sees it, for three reasons.
+// One pass over the text before toml++ sees it, for four reasons.
 //
 // - toml++ reads 1.1 as a double, which is not 11/10. In quotes, a number arrives as it was typed.
 // - It has no limit on the values that it allocates or on the depth of a dotted key.
+// - It knows only TOML 1.0, in which a range has one line and no comma at its end.
 // - It asserts, where it should report, on some stray brackets, headings, dates and characters.
 #include "config/screening.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "config/limits.hpp"
@@ -84,7 +86,7 @@ class Screen {
     if (letter == '[' || letter == '{') {
       open(letter);
     } else if (letter == ']' || letter == '}') {
-      close(letter);
+      return close(letter);
     } else if (letter == ',') {
       comma();
     } else if (letter == '=') {
@@ -96,6 +98,7 @@ class Screen {
       if (is_in(Bracket::heading)) refuse(heading_advice);
       wants_value_ = wants_value_ && !open_.empty();
       begin_key();
+      if (is_in(Bracket::table)) return hold_line_end();
     } else if (letter != ' ' && letter != '\t') {
       if (wants_value_) return take_bare_value(rest);
       check_letter_of_key(letter);
@@ -153,7 +156,7 @@ class Screen {
 
   void open(char letter) {
     const bool is_heading = letter == '[' && !wants_value_;
-    if (is_heading && is_in(Bracket::list)) refuse_unclosed();
+    if (is_heading && (is_in(Bracket::list) || is_in(Bracket::table))) refuse_unclosed();
     if (is_heading) {
       count_key();
     } else {
@@ -171,11 +174,27 @@ class Screen {
     wants_value_ = is_in(Bracket::list);
   }
 
-  void close(char letter) {
+  size_t hold_line_end() {
+    ++line_ends_held_;
+    kept_ += ' ';
+    return 1;
+  }
+
+  size_t close(char letter) {
     if (open_.empty()) refuse(fmt::format("nothing opens this {}; remove it", letter));
     if ((letter == '}') != is_in(Bracket::table)) refuse_unclosed();
+    if (letter == '}') drop_last_comma();
     open_.pop_back();
     wants_value_ = false;
+    kept_ += letter;
+    if (!is_in(Bracket::table)) kept_.append(std::exchange(line_ends_held_, 0), '\n');
+    return 1;
+  }
+
+  void drop_last_comma() {
+    const size_t last = kept_.find_last_not_of(" \t");
+    const size_t before = kept_.find_last_not_of(" \t", last - 1);
+    if (kept_[last] == ',' && kept_[before] != '{') kept_[last] = ' ';
   }
 
   void comma() {
@@ -247,7 +266,8 @@ class Screen {
   std::string kept_;
   std::vector<Open> open_;
   bool wants_value_ = false;
-  int64_t dots_ = 0;  // in the key so far
+  size_t line_ends_held_ = 0;  // back from a range, so that later lines keep their numbers
+  int64_t dots_ = 0;           // in the key so far
   int64_t key_length_ = 0;
   int64_t keys_ = 0;
   int64_t values_ = 0;

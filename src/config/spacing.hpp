@@ -1,5 +1,5 @@
 // The values of { from, to, count } that have to be rounded. They are the same on every machine.
-// Halves round up, and repeats are dropped.
+// Halves round up.
 #pragma once
 
 #include <vector>
@@ -8,11 +8,13 @@
 
 namespace parlour::config {
 
-// Evenly spaced, then rounded to whole numbers.
+// Evenly spaced, then rounded to whole numbers. Repeats are dropped.
 std::vector<Value> evenly_spaced_wholes(int64_t from, int64_t to, int64_t count);
 
-// Evenly spaced in the logarithm, then rounded to whole numbers or to 6 significant digits. Both
-// ends are positive. Empty if a numerator or denominator needs more than 63 bits.
+// Evenly spaced in the logarithm, between ends that are positive. Values are rounded to whole
+// numbers or to 6 significant digits, and repeats are dropped. Where 6 digits would move an end,
+// the ends stay and the others take the fewest digits that keep them in order. Empty if no 63-bit
+// fractions do that.
 std::vector<Value> log_spaced(Fraction from, Fraction to, int64_t count, Kind kind);
 
 }  // namespace parlour::config

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace parlour {
 
@@ -12,7 +13,11 @@ class BadInput : public std::runtime_error {
 
 // The machine or a file let us down (exit status 1).
 class Failure : public std::runtime_error {
+ public:
   using runtime_error::runtime_error;
 };
+
+// For any exception, words that say what to do where its own do not.
+std::string cause_of(const std::exception& fault);
 
 }  // namespace parlour

@@ -15,9 +15,13 @@ struct Fraction {
   static Fraction reduced(int64_t numerator, int64_t denominator);
 
   bool is_whole() const { return denominator == 1; }
+  // For computing. With parts above 2^53 it can miss the nearest double, but released values depend
+  // on it.
   double to_double() const {
     return static_cast<double>(numerator) / static_cast<double>(denominator);
   }
+  // For scales, from which users select with doubles of their own.
+  double nearest_double() const;
   // "3" or "3/2".
   std::string text() const;
 

@@ -12,6 +12,7 @@
 #include <cmath>
 #include <string>
 
+#include "core/decimals.hpp"
 #include "core/errors.hpp"
 #include "core/spelling.hpp"
 #include "core/text.hpp"
@@ -162,11 +163,14 @@ int64_t parse_whole(std::string_view text, std::string_view place, int64_t least
 
 Fraction parse_fraction(std::string_view text, std::string_view place) {
   const mpq_class number = NumberReader(text, place, most_digits_of_a_small_number).number();
-  if (abs(number.get_num()) > largest_int64 || number.get_den() > largest_int64) {
-    refuse(text, place,
-           "has too many digits: as a fraction, its numerator and denominator must be below 2^63");
-  }
-  return {number.get_num().get_si(), number.get_den().get_si()};
+  const bool is_decimal = text.find_first_of("/^") == std::string_view::npos;
+  if (const auto fraction = is_decimal ? close_fraction(number) : exact_fraction(number))
+    return *fraction;
+  refuse(
+      text, place,
+      is_decimal
+          ? "is too large or too near 0: its size must be from 1.1e-19 to 9.2e18"
+          : "has too many digits: as a fraction, its numerator and denominator must be below 2^63");
 }
 
 }  // namespace parlour

@@ -11,8 +11,6 @@
 
 namespace parlour {
 
-inline mpq_class to_big(Fraction number) { return {number.numerator, number.denominator}; }
-
 mpq_class parse_number(std::string_view text, std::string_view place);
 
 // Refuses a number that is not whole.
@@ -21,7 +19,9 @@ mpz_class parse_big_whole(std::string_view text, std::string_view place);
 // Refuses a number that is not whole or lies outside least..most.
 int64_t parse_whole(std::string_view text, std::string_view place, int64_t least, int64_t most);
 
-// Refuses a number whose numerator or denominator needs more than 63 bits.
+// Refuses a number whose numerator or denominator needs more than 63 bits. A plain decimal with too
+// many digits for that, as programs print, stands for the simplest fraction that is the same
+// double.
 Fraction parse_fraction(std::string_view text, std::string_view place);
 
 }  // namespace parlour

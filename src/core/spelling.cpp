@@ -13,8 +13,6 @@
 namespace parlour {
 namespace {
 
-constexpr size_t longest_shown = 60;
-
 // The fewest letters to insert, delete or replace.
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
@@ -29,13 +27,21 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-const std::string& nearest(std::string_view typed, const std::vector<std::string>& choices) {
-  return *std::ranges::min_element(choices, {}, [&](const std::string& choice) {
+// Opens the list of choices, with the nearest one if that is near enough to have been meant.
+std::string suggestion(std::string_view typed, const std::vector<std::string>& choices) {
+  const size_t most_edits = std::min(std::max<size_t>(2, typed.size() / 3), typed.size() - 1);
+  const std::string* nearest = nullptr;
+  std::pair least(true, most_edits + 1);
+  for (const std::string& choice : choices) {
     // A part of a name, such as "physical", is nearer to it than to any name of its own length.
     const std::string plain = plain_spelling(choice);
     const bool is_part = typed.size() > 2 && plain.find(typed) != std::string::npos;
-    return std::pair(!is_part, edit_distance(typed, plain));
-  });
+    const std::pair distance(!is_part, edit_distance(typed, plain));
+    if (distance >= least) continue;
+    least = distance;
+    nearest = &choice;
+  }
+  return nearest == nullptr ? "the" : fmt::format("did you mean \"{}\"? The", *nearest);
 }
 
 }  // namespace
@@ -54,8 +60,8 @@ std::string plain_spelling(std::string_view typed) {
   return lower_case(plain);
 }
 
-std::string shown(std::string_view text) {
-  size_t length = std::min(text.size(), longest_shown);
+std::string shown(std::string_view text, size_t most_bytes) {
+  size_t length = std::min(text.size(), most_bytes);
   while (length > 0 && length < text.size() && (text[length] & 0xc0) == 0x80) --length;
   std::string part(text.substr(0, length));
   std::ranges::replace_if(
@@ -73,9 +79,10 @@ size_t find_choice(std::string_view typed, const std::vector<std::string>& choic
   if (choices.empty()) throw BadInput(cause + "; there are none to choose from");
   // They may be a user's own names.
   std::vector<std::string> listed(choices.size());
-  std::ranges::transform(choices, listed.begin(), shown);
-  throw BadInput(fmt::format("{}; did you mean \"{}\"? The choices are: {}", cause,
-                             nearest(shown(plain), listed), fmt::join(listed, ", ")));
+  std::ranges::transform(choices, listed.begin(),
+                         [](const std::string& choice) { return shown(choice); });
+  throw BadInput(fmt::format("{}; {} choices are: {}", cause, suggestion(shown(plain), listed),
+                             fmt::join(listed, ", ")));
 }
 
 }  // namespace parlour

@@ -65,6 +65,14 @@ std::string rough_time(double seconds) {
   return fmt::format("{} h {} min", whole / hour, whole % hour / minute);
 }
 
+std::string shortened_list(std::string_view list) {
+  constexpr size_t longest = 100;
+  constexpr size_t opening = 20;
+  if (list.size() <= longest || list.find(',') > opening) return std::string(list);
+  return fmt::format("{},...{} ({} numbers)", list.substr(0, list.rfind(',', opening)),
+                     list.substr(list.rfind(',')), with_commas(std::ranges::count(list, ',') + 1));
+}
+
 std::string Table::text() const {
   std::vector<size_t> widths;
   const auto measure = [&](const std::vector<std::string>& cells) {
@@ -81,6 +89,10 @@ std::string Table::text() const {
   std::for_each(rows.begin(), rows.end(), measure);
   if (!header.empty()) print(header);
   std::for_each(rows.begin(), rows.end(), print);
+  if (all_rows > std::ssize(rows)) {
+    lines += fmt::format("  ({} of {} rows; `parlour export` gives the whole result)\n",
+                         rows.size(), with_commas(all_rows));
+  }
   return lines;
 }
 

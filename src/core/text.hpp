@@ -26,9 +26,13 @@ std::string rough_bytes(double bytes);
 // "0.25 s", "3 min 20 s", "5.2 days"
 std::string rough_time(double seconds);
 
+// "1,2,3,...,1414 (1,414 numbers)" for a long list with commas; any other text as it is.
+std::string shortened_list(std::string_view list);
+
 struct Table {
   std::vector<std::string> header;
   std::vector<std::vector<std::string>> rows;
+  int64_t all_rows = 0;  // where `rows` are only some of them
 
   // Right-aligned columns, each line indented by two spaces and ended by a newline.
   std::string text() const;

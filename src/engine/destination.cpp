@@ -170,6 +170,8 @@ Destination::State Destination::look_at_file() const {
       objection =
           model_difference(result.sweep(sweep.name).whole_attribute("model_version"), sweep);
     }
+  } catch (const InUse&) {
+    throw;  // it may well be this job's, which even --overwrite leaves alone
   } catch (const std::runtime_error& unreadable) {
     return keep_or_refuse(file_, fmt::format("exists already ({})", unreadable.what()));
   }

@@ -20,11 +20,22 @@ double raw_bytes(Type type, int64_t values) {
   return static_cast<double>(values) * (type == Type::text ? text_bytes : width_of(type));
 }
 
+double listed_values(const Sweep& sweep) {
+  double values = 0;
+  for (const Axis& axis : sweep.axes) {
+    if (axis.progression() == nullptr && axis.combinations() == nullptr)
+      values += static_cast<double>(axis.size());
+  }
+  return values;
+}
+
 struct CutShort : std::exception {};
 
 struct Cost {
   double seconds = 0;
   double bytes = 0;
+  double totals = 0;  // how many of the numbers in its totals are not 0
+  std::optional<std::pair<std::string, int64_t>> first_total;  // by its name and key
 };
 
 class BlockSampler {
@@ -49,6 +60,7 @@ class BlockSampler {
 
     const Stopwatch sampling(CLOCK_THREAD_CPUTIME_ID);
     std::map<int64_t, Cost> costs;
+    if (is_lower_bound_) costs[candidate(0).block] = first;
     Cost for_each_weight;
     int samples = 0;
     for (; samples < 4 || (samples < 256 && sampling.seconds() < 1.5); ++samples) {
@@ -57,7 +69,9 @@ class BlockSampler {
       if (is_new) cost->second = cost_of(chosen.block, 0);
       for_each_weight.seconds += cost->second.seconds / chosen.weight;
       for_each_weight.bytes += cost->second.bytes / chosen.weight;
+      for_each_weight.totals += cost->second.totals / chosen.weight;
     }
+    totals_ = for_each_weight.totals / samples * whole_weight_;
 
     const double seconds_for_each_weight = for_each_weight.seconds / samples;
     const double heaviest = std::ranges::max(candidates_, {}, &Candidate::weight).weight;
@@ -65,7 +79,24 @@ class BlockSampler {
     return {.cpu_seconds = extra + seconds_for_each_weight * whole_weight_,
             .longest_block_seconds = seconds_for_each_weight * heaviest,
             .file_bytes = missed_bytes_ ? first.bytes * static_cast<double>(planned_.plan->blocks())
-                                        : for_each_weight.bytes / samples * whole_weight_};
+                                        : for_each_weight.bytes / samples * whole_weight_,
+            .is_lower_bound = is_lower_bound_};
+  }
+
+  // About how many numbers in the sum of all blocks' totals are not 0; infinite if it cannot tell.
+  double filled_totals() {
+    if (was_cut_short_ || candidates_.empty()) return INFINITY;
+    // Blocks that add to the same totals are neighbours, so a doubling step finds how many they
+    // are.
+    const int64_t middle = candidate(0).block;
+    const auto own = cost_of(middle, 0).first_total;
+    const auto shares_totals = [&](int64_t block) {
+      return own && block >= 0 && block < planned_.plan->blocks() &&
+             cost_of(block, 0).first_total == own;
+    };
+    int64_t sharing = 1;
+    while (shares_totals(middle + sharing) || shares_totals(middle - sharing)) sharing *= 2;
+    return totals_ / static_cast<double>(sharing);
   }
 
   bool saw_filled(int64_t array) const { return filled_.contains(array); }
@@ -84,7 +115,8 @@ class BlockSampler {
                                      &Candidate::weight_so_far);
   }
 
-  // Of the whole block, though it is cut short at 0.3 s unless it will end within `patience`.
+  // Of the whole block, though it is cut short at 0.3 s unless it will end within `patience`. One
+  // that cannot tell how far it has come is given longer, and then counts as the time that it had.
   Cost cost_of(int64_t block, double patience) {
     check_stop_();
     const Stopwatch processor_time(CLOCK_THREAD_CPUTIME_ID);
@@ -99,16 +131,29 @@ class BlockSampler {
         [&](double share_done) {
           check_stop_();
           const double seconds = processor_time.seconds();
-          if (seconds < 0.3 || share_done <= 0 || seconds < patience * share_done) return;
+          if (share_done <= 0) {
+            if (seconds < std::max(patience, 1.5)) return;
+            is_lower_bound_ = true;
+            throw CutShort();
+          }
+          if (seconds < 0.3 || seconds < patience * share_done) return;
           share = std::min(share_done, 1.0);
           throw CutShort();
         });
     try {
       planned_.plan->compute(block, run);
     } catch (const CutShort&) {
+      was_cut_short_ = true;
       if (bytes == 0) missed_bytes_ = true;
     }
-    return {processor_time.seconds() / share, bytes / share};
+    Cost cost{processor_time.seconds() / share, bytes / share};
+    for (const auto& [name, tally] : run.totals.tallies()) {
+      for (const auto& [key, values] : tally.lists) {
+        if (!cost.first_total) cost.first_total = {name, key};
+        cost.totals += static_cast<double>(std::ssize(values) - std::ranges::count(values, 0));
+      }
+    }
+    return cost;
   }
 
   const PlannedSweep& planned_;
@@ -116,7 +161,10 @@ class BlockSampler {
   std::vector<Candidate> candidates_;
   double whole_weight_ = 0;
   std::set<int64_t> filled_;
+  double totals_ = 0;  // of all blocks together
+  bool was_cut_short_ = false;
   bool missed_bytes_ = false;
+  bool is_lower_bound_ = false;
 };
 
 // From a stretch in the middle.
@@ -137,14 +185,32 @@ Cost cost_of_scale(const Dataset& scale, const Axis& axis) {
   return {processor_time.seconds() * stretches + writing, bytes * stretches};
 }
 
-// A dataset that no block fills comes from the totals, if those could hold it. It cannot be
-// sampled, so this takes usual figures.
-Cost cost_of_summary(const Array& array, const Plan& plan) {
-  const Type type = array.declared->type;
-  const double raw = raw_bytes(type, array.size());
-  if (raw > 8 * plan.memory().shared) return {};
-  const double compression = type == Type::text ? 1 : type == Type::float64 ? 0.4 : 0.05;
-  return {2e-9 * raw, compression * raw};
+// The datasets that no block fills come from the totals, if those could hold them. They cannot be
+// sampled, so this takes usual figures for each number that is not 0.
+Cost cost_of_summaries(const PlannedSweep& planned, BlockSampler& sampler) {
+  double texts = 0;
+  double reals = 0;
+  double wholes = 0;
+  const std::vector<Array>& arrays = planned.layout.arrays;
+  for (int64_t i = 0; i < std::ssize(arrays); ++i) {
+    const Type type = arrays[i].declared->type;
+    const double raw = raw_bytes(type, arrays[i].size());
+    if (sampler.saw_filled(i) || raw > 8 * planned.plan->memory().shared) continue;
+    if (type == Type::text) {
+      texts += raw;
+    } else if (type == Type::float64) {
+      reals += raw;
+    } else {
+      wholes += raw;
+    }
+  }
+  double bytes = 0.4 * reals + 0.05 * wholes;
+  constexpr double bytes_worth_a_closer_look = 5e4;
+  if (bytes > bytes_worth_a_closer_look) {
+    const double filled = sampler.filled_totals() * (reals > wholes ? 6 : 3);
+    bytes = std::min(bytes, filled + 0.002 * (reals + wholes));
+  }
+  return {2e-9 * (texts + reals + wholes), texts + bytes};
 }
 
 }  // namespace
@@ -152,22 +218,24 @@ Cost cost_of_summary(const Array& array, const Plan& plan) {
 Estimate estimate(const PlannedSweep& planned, const StopCheck& check_stop) {
   BlockSampler sampler(planned, check_stop);
   Estimate found = sampler.of_all_blocks();
-  const auto add_dataset = [&](Cost cost) {
-    constexpr double bytes_of_labels = 1500;
+  const auto add = [&](const Cost& cost) {
     found.cpu_seconds += cost.seconds;
-    found.file_bytes += cost.bytes + bytes_of_labels;
+    found.serial_seconds += cost.seconds;
+    found.file_bytes += cost.bytes;
   };
+  const Cost of_any_dataset{4e-4, 1000};  // HDF5's own, with the labels
+  add(of_any_dataset);                    // for the group
   for (const Axis& axis : planned.layout.dimensions) {
     for (const Dataset& scale : scale_datasets(*planned.sweep.study, axis)) {
-      add_dataset(cost_of_scale(scale, axis));
+      add(of_any_dataset);
+      add(cost_of_scale(scale, axis));
     }
   }
-  const std::vector<Array>& arrays = planned.layout.arrays;
-  for (int64_t i = 0; i < std::ssize(arrays); ++i) {
-    add_dataset(sampler.saw_filled(i) ? Cost{} : cost_of_summary(arrays[i], *planned.plan));
-  }
-  constexpr double bytes_of_the_group = 8000;
-  found.file_bytes += bytes_of_the_group;
+  for (size_t array = 0; array < planned.layout.arrays.size(); ++array) add(of_any_dataset);
+  add(cost_of_summaries(planned, sampler));
+  constexpr double seconds_to_read_a_value = 2e-6;
+  const double listed = listed_values(planned.sweep);
+  add({seconds_to_read_a_value * listed, 10 * listed});  // the file keeps the config
   return found;
 }
 
@@ -180,12 +248,19 @@ double raw_bytes(const PlannedSweep& planned) {
   return bytes;
 }
 
+double memory_held(const PlannedSweep& planned) {
+  constexpr double bytes_of_any_sweep = 15e3;
+  constexpr double bytes_of_a_listed_value = 240;  // at the peak, as the config is read
+  return bytes_of_any_sweep + bytes_of_a_listed_value * listed_values(planned.sweep) +
+         planned.plan->memory().shared;
+}
+
 double memory_needed(const PlannedSweep& planned, int threads) {
   constexpr double program_bytes = 25e6;
   constexpr double compressor_bytes = 1e6;
-  const Plan::Memory memory = planned.plan->memory();
   const auto busy = static_cast<double>(std::min<int64_t>(threads, planned.plan->blocks()));
-  return program_bytes + memory.shared + busy * (memory.block + compressor_bytes);
+  return program_bytes + memory_held(planned) +
+         busy * (planned.plan->memory().block + compressor_bytes);
 }
 
 }  // namespace parlour

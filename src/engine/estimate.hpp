@@ -21,14 +21,19 @@ void sample_stretches(int64_t count, const Take& take) {
 // Of a whole sweep, from a second or two of its blocks.
 struct Estimate {
   double cpu_seconds = 0;
+  double serial_seconds = 0;  // those of them that go on the config and the file
   double longest_block_seconds = 0;
   double file_bytes = 0;
+  bool is_lower_bound = false;  // of the times: a search was still going when it was cut short
 };
 
 Estimate estimate(const PlannedSweep& planned, const StopCheck& check_stop);
 
 // What the sweep's datasets would take with no compression.
 double raw_bytes(const PlannedSweep& planned);
+
+// What a sweep holds until the run ends.
+double memory_held(const PlannedSweep& planned);
 
 // The peak of one process.
 double memory_needed(const PlannedSweep& planned, int threads);

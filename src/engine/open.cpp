@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "journal/reader.hpp"
+#include "result/contents.hpp"
 
 namespace parlour {
 namespace {
@@ -29,8 +30,22 @@ ResultFile open_result(const Path& path) {
   return ResultFile(path);
 }
 
-Config config_of(const ResultFile& file, const Studies& studies) {
-  return parse_config(file.config_text(), file.path().string() + ":/config", studies);
+Result::Result(const Path& path, const Studies& studies) : file(open_result(path)) {
+  try {
+    config = parse_config(file.config_text(), "/config", studies);
+  } catch (const BadInput& unknown) {
+    throw Failure(path.string() + " has a config that this version cannot read (" + unknown.what() +
+                  "); upgrade to a newer Parlour");
+  }
+}
+
+void require_sound_labels(const ResultFile& file, const Config& config) {
+  LabelsDigest labels;
+  for (const Sweep& sweep : config.sweeps) labels.add_sweep(file.sweep(sweep.name), sweep);
+  if (labels.with_root(file.root()) == file.root().text_attribute("labels_digest")) return;
+  throw Failure(file.path().string() +
+                " is damaged (a text attribute, such as long_name or findings, has changed); "
+                "`parlour verify` checks its values");
 }
 
 }  // namespace parlour

@@ -9,6 +9,15 @@ namespace parlour {
 // Where `path` is a part, an unfinished run or some other file, the Failure says so.
 ResultFile open_result(const Path& path);
 
-Config config_of(const ResultFile& file, const Studies& studies);
+// A result with its config, which says what in the file is Parlour's.
+struct Result {
+  Result(const Path& path, const Studies& studies);
+
+  ResultFile file;
+  Config config;
+};
+
+// Comes before any text attribute is shown.
+void require_sound_labels(const ResultFile& file, const Config& config);
 
 }  // namespace parlour

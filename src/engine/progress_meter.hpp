@@ -4,16 +4,51 @@
 #include <vector>
 
 #include "engine/block_queue.hpp"
+#include "journal/reader.hpp"
 #include "system/stopwatch.hpp"
 
 namespace parlour {
 
-// Shows how far the first unfinished sweep has come: a bar on a terminal, and an occasional plain
-// line in a log.
+// A bar on a terminal, and an occasional plain line in a log.
+class ProgressLine {
+ public:
+  explicit ProgressLine(double first_line_at) : next_line_at_(first_line_at) {}
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  // `details` follows the percentage.
+  void show(const std::string& name, double share, const std::string& details);
+
+ private:
+  Stopwatch since_start_;
+  double next_line_at_;
+};
+
+// Shows how much of the file has been written.
+class WritingMeter {
+ public:
+  WritingMeter(const Path& output, const ChunkIndex& chunks, int64_t sweeps);
+
+  void add_chunk(const Chunk& chunk) { done_ += static_cast<double>(chunk.bytes.size()); }
+  void add_sweep() { done_ += bytes_as_slow_as_a_sweep; }
+  // May be called as often as is convenient.
+  void show();
+
+ private:
+  static constexpr double bytes_as_slow_as_a_sweep = 1e6;
+
+  std::string name_;
+  double all_ = 0;
+  double done_ = 0;
+  Stopwatch since_shown_;
+  ProgressLine line_{1};
+};
+
+// Shows how far the first unfinished sweep has come.
 class ProgressMeter {
  public:
   ProgressMeter(const Job& job, const std::vector<SavedBlocks>& saved);
-  ~ProgressMeter();
 
   // The blocks and the weight that all ranks have done in this run, by sweep.
   void show(std::span<const double> blocks, std::span<const double> weights);
@@ -24,8 +59,7 @@ class ProgressMeter {
   const Job& job_;
   const std::vector<SavedBlocks>& saved_;
   std::vector<double> blocks_to_do_;
-  Stopwatch since_start_;
-  double next_line_at_ = 10;
+  ProgressLine line_{10};
 
   // Of the sweep on show.
   int64_t sweep_ = -1;

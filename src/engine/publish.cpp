@@ -9,6 +9,7 @@
 
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
+#include "engine/progress_meter.hpp"
 #include "journal/shards.hpp"
 #include "journal/writer.hpp"
 #include "result/writer.hpp"
@@ -57,53 +58,58 @@ void write_result(const Path& path, const Job& job, const Progress& progress,
                   const std::vector<Journal>& journals, const RunOptions& options,
                   const StopCheck& check_stop) {
   require_whole(job.header, progress);
+  ChunkIndex chunks(job.header);
+  for (const Journal& journal : journals) chunks.add(journal.path, journal.shard, check_stop);
+  WritingMeter meter(options.output, chunks, std::ssize(job.sweeps));
   ResultWriter file(path, job.header.config,
                     {{"parlour_version", parlour_version},
                      {"git_commit", git_commit},
                      {"created", time_now()},
                      {"command", options.command},
-                     {"seed", job.config.seed}});
-  std::vector<SweepWriter*> groups;
-  for (size_t i = 0; i < job.sweeps.size(); ++i) {
+                     {"seed", job.config.seed}},
+                    options.threads, [&] {
+                      check_stop();
+                      meter.show();
+                    });
+  for (int64_t i = 0; i < std::ssize(job.sweeps); ++i) {
     const PlannedSweep& planned = job.sweeps[i];
-    const Layout layout(planned.sweep, *planned.plan, progress.sweeps[i].totals);
-    groups.push_back(&file.add_sweep(planned.sweep, layout, options.threads, check_stop));
-  }
-
-  ChunkRoll roll;
-  JournalHeader header = job.header;
-  for (const Journal& journal : journals) {
-    header.shard = journal.shard;
-    read_chunks(journal.path, header, roll, [&](const BlockChunk& found) {
-      groups[found.sweep]->add_chunk(found.array, found.chunk);
+    const Totals& totals = progress.sweeps[i].totals;
+    file.begin_sweep(planned.sweep, Layout(planned.sweep, *planned.plan, totals));
+    chunks.read(i, [&](const BlockChunk& found) {
+      file.add_chunk(found.array, found.chunk);
+      meter.add_chunk(found.chunk);
     });
-  }
-  require_all_chunks(roll, progress);
-
-  for (size_t i = 0; i < job.sweeps.size(); ++i) {
-    const PlannedSweep& planned = job.sweeps[i];
-    planned.plan->finish(progress.sweeps[i].totals, *groups[i]);
-    groups[i]->seal();
+    planned.plan->finish(totals, file);
     Attributes attributes = provenance_of(planned, progress.sweeps[i]);
-    attributes["findings"] =
-        planned.plan->findings(groups[i]->stored(), progress.sweeps[i].totals).text();
-    groups[i]->set_attributes(attributes);
+    attributes["findings"] = planned.plan->findings(file.seal_sweep(), totals).text();
+    file.end_sweep(attributes);
+    meter.add_sweep();
   }
+  require_all_chunks(chunks.roll(), progress);
   file.close();
 }
 
 void write_part(const Path& path, const JournalHeader& header, const Progress& progress,
-                const Path& journal, const StopCheck& check_stop) {
+                const Path& journal, const RunOptions& options, const StopCheck& check_stop) {
   require_whole(header, progress);
   const uint64_t identity = header.identity();
   File file(path, File::for_writing);
   write_opening(file, header, progress);
-  ChunkRoll roll;
-  read_chunks(journal, header, roll, [&](const BlockChunk& found) {
-    check_stop();
-    file.append(found.record(identity).framed());
-  });
-  require_all_chunks(roll, progress);
+  ChunkIndex chunks(header);
+  chunks.add(journal, header.shard, check_stop);
+  WritingMeter meter(options.output, chunks, std::ssize(header.sweeps));
+  for (int64_t sweep = 0; sweep < std::ssize(header.sweeps); ++sweep) {
+    chunks.read(sweep, [&](const BlockChunk& found) {
+      check_stop();
+      file.append(found.record(identity).framed());
+      meter.add_chunk(found.chunk);
+      meter.show();
+    });
+    meter.add_sweep();
+  }
+  require_all_chunks(chunks.roll(), progress);
+  file.sync();
+  file.close();
 }
 
 }  // namespace parlour

@@ -20,6 +20,6 @@ void write_result(const Path& path, const Job& job, const Progress& progress,
 
 // A shard's part: its journal as one file, with nothing twice.
 void write_part(const Path& path, const JournalHeader& header, const Progress& progress,
-                const Path& journal, const StopCheck& check_stop);
+                const Path& journal, const RunOptions& options, const StopCheck& check_stop);
 
 }  // namespace parlour

@@ -19,7 +19,7 @@ double require_memory(const Job& job, double memory) {
           "values, store less, or run it where there is more memory",
           planned.sweep.place, planned.sweep.name, rough_bytes(needed), rough_bytes(memory)));
     }
-    held += planned.plan->memory().shared;
+    held += memory_held(planned);
   }
   constexpr double share_to_use = 0.9;
   return share_to_use * memory - held;

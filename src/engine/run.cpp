@@ -117,6 +117,7 @@ class Run {
       if (team_.leads()) destination_->check_claim();
       // The lead reads other ranks' files next; its own go straight into the result.
       if (is_unfinished || !team_.leads()) journal_->sync();
+      own_progress_ = journal_->close();
     });
     if (is_unfinished) throw Stopped();
   }
@@ -152,16 +153,16 @@ class Run {
     };
     const Journal journal{destination_->folder(), job_.header.shard};
     const Progress progress = team_.size == 1
-                                  ? journal_->take_saved()
+                                  ? std::move(*own_progress_)
                                   : recover(journal.path, job_.header, check_stop).progress;
     try {
       destination_->publish([&](const Path& draft) {
         if (job_.header.shard)
-          return write_part(draft, job_.header, progress, journal.path, check_stop);
+          return write_part(draft, job_.header, progress, journal.path, options_, check_stop);
         write_result(draft, job_, progress, {journal}, options_, check_stop);
       });
     } catch (const Stopped&) {
-      journal_->sync();
+      sync_journal(journal.path);
       throw;
     }
     log::debug(fmt::format("publishing took {}", rough_time(publishing.seconds())));
@@ -196,6 +197,7 @@ class Run {
   double block_memory_ = 0;
   std::optional<Destination> destination_;  // the lead's
   std::optional<JournalWriter> journal_;
+  std::optional<Progress> own_progress_;
   std::vector<SavedBlocks> saved_;
   int64_t blocks_before_ = 0;
   int64_t blocks_now_ = 0;  // of all ranks

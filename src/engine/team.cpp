@@ -33,7 +33,7 @@ void Team::together(const std::function<void()>& step) {
     message = fault.what();
   } catch (const std::exception& fault) {
     faults[rank] = failure;
-    message = fault.what();
+    message = cause_of(fault);
   }
   if (!leads()) message.insert(0, "rank " + std::to_string(rank) + ": ");
 

@@ -10,32 +10,18 @@
 #include "core/errors.hpp"
 #include "engine/block_run.hpp"
 #include "engine/room.hpp"
+#include "result/contents.hpp"
 #include "system/machine.hpp"
 #include "system/threads.hpp"
 
 namespace parlour {
 namespace {
 
-uint64_t stored_sum(const StoredGroup& group, const std::string& dataset, Range positions) {
-  const Type type = group.type(dataset);
-  if (type == Type::text) return value_sum(group.texts(dataset, positions), positions.begin);
-  if (type == Type::float64) return value_sum(group.reals(dataset, positions), positions.begin);
-  return value_sum(group.wholes(dataset, positions), positions.begin);
-}
-
-std::string digest_of_values(const StoredGroup& group, const std::string& dataset) {
-  constexpr int64_t stretch = 1 << 20;
-  const int64_t size = group.size(dataset);
-  uint64_t sum = 0;
-  for (int64_t first = 0; first < size; first += stretch) {
-    sum += stored_sum(group, dataset, {first, std::min(size, first + stretch)});
-  }
-  return dataset_digest(group.shape(dataset), sum);
-}
-
 void verify_attributes(const Sweep& sweep, const StoredGroup& group, Verdict& verdict) {
   std::map<std::string, std::string> digests;
-  for (const std::string& name : group.names()) digests[name] = group.digest(name);
+  for (const auto& [name, dataset] : datasets_in(group, sweep)) {
+    if (dataset.is_in_digests) digests[name] = group.digest(name);
+  }
   if (sweep_digest(sweep.study->name, digests) != group.text_attribute("digest")) {
     verdict.wrong.emplace_back("the sweep's digest is not that of its datasets' digests");
   }
@@ -72,7 +58,7 @@ std::vector<std::string> compute_again(const PlannedSweep& planned, const Stored
     const Array& array = planned.layout.arrays[number];
     const Range positions = array.chunks.range(chunk.index);
     const std::lock_guard lock(reading);
-    if (stored_sum(group, array.name, positions) == chunk.value_sum) return;
+    if (group.sum_of(array.name, positions) == chunk.value_sum) return;
     wrong.push_back(fmt::format("{}: values {} to {} come out otherwise when computed again",
                                 array.name, positions.begin, positions.end - 1));
   };
@@ -127,7 +113,7 @@ Verdict verify_digests(const StoredGroup& group, const std::vector<std::string>&
   int64_t values = 0;
   for (const std::string& name : datasets) {
     try {
-      if (digest_of_values(group, name) != group.digest(name)) {
+      if (!group.matches_digest(name)) {
         verdict.wrong.push_back(name + ": its values do not match its digest");
       }
       values += group.size(name);
@@ -141,7 +127,9 @@ Verdict verify_digests(const StoredGroup& group, const std::vector<std::string>&
 }
 
 Verdict verify_sweep(const Sweep& sweep, const StoredGroup& group, const VerifyOptions& options) {
-  Verdict verdict = verify_digests(group, group.names());
+  std::vector<std::string> names;
+  for (const auto& [name, dataset] : datasets_in(group, sweep)) names.push_back(name);
+  Verdict verdict = verify_digests(group, names);
   if (!verdict.wrong.empty()) return verdict;
   verify_attributes(sweep, group, verdict);
   if (!verdict.wrong.empty()) return verdict;

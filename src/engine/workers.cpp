@@ -29,8 +29,7 @@ Workers::Workers(const Job& job, const std::vector<SavedBlocks>& saved, BlockQue
       stop_(stop),
       machine_(std::move(machine)),
       done_(job.sweeps.size()),
-      computing_(std::async(std::launch::async, &Workers::compute_all, this, threads)),
-      saving_(std::async(std::launch::async, &Workers::save_until_done, this)) {}
+      saving_(std::async(std::launch::async, &Workers::compute_and_save, this, threads)) {}
 
 Workers::~Workers() {
   if (!wait_for(0)) stop_.request();
@@ -84,7 +83,7 @@ void Workers::compute(BlockQueue::Turn turn) {
       },
       [&](double share) {
         stop_.poll(grace_seconds);
-        show(share);
+        if (share >= 0) show(share);
       });
   planned.plan->compute(turn.block, run);
 
@@ -104,9 +103,15 @@ void Workers::compute(BlockQueue::Turn turn) {
   ++done_[turn.sweep].blocks;
 }
 
-void Workers::save_until_done() {
+void Workers::compute_and_save(int threads) {
+  stopping_on_fault([&] {
+    save_until_done(std::async(std::launch::async, &Workers::compute_all, this, threads));
+  });
+}
+
+void Workers::save_until_done(const std::future<void>& computing) {
   Stopwatch since_save;
-  while (!is_ready_within(computing_, 0.1)) {
+  while (!is_ready_within(computing, 0.1)) {
     // A launcher may follow its signal with a kill, so a stop saves at once.
     if (since_save.seconds() < seconds_between_saves && !stop_.is_requested()) continue;
     since_save = Stopwatch();

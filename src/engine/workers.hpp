@@ -35,10 +35,11 @@ class Workers {
   const std::vector<Done>& done() const { return done_; }
 
  private:
+  void compute_and_save(int threads);
   void compute_all(int threads);
   void take_blocks();
   void compute(BlockQueue::Turn turn);
-  void save_until_done();
+  void save_until_done(const std::future<void>& computing);
   void stopping_on_fault(const std::function<void()>& work);
 
   const Job& job_;
@@ -51,7 +52,6 @@ class Workers {
   std::vector<Done> done_;
   std::once_flag first_fault_;
   std::exception_ptr fault_;
-  std::future<void> computing_;
   std::future<void> saving_;
 };
 

@@ -11,7 +11,8 @@ bool IndexSet::insert(int64_t index) {
   return is_new;
 }
 
-void IndexSet::insert(const IndexSet& other) {
+void IndexSet::merge(IndexSet&& other) {
+  pages_.merge(other.pages_);
   for (const auto& [number, bits] : other.pages_) pages_[number] |= bits;
 }
 

@@ -12,7 +12,8 @@ class IndexSet {
  public:
   // False if it was there already.
   bool insert(int64_t index);
-  void insert(const IndexSet& other);
+  // Allocates nothing, so it cannot fail.
+  void merge(IndexSet&& other);
   bool contains(int64_t index) const;
   bool overlaps(const IndexSet& other) const;
   int64_t size() const;

@@ -139,14 +139,28 @@ BlockChunk BlockChunk::of(const Record& record, const JournalHeader& header) {
            std::string(reader.text())}};
 }
 
-void SweepProgress::merge(SweepProgress&& other) {
+std::optional<int64_t> BlockChunk::sweep_of(const Record& record, const JournalHeader& header) {
+  if (record.kind != RecordKind::chunk) return std::nullopt;
+  try {
+    return ByteReader(record.payload).whole(0, std::ssize(header.sweeps) - 1);
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
+void SweepProgress::prepare_to_merge(const SweepProgress& other) {
   for (const auto& [name, tally] : other.totals.tallies()) {
     const auto ours = totals.tallies().find(name);
     ByteReader::require(ours == totals.tallies().end() || ours->second.rule == tally.rule);
   }
-  blocks.insert(other.blocks);
-  chunk_counts.merge(other.chunk_counts);
+  totals.prepare_to_merge(other.totals);
+}
+
+void SweepProgress::merge(SweepProgress&& other) {
+  prepare_to_merge(other);
   totals.merge(std::move(other.totals));
+  blocks.merge(std::move(other.blocks));
+  chunk_counts.merge(other.chunk_counts);
   samples.merge(other.samples);
   microseconds = std::min(microseconds + other.microseconds, most_microseconds);
   machines.merge(other.machines);
@@ -158,10 +172,15 @@ int64_t Progress::blocks() const {
   return count;
 }
 
+void Progress::prepare_to_merge(const Progress& other) {
+  for (size_t i = 0; i < sweeps.size(); ++i) sweeps[i].prepare_to_merge(other.sweeps[i]);
+}
+
 bool Progress::merge(Progress&& other) {
   for (size_t i = 0; i < sweeps.size(); ++i) {
     if (sweeps[i].blocks.overlaps(other.sweeps[i].blocks)) return false;
   }
+  prepare_to_merge(other);
   for (size_t i = 0; i < sweeps.size(); ++i) sweeps[i].merge(std::move(other.sweeps[i]));
   return true;
 }

@@ -51,6 +51,8 @@ struct BlockChunk {
 
   Record record(uint64_t journal) const;
   static BlockChunk of(const Record& record, const JournalHeader& header);
+  // From the opening of a payload, which may be damaged. Empty for any other kind of record.
+  static std::optional<int64_t> sweep_of(const Record& record, const JournalHeader& header);
 };
 
 // What `verify` needs to check one block by computing it again.
@@ -68,8 +70,11 @@ struct SweepProgress {
   int64_t microseconds = 0;  // of processor time
   std::set<std::string> machines;
 
-  // No block may be in both.
+  // No block may be in both. If this throws, it has taken nothing: a block is never marked as done
+  // without its totals.
   void merge(SweepProgress&& other);
+  // Throws whatever merge() would, and leaves it nothing to throw.
+  void prepare_to_merge(const SweepProgress& other);
 };
 
 // Blocks and their totals are saved in one record, so neither can outlast the other.
@@ -81,6 +86,7 @@ struct Progress {
   int64_t blocks() const;
   // Takes nothing and returns false if a block is in both: no block is ever counted twice.
   bool merge(Progress&& other);
+  void prepare_to_merge(const Progress& other);
 
   Record record(uint64_t journal) const;
   static Progress of(const Record& record, const JournalHeader& header);

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <fstream>
 #include <optional>
+#include <random>
 #include <sstream>
 
 #include "core/errors.hpp"
@@ -107,8 +108,7 @@ std::optional<std::chrono::seconds> touched_at(const Path& path) {
 bool touch(const Path& path) { return utimensat(AT_FDCWD, path.c_str(), nullptr, 0) == 0; }
 
 // Empty once the holder is known to be dead or done.
-std::optional<Holder> living_holder(const Path& lease,
-                                    const std::function<void(const std::string&)>& waiting) {
+std::optional<Holder> living_holder(const Path& lease, const Lease::Waiting& waiting) {
   const Holder self = Holder::self();
   const auto last_beat = touched_at(lease);
   if (!last_beat) return std::nullopt;
@@ -129,14 +129,16 @@ std::optional<Holder> living_holder(const Path& lease,
   }
 }
 
-// False if another process was quicker.
+// False if another process was quicker, or has just taken the folder away.
 bool create_lease(const Path& lease) {
   const int descriptor = open(lease.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
-  if (descriptor < 0 && errno == EEXIST) return false;
+  if (descriptor < 0 && (errno == EEXIST || errno == ENOENT)) return false;
   if (descriptor < 0) fail_with_errno("write", lease);
   close(descriptor);
   try {
-    File(lease, File::for_writing).append(Holder::self().line());
+    File file(lease, File::for_writing);
+    file.append(Holder::self().line());
+    file.close();
   } catch (const Failure&) {
     unlink(lease.c_str());
     throw;
@@ -146,26 +148,48 @@ bool create_lease(const Path& lease) {
 
 }  // namespace
 
-Lease::Lease(Path folder, const std::function<void(const std::string&)>& waiting)
-    : folder_(std::move(folder)) {
-  do {
-    number_ = latest_lease(folder_) + 1;
-    if (const auto holder = living_holder(lease_path(folder_, number_ - 1), waiting)) {
-      throw BadInput(
-          fmt::format("{} is in use by another run (process {} on {}); wait for it to "
-                      "end, or write to another file with -o",
-                      folder_.string(), holder->process, holder->host));
-    }
-    create_directory(folder_);  // a holder that finishes takes it away
-  } while (!create_lease(lease_path(folder_, number_)));
-
-  for (const Path& file : std::filesystem::directory_iterator(folder_)) {
-    if (number_of(file) > 0 && number_of(file) < number_) unlink(file.c_str());
+Lease::Lease(Path folder, const Waiting& waiting) : folder_(std::move(folder)) {
+  while (!try_to_take(waiting)) {
+    // Two that have withdrawn in each other's favour must not meet again.
+    std::this_thread::sleep_for(std::chrono::milliseconds(std::random_device()() % 200));
   }
-  heartbeat_ = std::jthread([this](const std::stop_token& stop) { keep_alive(stop); });
 }
 
-Lease::~Lease() {
+Lease::~Lease() { give_up(); }
+
+bool Lease::try_to_take(const Waiting& waiting) {
+  number_ = latest_lease(folder_) + 1;
+  if (const auto holder = living_holder(lease_path(folder_, number_ - 1), waiting)) {
+    throw BadInput(
+        fmt::format("{} is in use by another run (process {} on {}); wait for it to end, or write "
+                    "to another file with -o",
+                    folder_.string(), holder->process, holder->host));
+  }
+  create_directory(folder_);  // a holder that finishes takes it away
+  if (!create_lease(lease_path(folder_, number_))) return false;
+  try {
+    heartbeat_ = std::jthread([this](const std::stop_token& stop) { keep_alive(stop); });
+    if (outlives_the_others(waiting)) return true;
+  } catch (...) {
+    give_up();
+    throw;
+  }
+  give_up();
+  return false;
+}
+
+// When a holder leaves, the numbers begin again, so a newcomer may have taken a lower one. Each
+// creates its own lease before it looks, so of two rivals at least one sees the other.
+bool Lease::outlives_the_others(const Waiting& waiting) const {
+  for (const Path& file : std::filesystem::directory_iterator(folder_)) {
+    if (number_of(file) == 0 || number_of(file) == number_) continue;
+    if (living_holder(file, waiting)) return false;
+    unlink(file.c_str());
+  }
+  return true;
+}
+
+void Lease::give_up() {
   heartbeat_ = {};
   const Path lease = lease_path(folder_, number_);
   const std::optional<Holder> holder = Holder::of(lease);

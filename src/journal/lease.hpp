@@ -13,15 +13,20 @@ namespace parlour {
 
 class Lease {
  public:
+  using Waiting = std::function<void(const std::string& host)>;
+
   // Refuses (BadInput) while another writer lives. To learn that of one on another host takes up to
   // half a minute, during which `waiting` is called often, with that host's name.
-  Lease(Path folder, const std::function<void(const std::string&)>& waiting);
+  Lease(Path folder, const Waiting& waiting);
   ~Lease();
 
   // As when this process stood still for so long that another took over.
   bool is_lost() const { return lost_; }
 
  private:
+  bool try_to_take(const Waiting& waiting);
+  bool outlives_the_others(const Waiting& waiting) const;
+  void give_up();
   void keep_alive(const std::stop_token& stop);
 
   Path folder_;

@@ -24,7 +24,7 @@ std::optional<JournalHeader> read_header(const Path& journal) {
   for (const Path& file : journal_files(journal)) {
     // A result can be far too long to search for a record.
     if (!is_regular_file(file) || is_hdf5(file)) continue;
-    RecordReader reader(file, most_before_header);
+    RecordReader reader(file, {0, most_before_header});
     const std::optional<Record> first = reader.next();
     if (first && first->kind == RecordKind::header) return JournalHeader::of(*first);
   }
@@ -72,15 +72,43 @@ Recovered recover(const Path& journal, const JournalHeader& header, const StopCh
   return found;
 }
 
-void read_chunks(const Path& journal, const JournalHeader& header, ChunkRoll& roll,
-                 const std::function<void(const BlockChunk&)>& take) {
-  const uint64_t identity = header.identity();
+void ChunkIndex::add(const Path& journal, std::optional<Shard> shard, const StopCheck& check_stop) {
+  // A chunk's payload opens with its sweep's number, in at most this many bytes.
+  constexpr int64_t opening_bytes = 3;
+  header_.shard = shard;
+  const uint64_t identity = header_.identity();
   for (const Path& file : journal_files(journal)) {
+    const size_t source = sources_.size();
+    sources_.push_back({file, identity});
     RecordReader reader(file);
+    for (int64_t begin = 0; const auto record = reader.next(opening_bytes);
+         begin = reader.offset()) {
+      check_stop();
+      const std::optional<int64_t> sweep = BlockChunk::sweep_of(*record, header_);
+      if (record->journal != identity || !sweep) continue;
+      std::vector<Stretch>& found = stretches_[*sweep];
+      if (found.empty() || found.back().source != source || found.back().bytes.end != begin) {
+        found.push_back({source, {begin, begin}});
+      }
+      found.back().bytes.end = reader.offset();
+    }
+  }
+}
+
+double ChunkIndex::bytes_of(int64_t sweep) const {
+  int64_t bytes = 0;
+  for (const Stretch& stretch : stretches_[sweep]) bytes += stretch.bytes.size();
+  return static_cast<double>(bytes);
+}
+
+void ChunkIndex::read(int64_t sweep, const std::function<void(const BlockChunk&)>& take) {
+  for (const Stretch& stretch : stretches_[sweep]) {
+    const Source& source = sources_[stretch.source];
+    RecordReader reader(source.file, stretch.bytes);
     while (const std::optional<Record> record = reader.next()) {
-      if (record->journal != identity || record->kind != RecordKind::chunk) continue;
-      const BlockChunk found = BlockChunk::of(*record, header);
-      if (roll.add(found)) take(found);
+      if (record->journal != source.identity || record->kind != RecordKind::chunk) continue;
+      const BlockChunk found = BlockChunk::of(*record, header_);
+      if (found.sweep == sweep && roll_.add(found)) take(found);
     }
   }
 }

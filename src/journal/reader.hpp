@@ -44,8 +44,34 @@ struct Recovered {
 
 Recovered recover(const Path& journal, const JournalHeader& header, const StopCheck& check_stop);
 
-// Gives each chunk of the journal that `roll` has not seen.
-void read_chunks(const Path& journal, const JournalHeader& header, ChunkRoll& roll,
-                 const std::function<void(const BlockChunk&)>& take);
+// Where each sweep's chunks lie in some journals, so that they can be read sweep by sweep.
+class ChunkIndex {
+ public:
+  explicit ChunkIndex(const JournalHeader& header)
+      : header_(header), stretches_(header.sweeps.size()) {}
+
+  // `shard` is that journal's own.
+  void add(const Path& journal, std::optional<Shard> shard, const StopCheck& check_stop);
+  double bytes_of(int64_t sweep) const;
+  // Gives each chunk of the sweep once.
+  void read(int64_t sweep, const std::function<void(const BlockChunk&)>& take);
+  // Of the chunks that read() has given.
+  const ChunkRoll& roll() const { return roll_; }
+
+ private:
+  struct Source {
+    Path file;
+    uint64_t identity;
+  };
+  struct Stretch {
+    size_t source;
+    Range bytes;
+  };
+
+  JournalHeader header_;
+  std::vector<Source> sources_;
+  std::vector<std::vector<Stretch>> stretches_;  // by sweep
+  ChunkRoll roll_;
+};
 
 }  // namespace parlour

@@ -40,18 +40,21 @@ std::string Record::framed() const {
   return bytes.append(payload);
 }
 
-RecordReader::RecordReader(const Path& path, int64_t most_bytes)
-    : file_(path, File::for_reading), size_(std::min(file_.size(), most_bytes)) {}
+RecordReader::RecordReader(const Path& path, Range bytes)
+    : file_(path, File::for_reading),
+      size_(std::min(file_.size(), bytes.end)),
+      offset_(bytes.begin) {}
 
-std::optional<Record> RecordReader::next() {
+std::optional<Record> RecordReader::next(int64_t most_payload_bytes) {
   while (offset_ < size_) {
     Frame frame{};
     const std::string opening = file_.read(offset_, frame_size);
     std::memcpy(&frame, opening.data(), opening.size());
     if (frame.checksum == frame.own_checksum() && frame.length >= 0 &&
         frame.length <= size_ - offset_ - frame_size) {
-      std::string payload = file_.read(offset_ + frame_size, frame.length);
-      if (checksum_of(payload) == frame.payload_checksum) {
+      std::string payload =
+          file_.read(offset_ + frame_size, std::min(frame.length, most_payload_bytes));
+      if (frame.length > most_payload_bytes || checksum_of(payload) == frame.payload_checksum) {
         offset_ += frame_size + frame.length;
         return Record{frame.kind, frame.journal, std::move(payload)};
       }

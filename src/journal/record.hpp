@@ -23,10 +23,13 @@ struct Record {
 
 class RecordReader {
  public:
-  explicit RecordReader(const Path& path, int64_t most_bytes = largest_int64);
+  // `bytes` begins at a record.
+  explicit RecordReader(const Path& path, Range bytes = {0, largest_int64});
 
   // The next sound record; empty at the end of the file.
-  std::optional<Record> next();
+  // A payload that is cut short by `most_payload_bytes` is not checked.
+  std::optional<Record> next(int64_t most_payload_bytes = largest_int64);
+  int64_t offset() const { return offset_; }
   // Of those passed so far, the bytes that belong to no sound record.
   int64_t damaged_bytes() const { return damaged_bytes_; }
 
@@ -35,7 +38,7 @@ class RecordReader {
 
   File file_;
   int64_t size_;
-  int64_t offset_ = 0;
+  int64_t offset_;
   int64_t damaged_bytes_ = 0;
 };
 

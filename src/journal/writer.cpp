@@ -8,7 +8,7 @@ namespace parlour {
 
 JournalWriter::JournalWriter(Path folder, JournalHeader header)
     : folder_(std::move(folder)), header_(std::move(header)) {
-  write_opening(totals_.emplace(totals_path_, File::for_writing), header_, saved_);
+  totals_ = begin_totals(totals_path_);
 }
 
 // The lead's file is read first. If a kill leaves the others behind, their blocks are then known
@@ -21,7 +21,7 @@ JournalWriter::JournalWriter(Path folder, JournalHeader header, Progress earlier
   if (saved_.blocks() > 0) {
     rewrite_totals();
   } else {
-    write_opening(totals_.emplace(totals_path_, File::for_writing), header_, saved_);
+    totals_ = begin_totals(totals_path_);
   }
   for (const Path& file : journal_files(folder_)) {
     if (file.extension() == ".totals" && file != totals_path_) remove(file);
@@ -46,6 +46,7 @@ void JournalWriter::save() {
   lock.unlock();
   if (fresh.blocks() == 0) return;
 
+  saved_.prepare_to_merge(fresh);  // so that the file never holds records that cannot be summed
   totals_->append(fresh.record(identity_).framed());
   saved_.merge(std::move(fresh));
   constexpr int64_t slack = 1 << 20;
@@ -61,11 +62,31 @@ void JournalWriter::sync() {
   sync_folder(folder_);
 }
 
+Progress JournalWriter::close() {
+  if (chunks_) chunks_->close();
+  totals_->close();
+  return std::move(saved_);
+}
+
+std::unique_ptr<File> JournalWriter::begin_totals(const Path& path) const {
+  auto file = std::make_unique<File>(path, File::for_writing);
+  write_opening(*file, header_, saved_);
+  return file;
+}
+
+// The old file stays in use unless the new one takes its place.
 void JournalWriter::rewrite_totals() {
-  const Path draft = folder_ / (name_ + ".draft");
-  write_opening(totals_.emplace(draft, File::for_writing), header_, saved_);
+  std::unique_ptr<File> draft = begin_totals(folder_ / (name_ + ".draft"));
+  draft->sync();
+  std::filesystem::rename(draft->path(), totals_path_);
+  totals_ = std::move(draft);
   rewritten_size_ = totals_->size();
-  put_in_place(draft, totals_path_);
+  sync_folder(folder_);
+}
+
+void sync_journal(const Path& folder) {
+  for (const Path& file : journal_files(folder)) File(file, File::for_reading).sync();
+  sync_folder(folder);
 }
 
 void write_opening(File& file, const JournalHeader& header, const Progress& progress) {

@@ -3,6 +3,7 @@
 // which is now and then rewritten as a single sum, so that it does not grow with the run.
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <optional>
 
@@ -27,9 +28,11 @@ class JournalWriter {
   // Once this returns, a power cut loses nothing that was saved.
   void sync();
 
-  Progress take_saved() { return std::move(saved_); }
+  // Gives what was saved. NFS keeps a file that is removed while open, and with it the folder.
+  Progress close();
 
  private:
+  std::unique_ptr<File> begin_totals(const Path& path) const;
   void rewrite_totals();
 
   const Path folder_;
@@ -43,10 +46,13 @@ class JournalWriter {
   Progress unsaved_{header_};
 
   Path totals_path_ = folder_ / (name_ + ".totals");
-  std::optional<File> totals_;
+  std::unique_ptr<File> totals_;
   int64_t rewritten_size_ = 0;
   Progress saved_{header_};
 };
+
+// Makes a folder whose writers have closed outlast a power cut.
+void sync_journal(const Path& folder);
 
 // Writes the header and the progress. Each stands twice, since to lose it would be to lose all.
 void write_opening(File& file, const JournalHeader& header, const Progress& progress);

@@ -25,13 +25,23 @@ std::string cause_of_fault() {
   return cause.substr(0, cause.find('\n'));
 }
 
+// HDF5's lock fails on Lustre and NFS, and a finished file never changes. This variable overrules
+// any other way to say so, and is set before main() since threads may read the environment.
+[[maybe_unused]] const int locks_are_off = setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
+
 Handle access_properties() {
   // After a failed write, HDF5's own clean-up at exit can crash.
   H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle properties(H5Pcreate(H5P_FILE_ACCESS));
-  // Its lock fails on Lustre and NFS, and a finished file never changes.
-  check(H5Pset_file_locking(properties, false, true));
+  check(H5Pset_fapl_sec2(properties));  // which has a descriptor for file_of()
+  // Left to itself this cache grows to hundreds of megabytes for a file of many sweeps.
+  H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+  check(H5Pget_mdc_config(properties, &cache));
+  cache.max_size = 1 << 20;
+  cache.min_size = cache.max_size;
+  cache.initial_size = cache.max_size;
+  check(H5Pset_mdc_config(properties, &cache));
   return properties;
 }
 
@@ -41,24 +51,6 @@ void write_attribute(hid_t object, const std::string& name, Type type, const Sha
       H5Acreate2(object, name.c_str(), type_of(type), space_of(shape), H5P_DEFAULT, H5P_DEFAULT));
   check(H5Awrite(attribute, type_of(type_in_memory), values));
   attribute.close();
-}
-
-template <class Value>
-Value read_attribute(hid_t object, const std::string& name, Type type) {
-  if (check(H5Aexists(object, name.c_str())) == 0) throw Failure("it has no attribute " + name);
-  const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
-  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) {
-    throw Failure("its attribute " + name + " is not a single value");
-  }
-  Value value{};
-  check(H5Aread(attribute, type_of(type), &value));
-  return value;
-}
-
-std::string take_text(char* allocated) {
-  std::string text = allocated == nullptr ? "" : allocated;
-  H5free_memory(allocated);
-  return text;
 }
 
 // Cuts a range of positions into a few boxes. `copy` gets the memory's space, the file's, and the
@@ -119,6 +111,24 @@ Handle open_file(const Path& path) {
   return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
 }
 
+File file_of(hid_t object) {
+  const Handle file(H5Iget_file_id(object));
+  void* descriptor = nullptr;
+  check(H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor));
+  std::string name(check(H5Fget_name(file, nullptr, 0)), '\0');
+  H5Fget_name(file, name.data(), name.size() + 1);
+  return {name, *static_cast<int*>(descriptor)};
+}
+
+// A writer sets the lowest of the superblock's flags until it closes the file.
+bool is_open_for_writing(const Path& path) {
+  constexpr int version_at = 8;
+  constexpr int flags_at = 11;
+  const std::string superblock = File(path, File::for_reading).read(0, flags_at + 1);
+  return superblock.size() > flags_at && superblock[version_at] == 3 &&
+         (superblock[flags_at] & 1) != 0;
+}
+
 Handle creation_properties(hid_t property_class) {
   Handle properties(H5Pcreate(property_class));
   check(H5Pset_obj_track_times(properties, false));
@@ -164,16 +174,23 @@ void set_attribute(hid_t object, const std::string& name, Type type,
   write_attribute(object, name, type, {std::ssize(list)}, Type::int64, list.data());
 }
 
-std::string text_attribute(hid_t object, const std::string& name) {
-  return take_text(read_attribute<char*>(object, name, Type::text));
+void read_attribute(hid_t object, const std::string& name, hid_t type, void* value) {
+  if (check(H5Aexists(object, name.c_str())) == 0) throw Failure("it has no attribute " + name);
+  const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) {
+    throw Failure("its attribute " + name + " is not a single value");
+  }
+  check(H5Aread(attribute, type, value));
 }
 
-int64_t whole_attribute(hid_t object, const std::string& name) {
-  return read_attribute<int64_t>(object, name, Type::int64);
-}
-
-double real_attribute(hid_t object, const std::string& name) {
-  return read_attribute<double>(object, name, Type::float64);
+std::vector<std::string> attribute_names(hid_t object) {
+  std::vector<std::string> names;
+  const auto keep = [](hid_t, const char* name, const H5A_info_t*, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return herr_t{0};
+  };
+  check(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, nullptr, keep, &names));
+  return names;
 }
 
 std::vector<std::string> names_in(hid_t group) {
@@ -187,21 +204,12 @@ std::vector<std::string> names_in(hid_t group) {
   return names;
 }
 
-void read(hid_t dataset, Range positions, Type type, void* values) {
-  const Handle in_memory = type_of(type);
+void read(hid_t dataset, Range positions, hid_t in_memory, void* values) {
   const size_t width = H5Tget_size(in_memory);
   for_each_box(dataset, positions, [&](hid_t memory, hid_t file, int64_t before) {
     check(H5Dread(dataset, in_memory, memory, file, H5P_DEFAULT,
                   static_cast<char*>(values) + before * width));
   });
-}
-
-std::vector<std::string> read_texts(hid_t dataset, Range positions) {
-  std::vector<char*> allocated(positions.size());
-  read(dataset, positions, Type::text, allocated.data());
-  std::vector<std::string> texts(allocated.size());
-  std::ranges::transform(allocated, texts.begin(), take_text);
-  return texts;
 }
 
 void write_texts(hid_t dataset, int64_t first, std::span<const std::string> texts) {

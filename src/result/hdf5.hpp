@@ -35,6 +35,9 @@ class Handle {
 
 Handle create_file(const Path& path);
 Handle open_file(const Path& path);
+// The very file that holds this object, whatever has become of its name.
+File file_of(hid_t object);
+bool is_open_for_writing(const Path& path);
 
 // Properties for a new file, group or dataset: no time stamps, and names listed as they were made.
 Handle creation_properties(hid_t property_class);
@@ -49,16 +52,15 @@ void set_attribute(hid_t object, const std::string& name, int64_t whole);
 void set_attribute(hid_t object, const std::string& name, double real);
 void set_attribute(hid_t object, const std::string& name, Type type, std::span<const int64_t> list);
 
-std::string text_attribute(hid_t object, const std::string& name);
-int64_t whole_attribute(hid_t object, const std::string& name);
-double real_attribute(hid_t object, const std::string& name);
+// Of a single value. TextHeap reads text.
+void read_attribute(hid_t object, const std::string& name, hid_t type, void* value);
+std::vector<std::string> attribute_names(hid_t object);
 
 // The names in a file or group, sorted.
 std::vector<std::string> names_in(hid_t group);
 
 // Copy between memory and a range of row-major positions.
-void read(hid_t dataset, Range positions, Type type, void* values);
-std::vector<std::string> read_texts(hid_t dataset, Range positions);
+void read(hid_t dataset, Range positions, hid_t in_memory, void* values);
 void write_texts(hid_t dataset, int64_t first, std::span<const std::string> texts);
 
 Shape shape_of(hid_t dataset);

@@ -7,18 +7,22 @@
 
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
-#include "result/labels.hpp"
+#include "result/text_heap.hpp"
 
 namespace parlour {
 namespace {
 
 using hdf5::Handle;
 
-StoredGroup open_root(const Path& path, ResultFile::Origin origin) {
+StoredGroup open_root(const Path& path) {
+  if (hdf5::is_open_for_writing(path)) {
+    throw InUse(
+        fmt::format("{0} is open for writing in another program; close it there, or if that "
+                    "program has died, run `h5clear -s {0}`",
+                    path.string()));
+  }
   std::shared_ptr<const Handle> file;
   try {
-    if (origin == ResultFile::Origin::unknown && !is_text_safe_to_read(path))
-      throw Failure("HDF5 cannot read its text");
     file = std::make_shared<const Handle>(hdf5::open_file(path));
     for (const char* mark : {"format_version", "parlour_version"}) {
       if (hdf5::check(H5Aexists(*file, mark)) == 0) file = nullptr;
@@ -29,13 +33,14 @@ StoredGroup open_root(const Path& path, ResultFile::Origin origin) {
                               path.string(), fault.what()));
   }
   if (!file) throw Failure(path.string() + " is an HDF5 file, but not a Parlour result");
-  return {file, path.string() + ":"};
+  return {file, path.string() + ":", std::make_shared<hdf5::TextHeap>(*file)};
 }
 
 }  // namespace
 
-StoredGroup::StoredGroup(std::shared_ptr<const Handle> group, std::string place)
-    : group_(std::move(group)), place_(std::move(place)) {}
+StoredGroup::StoredGroup(std::shared_ptr<const Handle> group, std::string place,
+                         std::shared_ptr<hdf5::TextHeap> heap)
+    : group_(std::move(group)), place_(std::move(place)), heap_(std::move(heap)) {}
 
 template <class Reading>
 auto StoredGroup::naming_faults(std::string_view member, const Reading& reading) const {
@@ -54,21 +59,30 @@ const Handle& StoredGroup::open(std::string_view dataset) const {
   return *handle;
 }
 
-std::string StoredGroup::text_attribute(const std::string& name) const {
-  return naming_faults("", [&] { return hdf5::text_attribute(*group_, name); });
+const Handle& StoredGroup::object(std::string_view member) const {
+  return member.empty() ? *group_ : open(member);
+}
+
+std::string StoredGroup::text_attribute(const std::string& name, std::string_view dataset) const {
+  return naming_faults(dataset, [&] { return heap_->attribute(object(dataset), name); });
 }
 
 int64_t StoredGroup::whole_attribute(const std::string& name) const {
-  return naming_faults("", [&] { return hdf5::whole_attribute(*group_, name); });
+  int64_t whole = 0;
+  naming_faults("",
+                [&] { hdf5::read_attribute(*group_, name, hdf5::type_of(Type::int64), &whole); });
+  return whole;
 }
 
 double StoredGroup::real_attribute(const std::string& name) const {
-  return naming_faults("", [&] { return hdf5::real_attribute(*group_, name); });
+  double real = 0;
+  naming_faults("",
+                [&] { hdf5::read_attribute(*group_, name, hdf5::type_of(Type::float64), &real); });
+  return real;
 }
 
-bool StoredGroup::has_sound_labels() const {
-  return naming_faults("", [&] { return labels_digest(*group_); }) ==
-         text_attribute("labels_digest");
+std::vector<std::string> StoredGroup::attribute_names(std::string_view dataset) const {
+  return naming_faults(dataset, [&] { return hdf5::attribute_names(object(dataset)); });
 }
 
 std::vector<std::string> StoredGroup::names() const {
@@ -78,7 +92,7 @@ std::vector<std::string> StoredGroup::names() const {
 StoredGroup StoredGroup::group(const std::string& name) const {
   return naming_faults(name, [&] {
     return StoredGroup(std::make_shared<Handle>(H5Gopen2(*group_, name.c_str(), H5P_DEFAULT)),
-                       place_ + "/" + name);
+                       place_ + "/" + name, heap_);
   });
 }
 
@@ -86,8 +100,25 @@ Shape StoredGroup::shape(std::string_view dataset) const {
   return naming_faults(dataset, [&] { return hdf5::shape_of(open(dataset)); });
 }
 
-std::string StoredGroup::digest(std::string_view dataset) const {
-  return naming_faults(dataset, [&] { return hdf5::text_attribute(open(dataset), "digest"); });
+uint64_t StoredGroup::sum_of(std::string_view dataset, Range positions) const {
+  if (type(dataset) == Type::text) return value_sum(texts(dataset, positions), positions.begin);
+  if (type(dataset) == Type::float64) return value_sum(reals(dataset, positions), positions.begin);
+  return value_sum(wholes(dataset, positions), positions.begin);
+}
+
+bool StoredGroup::matches_digest(std::string_view dataset) const {
+  const int64_t stretch = type(dataset) == Type::text ? 1 << 14 : 1 << 20;
+  const int64_t values = size(dataset);
+  uint64_t sum = 0;
+  for (int64_t first = 0; first < values; first += stretch) {
+    sum += sum_of(dataset, {first, std::min(values, first + stretch)});
+  }
+  return dataset_digest(shape(dataset), sum) == digest(dataset);
+}
+
+void StoredGroup::require_digest(std::string_view dataset) const {
+  if (matches_digest(dataset)) return;
+  throw Failure(fmt::format("{}/{} is damaged (it does not match its digest)", place_, dataset));
 }
 
 Type StoredGroup::type(std::string_view dataset) const {
@@ -106,23 +137,25 @@ int64_t StoredGroup::size(std::string_view dataset) const {
 
 std::vector<int64_t> StoredGroup::wholes(std::string_view dataset, Range positions) const {
   std::vector<int64_t> values(positions.size());
-  naming_faults(dataset, [&] { hdf5::read(open(dataset), positions, Type::int64, values.data()); });
+  naming_faults(dataset, [&] {
+    hdf5::read(open(dataset), positions, hdf5::type_of(Type::int64), values.data());
+  });
   return values;
 }
 
 std::vector<double> StoredGroup::reals(std::string_view dataset, Range positions) const {
   std::vector<double> values(positions.size());
-  naming_faults(dataset,
-                [&] { hdf5::read(open(dataset), positions, Type::float64, values.data()); });
+  naming_faults(dataset, [&] {
+    hdf5::read(open(dataset), positions, hdf5::type_of(Type::float64), values.data());
+  });
   return values;
 }
 
 std::vector<std::string> StoredGroup::texts(std::string_view dataset, Range positions) const {
-  return naming_faults(dataset, [&] { return hdf5::read_texts(open(dataset), positions); });
+  return naming_faults(dataset, [&] { return heap_->texts(open(dataset), positions); });
 }
 
-ResultFile::ResultFile(const Path& path, Origin origin)
-    : path_(path), root_(open_root(path, origin)) {
+ResultFile::ResultFile(const Path& path) : path_(path), root_(open_root(path)) {
   if (const int64_t version = root_.whole_attribute("format_version"); version > format_version) {
     throw Failure(
         fmt::format("{} has format version {}, and this Parlour reads up to {}; upgrade "
@@ -132,24 +165,8 @@ ResultFile::ResultFile(const Path& path, Origin origin)
 }
 
 std::string ResultFile::config_text() const {
-  const std::vector<std::string> text = root_.texts("config", {0, 1});
-  if (dataset_digest({}, value_sum(text, 0)) == root_.digest("config")) return text[0];
-  throw Failure(path_.string() + ":/config is damaged (it does not match its digest)");
-}
-
-std::vector<std::string> ResultFile::sweep_names() const {
-  std::vector<std::string> names = root_.names();
-  std::erase(names, "config");
-  return names;
-}
-
-StoredGroup ResultFile::sweep(const std::string& name) const {
-  const std::vector<std::string> names = sweep_names();
-  if (std::ranges::count(names, name) == 0) {
-    throw BadInput(fmt::format("{} has no sweep \"{}\"; choose from {}", path_.string(), name,
-                               fmt::join(names, ", ")));
-  }
-  return root_.group(name);
+  root_.require_digest("config");
+  return root_.text("config", 0);
 }
 
 }  // namespace parlour

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/errors.hpp"
 #include "study/stored.hpp"
 #include "study/study.hpp"
 #include "study/tiling.hpp"
@@ -16,7 +17,8 @@ namespace parlour {
 
 namespace hdf5 {
 class Handle;
-}
+class TextHeap;
+}  // namespace hdf5
 
 inline constexpr int64_t format_version = 1;
 
@@ -24,22 +26,30 @@ inline constexpr int64_t format_version = 1;
 class StoredGroup : public Stored {
  public:
   // `place` opens error messages.
-  StoredGroup(std::shared_ptr<const hdf5::Handle> group, std::string place);
+  StoredGroup(std::shared_ptr<const hdf5::Handle> group, std::string place,
+              std::shared_ptr<hdf5::TextHeap> heap);
 
-  std::string text_attribute(const std::string& name) const;
+  // Of the group itself, unless a dataset is named.
+  std::string text_attribute(const std::string& name, std::string_view dataset = "") const;
   int64_t whole_attribute(const std::string& name) const;
   double real_attribute(const std::string& name) const;
 
-  // Of the root: whether the whole file's text attributes are as they were written.
-  bool has_sound_labels() const;
+  std::vector<std::string> attribute_names(std::string_view dataset = "") const;
 
   // Of the datasets or groups in it, sorted.
   std::vector<std::string> names() const;
   StoredGroup group(const std::string& name) const;
 
   Shape shape(std::string_view dataset) const;
-  std::string digest(std::string_view dataset) const;
   Type type(std::string_view dataset) const;
+
+  // As the file records it.
+  std::string digest(std::string_view dataset) const { return text_attribute("digest", dataset); }
+  // The value_sum of those positions.
+  uint64_t sum_of(std::string_view dataset, Range positions) const;
+  // These two read every value.
+  bool matches_digest(std::string_view dataset) const;
+  void require_digest(std::string_view dataset) const;
 
   int64_t size(std::string_view dataset) const override;
   std::vector<int64_t> wholes(std::string_view dataset, Range positions) const override;
@@ -50,27 +60,30 @@ class StoredGroup : public Stored {
   template <class Reading>
   auto naming_faults(std::string_view member, const Reading& reading) const;
   const hdf5::Handle& open(std::string_view dataset) const;
+  const hdf5::Handle& object(std::string_view member) const;
 
   std::shared_ptr<const hdf5::Handle> group_;
   std::string place_;
+  std::shared_ptr<hdf5::TextHeap> heap_;
   // Kept open, since each holds its latest chunks.
   mutable std::map<std::string, std::shared_ptr<const hdf5::Handle>, std::less<>> datasets_;
 };
 
+// The file is sound for all we know, but another program is changing it.
+class InUse : public Failure {
+  using Failure::Failure;
+};
+
 class ResultFile {
  public:
-  enum class Origin { unknown, just_written };
-
   // Fails on an HDF5 file that is foreign, damaged or of a newer format.
-  explicit ResultFile(const Path& path, Origin origin = Origin::unknown);
+  explicit ResultFile(const Path& path);
 
   const Path& path() const { return path_; }
   const StoredGroup& root() const { return root_; }
   // Fails unless it matches its digest.
   std::string config_text() const;
-  std::vector<std::string> sweep_names() const;
-  // Refuses (BadInput) a name that the file does not have, with those that it has.
-  StoredGroup sweep(const std::string& name) const;
+  StoredGroup sweep(const std::string& name) const { return root_.group(name); }
 
  private:
   Path path_;

@@ -1,5 +1,7 @@
 #include "result/scale.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "study/named.hpp"
@@ -17,10 +19,17 @@ std::vector<Dataset> scale_datasets(const Study& study, const Axis& axis) {
   if (parameter == nullptr) return {scale};
   scale.help = parameter->help;
   scale.units = parameter->units;
-  if (!parameter->exact_parts) return {scale};
-  return {scale,
-          {name + "_numerator", Type::int64, {name}, "numerator of the " + name},
-          {name + "_denominator", Type::int64, {name}, "denominator of the " + name}};
+  const bool has_twins = axis.has_twin_doubles();
+  std::vector<Dataset> datasets{scale};
+  if (!parameter->exact_parts && !has_twins) return datasets;
+  for (const std::string part : {"numerator", "denominator"}) {
+    datasets.push_back({.name = fmt::format("{}_{}", name, part),
+                        .dimensions = {name},
+                        .help = fmt::format("{} of the {}", part, name),
+                        .is_coordinate = has_twins,
+                        .is_in_digests = parameter->exact_parts});
+  }
+  return datasets;
 }
 
 Tiling scale_chunks(const Dataset& scale, const Axis& axis) {
@@ -38,7 +47,7 @@ void with_scale_values(const Dataset& scale, const Axis& axis, Range positions,
   if (scale.type == Type::text) {
     give([&](int64_t i) { return axis.text(i); });
   } else if (scale.type == Type::float64) {
-    give([&](int64_t i) { return axis.fraction(i).to_double(); });
+    give([&](int64_t i) { return axis.fraction(i).nearest_double(); });
   } else if (scale.name == axis.name() + "_denominator") {
     give([&](int64_t i) { return axis.fraction(i).denominator; });
   } else if (steps != nullptr && steps->denominator == 1) {

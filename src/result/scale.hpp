@@ -8,7 +8,8 @@
 
 namespace parlour {
 
-// The scale itself, then the numerator and denominator of an axis that declares exact parts.
+// The scale itself, then the numerator and denominator of an axis that declares exact parts, or
+// whose doubles do not tell its values apart.
 std::vector<Dataset> scale_datasets(const Study& study, const Axis& axis);
 
 Tiling scale_chunks(const Dataset& scale, const Axis& axis);

@@ -9,8 +9,8 @@
 
 #include "chunk/digest.hpp"
 #include "result/hdf5.hpp"
-#include "result/labels.hpp"
 #include "result/scale.hpp"
+#include "result/text_heap.hpp"
 #include "system/threads.hpp"
 
 namespace parlour {
@@ -51,6 +51,11 @@ Handle create_dataset(hid_t group, const Dataset& declared, const Shape& shape,
   return dataset;
 }
 
+StoredGroup as_stored(const std::shared_ptr<Handle>& group, const std::string& place) {
+  check(H5Fflush(*group, H5F_SCOPE_LOCAL));  // text is read from the file itself
+  return {group, place, std::make_shared<hdf5::TextHeap>(*group)};
+}
+
 Attributes attributes_of(const Sweep& sweep) {
   Attributes attributes{{"study", sweep.study->name},
                         {"model_version", int64_t{sweep.study->model_version}}};
@@ -58,7 +63,7 @@ Attributes attributes_of(const Sweep& sweep) {
     auto& value = attributes[setting.name()];
     value = setting.text(0);
     if (setting.kind() == Kind::whole) value = setting.whole(0);
-    if (setting.kind() == Kind::fraction) value = setting.fraction(0).to_double();
+    if (setting.kind() == Kind::fraction) value = setting.fraction(0).nearest_double();
   }
   return attributes;
 }
@@ -68,23 +73,36 @@ Attributes attributes_of(const Sweep& sweep) {
 // More threads than this would only wait for the one that writes.
 WriteQueue::WriteQueue(int threads) : threads_(std::min(threads, 16)) {}
 
-void WriteQueue::add(Prepare prepare) {
+void WriteQueue::add(int64_t values, Prepare prepare) {
+  values_ += values;
   tasks_.push_back(std::move(prepare));
   if (std::ssize(tasks_) >= 8 * threads_) flush();
 }
 
 void WriteQueue::flush() {
   std::vector<Write> writes(tasks_.size());
-  for_each_on_threads(threads_, tasks_.size(), [&](size_t i) { writes[i] = tasks_[i](); });
+  constexpr int64_t values_worth_a_thread = 10'000;
+  const int threads = std::exchange(values_, 0) < values_worth_a_thread ? 1 : threads_;
+  for_each_on_threads(threads, tasks_.size(), [&](size_t i) { writes[i] = tasks_[i](); });
   tasks_.clear();
   for (const Write& write : writes) write();
 }
 
-WriteQueue::Write SweepWriter::Column::prepare(int64_t first, const Values& values) {
+struct ResultWriter::Column {
+  Array array;
+  hdf5::Handle dataset;
+  uint64_t value_sum = 0;
+
+  // Does the part of a put that any thread may do.
+  WriteQueue::Write prepare(int64_t first, const Values& values);
+  void add_chunk(const Chunk& chunk);
+};
+
+WriteQueue::Write ResultWriter::Column::prepare(int64_t first, const Values& values) {
   if (const auto* texts = std::get_if<std::span<const std::string>>(&values)) {
     return [this, first, sum = parlour::value_sum(values, first),
             copy = std::vector(texts->begin(), texts->end())] {
-      hdf5::write_texts(*dataset, first, copy);
+      hdf5::write_texts(dataset, first, copy);
       value_sum += sum;
     };
   }
@@ -95,99 +113,18 @@ WriteQueue::Write SweepWriter::Column::prepare(int64_t first, const Values& valu
   };
 }
 
-void SweepWriter::Column::add_chunk(const Chunk& chunk) {
-  check(H5Dwrite_chunk(*dataset, H5P_DEFAULT, 0,
+void ResultWriter::Column::add_chunk(const Chunk& chunk) {
+  check(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0,
                        hdf5::sizes_of(array.chunks.corner(chunk.index)).data(), chunk.bytes.size(),
                        chunk.bytes.data()));
   value_sum += chunk.value_sum;
 }
 
-SweepWriter::SweepWriter(const Handle& file, const Sweep& sweep, const Layout& layout, int threads,
-                         StopCheck check_stop)
-    : sweep_(sweep),
-      check_stop_(std::move(check_stop)),
-      queue_(threads),
-      group_(std::make_shared<Handle>(H5Gcreate2(file, sweep.name.c_str(), H5P_DEFAULT,
-                                                 hdf5::creation_properties(H5P_GROUP_CREATE),
-                                                 H5P_DEFAULT))) {
-  set_attributes(attributes_of(sweep));
-  for (const Axis& dimension : layout.dimensions) write_scale(dimension);
-  queue_.flush();
-  for (const Array& array : layout.arrays) arrays_.push_back(&create(array));
-}
-
-SweepWriter::Column& SweepWriter::create(const Array& array) {
-  const Shape chunk_shape = array.size() == 0 ? Shape{} : array.chunks.tile_shape();
-  const auto dataset =
-      std::make_shared<Handle>(create_dataset(*group_, *array.declared, array.shape, chunk_shape));
-  const std::vector<std::string>& dimensions = array.dimensions;
-  if (dimensions == std::vector{array.name}) {
-    check(H5DSset_scale(*dataset, array.name.c_str()));
-  } else {
-    for (unsigned i = 0; i < dimensions.size(); ++i) {
-      check(H5DSattach_scale(*dataset, *columns_.at(dimensions[i]).dataset, i));
-    }
-  }
-  return columns_.emplace(array.name, Column{array, dataset}).first->second;
-}
-
-void SweepWriter::write_scale(const Axis& axis) {
-  for (Dataset& each : scale_datasets(*sweep_.study, axis)) {
-    const Dataset& scale = scales_.emplace_back(std::move(each));
-    const Tiling chunks = scale_chunks(scale, axis);
-    Column& column = create({scale.name, &scale, scale.dimensions, {axis.size()}, chunks});
-    for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
-      check_stop_();
-      queue_.add([&, positions = chunks.range(chunk)] {
-        WriteQueue::Write write;
-        with_scale_values(scale, axis, positions, [&](const Values& values) {
-          write = column.prepare(positions.begin, values);
-        });
-        return write;
-      });
-    }
-  }
-}
-
-void SweepWriter::put(std::string_view dataset, int64_t first, Values values) {
-  if (!sweep_.stores(dataset)) return;
-  Column& column = columns_.find(dataset)->second;
-  const Range chunks = column.array.chunks_filled(first, values);
-  for (int64_t chunk = chunks.begin; chunk < chunks.end; ++chunk) {
-    check_stop_();
-    const Range positions = column.array.chunks.range(chunk);
-    const auto enqueue = [&](auto part) {
-      queue_.add([&column, positions, copy = std::vector(part.begin(), part.end())] {
-        return column.prepare(positions.begin, copy);
-      });
-    };
-    std::visit(enqueue, part_of(values, {positions.begin - first, positions.end - first}));
-  }
-}
-
-void SweepWriter::add_chunk(int64_t array, const Chunk& chunk) {
-  check_stop_();
-  arrays_.at(array)->add_chunk(chunk);
-}
-
-void SweepWriter::seal() {
-  queue_.flush();
-  std::map<std::string, std::string> digests;
-  for (auto& [name, column] : columns_) {
-    digests[name] = dataset_digest(column.array.shape, column.value_sum);
-    set_attribute(*column.dataset, "digest", digests[name]);
-    column.dataset->close();
-  }
-  set_attribute(*group_, "digest", sweep_digest(sweep_.study->name, digests));
-}
-
-void SweepWriter::set_attributes(const Attributes& attributes) { set_all(*group_, attributes); }
-
-void SweepWriter::close() { group_->close(); }
-
 ResultWriter::ResultWriter(const Path& path, const std::string& config,
-                           const Attributes& attributes)
-    : file_(std::make_shared<Handle>(hdf5::create_file(path))) {
+                           const Attributes& attributes, int threads, StopCheck check_stop)
+    : check_stop_(std::move(check_stop)),
+      file_(std::make_shared<Handle>(hdf5::create_file(path))),
+      queue_(threads) {
   set_attribute(*file_, "format_version", format_version);
   set_all(*file_, attributes);
 
@@ -199,16 +136,116 @@ ResultWriter::ResultWriter(const Path& path, const std::string& config,
   dataset.close();
 }
 
-SweepWriter& ResultWriter::add_sweep(const Sweep& sweep, const Layout& layout, int threads,
-                                     const StopCheck& check_stop) {
-  return sweeps_.emplace_back(*file_, sweep, layout, threads, check_stop);
+ResultWriter::~ResultWriter() = default;
+
+void ResultWriter::begin_sweep(const Sweep& sweep, const Layout& layout) {
+  sweep_ = &sweep;
+  group_ = std::make_shared<Handle>(H5Gcreate2(*file_, sweep.name.c_str(), H5P_DEFAULT,
+                                               hdf5::creation_properties(H5P_GROUP_CREATE),
+                                               H5P_DEFAULT));
+  set_all(*group_, attributes_of(sweep));
+  for (const Axis& dimension : layout.dimensions) write_scale(dimension);
+  queue_.flush();
+  for (const Array& array : layout.arrays) {
+    arrays_.push_back(&create(array));
+    name_coordinates(*arrays_.back());
+  }
+}
+
+ResultWriter::Column& ResultWriter::create(const Array& array) {
+  const Shape chunk_shape = array.size() == 0 ? Shape{} : array.chunks.tile_shape();
+  Handle dataset = create_dataset(*group_, *array.declared, array.shape, chunk_shape);
+  if (array.dimensions == std::vector{array.name}) {
+    check(H5DSset_scale(dataset, array.name.c_str()));
+  } else {
+    for (unsigned i = 0; i < array.dimensions.size(); ++i) {
+      check(H5DSattach_scale(dataset, columns_.at(array.dimensions[i])->dataset, i));
+    }
+  }
+  std::unique_ptr<Column>& column = columns_[array.name];
+  column = std::make_unique<Column>(Column{array, std::move(dataset)});
+  return *column;
+}
+
+// By this attribute of the CF conventions, xarray shows them beside the dataset's values.
+void ResultWriter::name_coordinates(const Column& column) const {
+  std::vector<std::string> names;
+  for (const Dataset& scale : scales_) {
+    if (scale.is_coordinate && std::ranges::count(column.array.dimensions, scale.dimensions[0]) > 0)
+      names.push_back(scale.name);
+  }
+  if (!names.empty())
+    set_attribute(column.dataset, "coordinates", fmt::format("{}", fmt::join(names, " ")));
+}
+
+void ResultWriter::write_scale(const Axis& axis) {
+  for (Dataset& each : scale_datasets(*sweep_->study, axis)) {
+    const Dataset& scale = scales_.emplace_back(std::move(each));
+    const Tiling chunks = scale_chunks(scale, axis);
+    Column& column = create({scale.name, &scale, scale.dimensions, {axis.size()}, chunks});
+    for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
+      check_stop_();
+      queue_.add(chunks.tile_size(), [&, positions = chunks.range(chunk)] {
+        WriteQueue::Write write;
+        with_scale_values(scale, axis, positions, [&](const Values& values) {
+          write = column.prepare(positions.begin, values);
+        });
+        return write;
+      });
+    }
+  }
+}
+
+void ResultWriter::put(std::string_view dataset, int64_t first, Values values) {
+  if (!sweep_->stores(dataset)) return;
+  Column& column = *columns_.find(dataset)->second;
+  const Range chunks = column.array.chunks_filled(first, values);
+  for (int64_t chunk = chunks.begin; chunk < chunks.end; ++chunk) {
+    check_stop_();
+    const Range positions = column.array.chunks.range(chunk);
+    const auto enqueue = [&](auto part) {
+      queue_.add(positions.size(),
+                 [&column, positions, copy = std::vector(part.begin(), part.end())] {
+                   return column.prepare(positions.begin, copy);
+                 });
+    };
+    std::visit(enqueue, part_of(values, {positions.begin - first, positions.end - first}));
+  }
+}
+
+void ResultWriter::add_chunk(int64_t array, const Chunk& chunk) {
+  check_stop_();
+  arrays_.at(array)->add_chunk(chunk);
+}
+
+StoredGroup ResultWriter::seal_sweep() {
+  queue_.flush();
+  std::map<std::string, std::string> digests;
+  for (auto& [name, column] : columns_) {
+    const std::string digest = dataset_digest(column->array.shape, column->value_sum);
+    if (column->array.declared->is_in_digests) digests[name] = digest;
+    set_attribute(column->dataset, "digest", digest);
+    column->dataset.close();
+  }
+  set_attribute(*group_, "digest", sweep_digest(sweep_->study->name, digests));
+  arrays_.clear();
+  columns_.clear();
+  scales_.clear();
+  return as_stored(group_, sweep_->name);
+}
+
+void ResultWriter::end_sweep(const Attributes& attributes) {
+  set_all(*group_, attributes);
+  labels_.add_sweep(as_stored(group_, sweep_->name), *sweep_);
+  group_->close();
 }
 
 void ResultWriter::close() {
-  for (SweepWriter& sweep : sweeps_) sweep.close();
-  set_attribute(*file_, "labels_digest", labels_digest(*file_));
-  check(H5Fflush(*file_, H5F_SCOPE_GLOBAL));
+  set_attribute(*file_, "labels_digest", labels_.with_root(as_stored(file_, "")));
+  File written = hdf5::file_of(*file_);
   file_->close();
+  written.sync();
+  written.close();
 }
 
 }  // namespace parlour

@@ -9,7 +9,7 @@
 
 #include "chunk/chunk.hpp"
 #include "core/poll.hpp"
-#include "result/reader.hpp"
+#include "result/contents.hpp"
 
 namespace parlour {
 
@@ -24,63 +24,51 @@ class WriteQueue {
   explicit WriteQueue(int threads);
 
   // It is called by flush() at the latest, so it must own what it uses.
-  void add(Prepare prepare);
+  void add(int64_t values, Prepare prepare);
   void flush();
 
  private:
   int threads_;
   std::vector<Prepare> tasks_;
+  int64_t values_ = 0;  // of those tasks
 };
 
-// One sweep's group. Its scales are written at once; values may then come in any order.
-class SweepWriter : public Output {
+// Writes sweep after sweep. A sweep's scales are written at once, and its values may then come in
+// any order. Only one sweep is open at a time, since HDF5 needs much memory for each open dataset.
+class ResultWriter : public Output {
  public:
-  SweepWriter(const hdf5::Handle& file, const Sweep& sweep, const Layout& layout, int threads,
-              StopCheck check_stop);
+  ResultWriter(const Path& path, const std::string& config, const Attributes& attributes,
+               int threads, StopCheck check_stop);
+  ~ResultWriter() override;
 
+  void begin_sweep(const Sweep& sweep, const Layout& layout);
   void put(std::string_view dataset, int64_t first, Values values) override;
   void add_chunk(int64_t array, const Chunk& chunk);
+  // Writes the sweep's digests, and gives it back for reading. No value may follow.
+  StoredGroup seal_sweep();
+  void end_sweep(const Attributes& attributes);
 
-  // Writes the digests. No value may follow.
-  void seal();
-  StoredGroup stored() const { return {group_, sweep_.name}; }
-  void set_attributes(const Attributes& attributes);
+  // Once this returns, the file would outlast a power cut.
   void close();
 
  private:
-  struct Column {
-    Array array;
-    std::shared_ptr<hdf5::Handle> dataset;
-    uint64_t value_sum = 0;
-
-    // Does the part of a put that any thread may do.
-    WriteQueue::Write prepare(int64_t first, const Values& values);
-    void add_chunk(const Chunk& chunk);
-  };
+  struct Column;
 
   Column& create(const Array& array);
+  void name_coordinates(const Column& column) const;
   void write_scale(const Axis& axis);
 
-  const Sweep& sweep_;
   StopCheck check_stop_;
-  WriteQueue queue_;
+  std::shared_ptr<hdf5::Handle> file_;
+  LabelsDigest labels_;
+
+  // Of the open sweep.
+  const Sweep* sweep_ = nullptr;
   std::shared_ptr<hdf5::Handle> group_;
   std::deque<Dataset> scales_;
-  std::map<std::string, Column, std::less<>> columns_;
+  std::map<std::string, std::unique_ptr<Column>, std::less<>> columns_;
   std::vector<Column*> arrays_;  // in the layout's order
-};
-
-class ResultWriter {
- public:
-  ResultWriter(const Path& path, const std::string& config, const Attributes& attributes);
-
-  SweepWriter& add_sweep(const Sweep& sweep, const Layout& layout, int threads,
-                         const StopCheck& check_stop);
-  void close();
-
- private:
-  std::shared_ptr<hdf5::Handle> file_;
-  std::deque<SweepWriter> sweeps_;
+  WriteQueue queue_;
 };
 
 }  // namespace parlour

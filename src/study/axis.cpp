@@ -6,6 +6,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/decimals.hpp"
+#include "core/text.hpp"
+
 namespace parlour {
 namespace {
 
@@ -64,6 +67,11 @@ std::string text_of(const Value& value) {
   if (const auto* number = std::get_if<Fraction>(&value)) return number->text();
   if (const auto* word = std::get_if<std::string>(&value)) return *word;
   return fmt::format("{}", fmt::join(std::get<NumberSet>(value), ","));
+}
+
+std::string label_of(const Value& value) {
+  const auto* number = std::get_if<Fraction>(&value);
+  return number != nullptr ? typed_text(*number) : shortened_list(text_of(value));
 }
 
 std::optional<int64_t> Combinations::count() const { return choose(up_to, members); }
@@ -154,6 +162,27 @@ std::optional<int64_t> Axis::index_of(const Value& wanted) const {
   const int128_t index = offset / steps->step;
   if (offset % steps->step != 0 || index < 0 || index >= size_) return std::nullopt;
   return static_cast<int64_t>(index);
+}
+
+bool Axis::has_twin_doubles() const {
+  if (kind_ != Kind::fraction || size_ < 2) return false;
+  if (const Progression* steps = progression()) {
+    const int64_t most =
+        std::max(std::abs(steps->first),
+                 std::abs(static_cast<int64_t>(steps->first + int128_t{size_ - 1} * steps->step)));
+    if (std::abs(steps->step) > most >> 51)
+      return false;  // a step is wider than any gap between doubles
+    for (int64_t i = size_ - 1; i > 0; --i) {
+      if (fraction(i).nearest_double() == fraction(i - 1).nearest_double()) return true;
+    }
+    return false;
+  }
+  std::vector<Value> rising = std::get<std::vector<Value>>(values_);
+  std::ranges::sort(rising);
+  return std::ranges::adjacent_find(rising, [](const Value& one, const Value& next) {
+           return one != next && std::get<Fraction>(one).nearest_double() ==
+                                     std::get<Fraction>(next).nearest_double();
+         }) != rising.end();
 }
 
 Fraction Axis::least() const {

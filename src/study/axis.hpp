@@ -19,8 +19,10 @@ enum class Kind {
 using NumberSet = std::vector<int64_t>;  // rising
 using Value = std::variant<Fraction, std::string, NumberSet>;
 
-// "3", "3/2", "down" or "2,5,7".
+// "3", "3/2", "down" or "2,5,7". Random keys and files hold this form, so it is frozen.
 std::string text_of(const Value& value);
+// For people to read: 0.6 and not 3/5, and a long set cut short.
+std::string label_of(const Value& value);
 
 // Value number i is (first + i * step) / denominator.
 struct Progression {
@@ -66,6 +68,8 @@ class Axis {
   // Of a numeric axis.
   Fraction least() const;
   Fraction greatest() const;
+  // Whether two different fractions are the same double.
+  bool has_twin_doubles() const;
 
   // Null unless the axis has that form. One number is a progression of step 0.
   const Progression* progression() const { return std::get_if<Progression>(&values_); }

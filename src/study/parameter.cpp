@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/decimals.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "core/spelling.hpp"
@@ -44,7 +45,7 @@ Value parse_set_text(std::string_view text, const Parameter& parameter, std::str
 
 void check_limits(Fraction number, const Parameter& parameter, std::string_view place) {
   const auto refuse = [&](std::string_view cause, Fraction limit) {
-    throw BadInput(fmt::format("{}: {} is too {} {}", place, number.text(), cause,
+    throw BadInput(fmt::format("{}: {} is too {} {}", place, typed_text(number), cause,
                                limit.is_whole() ? with_commas(limit.numerator) : limit.text()));
   };
   if (parameter.above_least && number <= parameter.least) {

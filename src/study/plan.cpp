@@ -8,7 +8,7 @@ namespace parlour {
 namespace {
 
 std::string cell_text(const Dataset& dataset, const Stored& stored, int64_t point) {
-  if (dataset.type == Type::text) return stored.text(dataset.name, point);
+  if (dataset.type == Type::text) return shortened_list(stored.text(dataset.name, point));
   if (dataset.type == Type::float64) return fmt::format("{:.6g}", stored.real(dataset.name, point));
   return with_commas(stored.whole(dataset.name, point));
 }
@@ -21,12 +21,12 @@ Table point_findings(const Sweep& sweep, const Stored& stored,
   for (const Axis& axis : sweep.axes) {
     if (axis.size() > 1) varying.push_back(axis.name());
   }
-  Table table{varying, {}};
+  Table table{varying, {}, sweep.points()};
   table.header.insert(table.header.end(), datasets.begin(), datasets.end());
 
   for (const int64_t point : spread_indices(sweep.points(), 8)) {
     std::vector<std::string>& cells = table.rows.emplace_back();
-    for (const std::string& axis : varying) cells.push_back(text_of(sweep.value_at(point, axis)));
+    for (const std::string& axis : varying) cells.push_back(label_of(sweep.value_at(point, axis)));
     for (const std::string& name : datasets) {
       cells.push_back(cell_text(sweep.study->dataset(name), stored, point));
     }

@@ -32,6 +32,8 @@ struct Dataset {
   std::string stored_with;  // the optional dataset that it accompanies, as an error does its mean
   std::vector<std::string> flags;  // the meanings of the codes 1, 2, ...
   std::string units;
+  bool is_coordinate = false;  // it labels its dimension, beside the dimension's own scale
+  bool is_in_digests = true;   // if not, it is an aid that older files may lack
 };
 
 // A small sweep that has several blocks and runs in well under a second. Users see it, and the

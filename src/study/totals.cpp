@@ -5,6 +5,31 @@
 #include "core/errors.hpp"
 
 namespace parlour {
+namespace {
+
+// Does all that can fail, and changes no value.
+void prepare_to_add(std::string_view name, std::vector<int64_t>& sums,
+                    std::span<const int64_t> values) {
+  // A sum has overflowed if its sign differs from those of both terms. This form vectorises.
+  int64_t overflow = 0;
+  const size_t shared = std::min(sums.size(), values.size());
+  for (size_t i = 0; i < shared; ++i) {
+    const auto sum =
+        static_cast<int64_t>(static_cast<uint64_t>(sums[i]) + static_cast<uint64_t>(values[i]));
+    overflow |= (sum ^ sums[i]) & (sum ^ values[i]);
+  }
+  if (overflow < 0) {
+    throw Failure("the total " + std::string(name) + " outgrew 64 bits; split the sweep");
+  }
+  sums.reserve(values.size());
+}
+
+void add_to(std::vector<int64_t>& sums, std::span<const int64_t> values) {
+  if (sums.size() < values.size()) sums.resize(values.size());
+  for (size_t i = 0; i < values.size(); ++i) sums[i] += values[i];
+}
+
+}  // namespace
 
 Totals::Lists& Totals::lists_of(std::string_view name, Rule rule) {
   auto tally = tallies_.find(name);
@@ -17,18 +42,8 @@ Totals::Lists& Totals::lists_of(std::string_view name, Rule rule) {
 
 void Totals::add(std::string_view name, int64_t key, std::span<const int64_t> values) {
   std::vector<int64_t>& sums = lists_of(name, Rule::add)[key];
-  if (sums.size() < values.size()) sums.resize(values.size());
-  // A sum has overflowed if its sign differs from those of both terms. This form vectorises.
-  int64_t overflow = 0;
-  for (size_t i = 0; i < values.size(); ++i) {
-    const auto sum =
-        static_cast<int64_t>(static_cast<uint64_t>(sums[i]) + static_cast<uint64_t>(values[i]));
-    overflow |= (sum ^ sums[i]) & (sum ^ values[i]);
-    sums[i] = sum;
-  }
-  if (overflow < 0) {
-    throw Failure("the total " + std::string(name) + " outgrew 64 bits; split the sweep");
-  }
+  prepare_to_add(name, sums, values);
+  add_to(sums, values);
 }
 
 void Totals::keep_least(std::string_view name, int64_t key, std::span<const int64_t> values) {
@@ -47,11 +62,32 @@ void Totals::combine(Rule rule, std::string_view name, int64_t key,
   }
 }
 
+void Totals::prepare_to_merge(const Totals& other) {
+  for (const auto& [name, theirs] : other.tallies_) {
+    if (!tallies_.contains(name)) continue;
+    Lists& ours = lists_of(name, theirs.rule);
+    if (theirs.rule != Rule::add) continue;
+    for (const auto& [key, values] : theirs.lists) {
+      const auto sums = ours.find(key);
+      if (sums != ours.end()) prepare_to_add(name, sums->second, values);
+    }
+  }
+}
+
+// A map's merge moves the new keys, with no allocation, and leaves the shared ones.
 void Totals::merge(Totals&& other) {
-  for (auto& [name, tally] : other.tallies_) {
-    lists_of(name, tally.rule).merge(tally.lists);  // moves the new keys and leaves the shared ones
-    for (const auto& [key, values] : tally.lists) {
-      combine(tally.rule, name, key, values);
+  prepare_to_merge(other);
+  tallies_.merge(other.tallies_);
+  for (auto& [name, theirs] : other.tallies_) {
+    Lists& ours = tallies_.find(name)->second.lists;
+    ours.merge(theirs.lists);
+    for (auto& [key, values] : theirs.lists) {
+      std::vector<int64_t>& list = ours.find(key)->second;
+      if (theirs.rule == Rule::add) {
+        add_to(list, values);
+      } else if (values < list) {
+        list.swap(values);
+      }
     }
   }
   other.tallies_.clear();

@@ -30,7 +30,10 @@ class Totals {
   void keep_least(std::string_view name, int64_t key, std::span<const int64_t> values);
   // Either of those.
   void combine(Rule rule, std::string_view name, int64_t key, std::span<const int64_t> values);
+  // If this throws, no value has changed.
   void merge(Totals&& other);
+  // Throws whatever merge() would, and leaves it nothing to throw.
+  void prepare_to_merge(const Totals& other);
 
   // Both are empty where nothing was contributed.
   std::span<const int64_t> at(std::string_view name, int64_t key) const;

@@ -2,12 +2,17 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <pwd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
+#include <cstdlib>
 #include <random>
 #include <system_error>
+#include <utility>
 
 #include "core/errors.hpp"
 
@@ -20,7 +25,18 @@ File::File(Path path, Mode mode)
   if (descriptor_ < 0) fail_with_errno(mode == for_reading ? "read" : "write", path_);
 }
 
-File::~File() { close(descriptor_); }
+File::File(Path path, int descriptor) : path_(std::move(path)), descriptor_(dup(descriptor)) {
+  if (descriptor_ < 0) fail_with_errno("read", path_);
+}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void File::close() {
+  if (::close(std::exchange(descriptor_, -1)) != 0 && errno != EINTR)
+    fail_with_errno("write", path_);
+}
 
 int64_t File::size() const {
   struct stat status {};
@@ -70,9 +86,34 @@ void sync_folder(const Path& folder) {
 }
 
 void put_in_place(const Path& whole, const Path& target) {
-  File(whole, File::for_reading).sync();
   if (rename(whole.c_str(), target.c_str()) != 0) fail_with_errno("write", target);
   sync_folder(target.parent_path());
+}
+
+Path expanded_path(std::string_view typed, std::string_view place) {
+  const auto value_of = [&](std::string_view name) {
+    const char* value = std::getenv(std::string(name).c_str());
+    if (value != nullptr && *value != '\0') return std::string(value);
+    throw BadInput(fmt::format("{}: the variable {} is not set; set it, or write the path in full",
+                               place, name));
+  };
+  if (typed.starts_with('~')) {
+    const std::string user(typed.substr(1, typed.find('/') - 1));
+    const std::string rest(typed.substr(1 + user.size()));
+    if (user.empty()) return value_of("HOME") + rest;
+    if (const passwd* account = getpwnam(user.c_str())) return account->pw_dir + rest;
+  } else if (typed.starts_with("${") && typed.find('}') != std::string_view::npos) {
+    const size_t end = typed.find('}');
+    return value_of(typed.substr(2, end - 2)).append(typed.substr(end + 1));
+  } else if (typed.starts_with('$')) {
+    const auto is_in_name = [](unsigned char letter) {
+      return letter == '_' || std::isalnum(letter) != 0;
+    };
+    const std::string_view name(typed.begin() + 1,
+                                std::find_if_not(typed.begin() + 1, typed.end(), is_in_name));
+    if (!name.empty()) return value_of(name).append(typed.substr(1 + name.size()));
+  }
+  return typed;
 }
 
 std::string unique_name() {

@@ -17,6 +17,8 @@ class File {
 
   // Opening for writing empties the file.
   File(Path path, Mode mode);
+  // Shares a file that is open already.
+  File(Path path, int descriptor);
   File(const File&) = delete;
   File& operator=(const File&) = delete;
   ~File();
@@ -28,6 +30,8 @@ class File {
   void append(std::string_view bytes);
   // Returns once what was appended would outlast a power cut.
   void sync();
+  // NFS and Lustre may report a failed write only now, so a writer must call this.
+  void close();
 
  private:
   Path path_;
@@ -44,7 +48,12 @@ bool is_hdf5(const Path& path);
 void sync_folder(const Path& folder);
 
 // Gives a whole file its name in one step, so that `target` is always either the old or the new.
+// Its writer must have synced it.
 void put_in_place(const Path& whole, const Path& target);
+
+// Expands a leading ~, ~NAME, $NAME or ${NAME}, as a shell would. Refuses a variable that is unset
+// or empty. `place` opens the message.
+Path expanded_path(std::string_view typed, std::string_view place);
 
 // Sixteen hex digits that no other writer will pick.
 std::string unique_name();

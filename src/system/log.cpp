@@ -6,8 +6,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <mutex>
 #include <system_error>
 
@@ -28,6 +30,7 @@ struct Log {
   spdlog::sink_ptr console = std::make_shared<spdlog::sinks::stderr_sink_st>();
   spdlog::logger logger{"parlour", console};
   bool shows_status = false;
+  bool has_failed = false;
 };
 
 Log& the_log() {
@@ -54,6 +57,15 @@ void copy_to(const std::string& path) {
     const auto file = std::make_shared<spdlog::sinks::basic_file_sink_st>(path);
     file->set_pattern("%Y-%m-%d %H:%M:%S.%e %v");
     the_log().logger.sinks().push_back(file);
+    // The run matters more than its log, so it goes on.
+    the_log().logger.set_error_handler([path](const std::string& /*fault*/) {
+      const std::string cause = std::generic_category().message(errno);
+      if (the_log().has_failed) return;
+      the_log().has_failed = true;
+      const std::string warning = "warning: cannot write the log " + path + ": " + cause +
+                                  "; the run goes on, and --log can name another file\n";
+      std::fputs(warning.c_str(), stderr);
+    });
   } catch (const spdlog::spdlog_ex&) {
     const std::string cause = std::generic_category().message(errno);
     throw BadInput("--log: cannot write " + path + ": " + cause + "; choose another file");
@@ -66,6 +78,8 @@ void warning(std::string_view message) { write(spdlog::level::warn, "warning: ",
 void error(std::string_view message) { write(spdlog::level::err, "error: ", message); }
 
 int status_width() {
+  const char* terminal = std::getenv("TERM");
+  if (terminal != nullptr && std::string_view(terminal) == "dumb") return 0;
   if (isatty(STDERR_FILENO) == 0 || !the_log().console->should_log(spdlog::level::info)) return 0;
   winsize window{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &window);

@@ -18,7 +18,8 @@ void info(std::string_view message);
 void warning(std::string_view message);
 void error(std::string_view message);
 
-// The columns that a status line may fill: 0 unless standard error is a terminal that shows info.
+// The columns that a status line may fill: 0 unless standard error is a terminal that can redraw
+// a line and shows info.
 int status_width();
 // Replaces the status line, which the next message wipes. An empty one just wipes it.
 void status(std::string_view line);

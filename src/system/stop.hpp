@@ -16,7 +16,8 @@ class Stop {
 
   explicit Stop(double time_limit = never);
 
-  // From now on SIGINT, SIGTERM, SIGHUP and SIGUSR1 ask for a stop, and do not end the process.
+  // From now on the signals that terminals and batch systems send as warnings ask for a stop, and
+  // do not end the process.
   static void catch_signals();
   void request();
   bool is_requested() const { return seconds_overdue() >= 0; }

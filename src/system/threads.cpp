@@ -1,14 +1,9 @@
 #include "system/threads.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <system_error>
 #include <vector>
-
-#include "core/errors.hpp"
 
 namespace parlour {
 
@@ -24,11 +19,9 @@ void on_threads(int count, const std::function<void()>& work) {
         if (may_begin.get()) work();
       }));
     }
-  } catch (const std::exception& fault) {
+  } catch (...) {
     all_started.set_value(false);
-    throw Failure(
-        fmt::format("only {} of {} threads could be started ({}); use fewer with --threads",
-                    others.size() + 1, count, fault.what()));
+    throw;
   }
   all_started.set_value(true);
   work();

@@ -89,7 +89,9 @@ TEST(AsSaved, SlipsGetTheirLineCauseAndFix) {
       {"total = [1, 2\nmoves = 1", {"not closed"}},
       {"total = [1, 2,\nmoves = 1", {"not closed"}},
       {"total = [1, }", {"not closed"}},
-      {"total = { from = 1,\nto = 2 }", {"inline table"}},
+      {"total = { from = 1,\nto = 2\n[sweep.t]", {"{ is not closed"}},
+      {"total = { from = 1, to = 2,, }", {"not TOML"}},
+      {"total = { , }", {"not TOML"}},
       {"convention = “misere”", {"curly", "straight"}},
       {"convention = \x93misere\x94", {"curly", "straight"}},
       {"convention = \"misere”", {"curly", "straight"}},
@@ -149,14 +151,14 @@ TEST(AsSaved, EverySizeHasALimit) {
 
 TEST(AsSaved, FilesAreReadFromAnyPath) {
   const std::filesystem::path path = ::testing::TempDir() + "parlour été config.toml";
-  const auto read = [&] { return read_config(path, {&sample_study()}); };
+  const auto read = [&] { return parse(read_config_bytes(path)); };
   std::ofstream(path) << clean << "#" << std::string(100'000, ' ') << "\ntotal = 3";
   EXPECT_EQ(read().sweeps[0].values_of("total").whole(0), 3);
   std::filesystem::resize_file(path, 64'000'001);
   EXPECT_TRUE(refuses(read, {"été config.toml", "64 MB"}));
   std::filesystem::remove(path);
   EXPECT_THROW(read(), Failure);
-  EXPECT_THROW(read_config(path.parent_path(), {}), Failure);
+  EXPECT_THROW(read_config_bytes(path.parent_path()), Failure);
 }
 
 }  // namespace

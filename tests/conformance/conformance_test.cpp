@@ -42,7 +42,7 @@ class Conformance : public ::testing::TestWithParam<const Study*> {
   }
   static StoredGroup only_sweep(const Path& path) {
     const ResultFile file(path);
-    return file.sweep(file.sweep_names().at(0));
+    return file.sweep(parse_config(file.config_text(), "", all_studies()).sweeps.at(0).name);
   }
   void expect_pinned(const Path& path) const {
     EXPECT_EQ(only_sweep(path).text_attribute("digest"), study.example.digest);

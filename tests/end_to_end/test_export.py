@@ -1,4 +1,6 @@
 import csv
+import ctypes
+import ctypes.util
 import io
 import itertools
 import subprocess
@@ -104,6 +106,23 @@ def test_the_bare_command_falls_back_on_rows(export):
     assert rows.values.tolist() == [[0, 3, 3, 2, 0, 1], [1, 3, 4, 0, 2, 1]]
 
 
+def forged_digest(texts):
+    """As docs/format.md defines it. Anyone who passes a file on can do this."""
+    xxh3 = ctypes.CDLL(ctypes.util.find_library("xxhash")).XXH3_64bits
+    xxh3.argtypes = [ctypes.c_char_p, ctypes.c_size_t]
+    xxh3.restype = ctypes.c_uint64
+
+    def mix(x):
+        x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        x = (x ^ x >> 27) * 0x94D049BB133111EB % 2**64
+        return x ^ x >> 31
+
+    columns = (ctypes.c_int32(mix(i + 1)).value >> 1 | 1 for i in range(len(texts)))
+    line = sum(xxh3(text, len(text)) * column for text, column in zip(texts, columns, strict=True))
+    summary = f"{len(texts)} {line * (mix(2**64 - 1) | 1) % 2**64:016x}".encode()
+    return f"{xxh3(summary, len(summary)):016x}"
+
+
 def test_text_is_quoted_and_never_a_formula(export, parlour, tmp_path):
     assert export("sets").stdout.splitlines()[:2] == [
         "moves,sequence,preperiod,period",
@@ -111,6 +130,7 @@ def test_text_is_quoted_and_never_a_formula(export, parlour, tmp_path):
     ]
     with h5py.File(tmp_path / "c.h5", "r+") as file:
         file["sets/moves"][0] = '=HYPERLINK("x")'
+        file["sets/moves"].attrs["digest"] = forged_digest(file["sets/moves"][()])
     rows = list(csv.reader(io.StringIO(parlour("export", "c.h5", "sets").stdout)))
     assert rows[1][0] == '\'=HYPERLINK("x")'
 

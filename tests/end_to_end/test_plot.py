@@ -297,6 +297,14 @@ def test_the_command_writes_pdf_and_png_and_takes_names_as_text(make, plot, tmp_
     assert (tmp_path / f"{stem}.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_what_a_user_adds_to_the_file_is_passed_over(make, plot):
+    path = make(s=MAP + SQUARE.format(3))
+    with h5py.File(path, "r+") as file:
+        file.create_group("notes")
+        file["s/fit"] = np.ones((2, 5))
+    assert plot(path).stdout.count("made-s.") == 2
+
+
 def test_mistakes_get_one_line_with_the_choices(make, plot, tmp_path):
     whole = make(map=MAP + "multiplier = [2, 3]\n" + SQUARE.format(9)).read_bytes()
     (tmp_path / "cut.h5").write_bytes(whole[: len(whole) // 2])

@@ -1,5 +1,8 @@
 """The result file as other programs see it, and `info` and `verify` on sound and spoiled ones."""
 
+import fcntl
+import os
+import re
 import shutil
 import subprocess
 
@@ -168,6 +171,75 @@ def test_verify_notices_a_changed_label_but_not_a_user_s_own(parlour, result):
     with h5py.File(result, "r+") as file:
         file["cribbage_map/outcome"].attrs["flag_meanings"] = "cleared cycle bust undecided"
     assert "text attribute" in parlour("verify", result, "--samples", 0, status=3).stderr
+
+
+def test_what_a_user_adds_is_passed_over_and_named(parlour, result):
+    printed = [("info", result, "--json"), ("export", result, "jenga_exact")]
+    before = [parlour(*command).stdout for command in printed]
+    with h5py.File(result, "r+") as file:
+        file.create_group("notes").attrs["study"] = 5
+        file.create_group("copy").attrs["study"] = "take.census"
+        file["link"] = h5py.SoftLink("/nowhere")
+        file["jenga_exact/fit"] = [1.5, 2.5]
+        file["jenga_exact/fit"].attrs["units"] = "turns"
+        file["jenga_exact/mean_turns"].attrs["units"] = "turns"
+        file.attrs["item"] = np.bytes_("fixed")
+    assert [parlour(*command).stdout for command in printed] == before
+    assert "finished already" in parlour("run", parlour.write_every_example()).stderr
+    report = parlour("verify", result, "--samples", 0).stdout
+    assert re.findall("not Parlour's.*: (.*)", report) == [
+        "the attribute item of /",
+        "/copy",
+        "/jenga_exact/fit",
+        "the attribute units of /jenga_exact/mean_turns",
+        "/link",
+        "/notes",
+    ]
+
+
+def test_a_file_that_is_open_for_writing_is_not_called_damaged(parlour, result):
+    with h5py.File(result, "r+", libver="latest") as file:
+        file.flush()
+        for command in (["info", result], ["run", parlour.write_every_example(), "--overwrite"]):
+            assert "open for writing" in parlour(*command, status=1).stderr
+
+
+def test_no_lock_is_taken_even_if_the_environment_asks_for_one(parlour, result):
+    with open(result, "rb") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        parlour("info", result, env={**os.environ, "HDF5_USE_FILE_LOCKING": "TRUE"})
+
+
+def test_text_whose_digest_fails_is_never_printed(parlour):
+    config = "[sweep.s]\nstudy = 'take.periods'\nmoves = { move_count = 2, up_to = 40 }"
+    parlour("run", parlour.write("c.toml", config))
+    path = parlour.folder / "c.h5"
+    sound = path.read_bytes()
+    for old, new, command in [
+        (b"17,31", b"17,33", ["export", path, "s"]),
+        (b"39,40  ", b"39,41  ", ["info", path]),
+        (b"39,40  ", b"39,41  ", ["run", "c.toml"]),
+    ]:
+        assert old in sound
+        path.write_bytes(sound.replace(old, new))
+        refusal = parlour(*command, status=1)
+        assert "damaged" in refusal.stderr
+        assert refusal.stdout == ""
+
+
+def test_a_damaged_length_deep_in_a_long_text_dataset_gets_one_line(parlour):
+    config = "[sweep.s]\nstudy = 'take.periods'\nmoves = { move_count = 3, up_to = 50 }"
+    parlour("run", parlour.write("c.toml", config))
+    path = parlour.folder / "c.h5"
+    sound = path.read_bytes()
+    with h5py.File(path) as file:
+        reference = file["s/moves"].id.get_offset() + 16 * 19_000
+    in_heap = sound.index(b"44,45,46") - 8
+    for at in (reference, reference + 2, reference + 3, reference + 13, in_heap, in_heap + 3):
+        path.write_bytes(sound[:at] + bytes([sound[at] ^ 0x40]) + sound[at + 1 :])
+        for command, status in ((["verify", path], 3), (["export", path, "s"], 1)):
+            [line] = parlour(*command, status=status).stderr.splitlines()
+            assert "moves is damaged" in line
 
 
 def test_a_damaged_config_is_not_taken_for_another(parlour, result):

@@ -32,8 +32,9 @@ void fuzz(std::string_view input) {
     const Record saved = found.progress.record(header.identity());
     require(Progress::of(saved, header).record(header.identity()).payload == saved.payload,
             "recovered progress reads back");
-    ChunkRoll roll;
-    read_chunks(path, header, roll, [](const BlockChunk& /*chunk*/) {});
+    ChunkIndex chunks(header);
+    chunks.add(path, {}, [] {});
+    chunks.read(0, [](const BlockChunk& /*chunk*/) {});
   } catch (const Failure&) {
     return;
   }

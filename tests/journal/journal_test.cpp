@@ -191,5 +191,55 @@ TEST(Lease, HasOneHolderAtATime) {
   EXPECT_NO_THROW(Lease(folder.path(), no_waiting));
 }
 
+TEST(Lease, GoesToOnlyOneOfAWaiterAndANewcomer) {
+  const ScratchFolder folder;
+  File(folder / "lease.5", File::for_writing).append("another-host 1 system birth\n");
+  std::optional<Lease> newcomer;
+  const auto as_the_holder_leaves = [&](const std::string& /*host*/) {
+    remove(folder / "lease.5");
+    newcomer.emplace(folder.path(), [](const std::string& /*host*/) {});
+  };
+  EXPECT_THROW(Lease(folder.path(), as_the_holder_leaves), BadInput);
+  EXPECT_TRUE(exists(folder / "lease.1"));
+  EXPECT_FALSE(exists(folder / "lease.6"));
+}
+
+SweepProgress block_that_adds(int64_t block, const std::vector<int64_t>& values) {
+  SweepProgress finished;
+  finished.blocks.insert(block);
+  finished.totals.add("before", 0, std::array<int64_t, 1>{1});
+  finished.totals.add("sum", 0, values);
+  return finished;
+}
+
+TEST(Journal, NeverSavesABlockWhoseTotalsOverflowed) {
+  for (const bool saves_between : {false, true}) {
+    const ScratchFolder folder;
+    JournalWriter writer(folder.path(), header);
+    writer.add_block(0, block_that_adds(0, {1, largest_int64}));
+    if (saves_between) writer.save();
+    EXPECT_THROW((writer.add_block(0, block_that_adds(1, {1, 1})), writer.save()), Failure);
+    writer.save();
+    const Recovered found = recover(folder.path(), header, [] {});
+    EXPECT_EQ(found.whole_blocks(), 1);
+    EXPECT_EQ(found.progress.sweeps[0].totals, block_that_adds(0, {1, largest_int64}).totals);
+  }
+}
+
+TEST(Journal, CarriesOnAfterADraftCouldNotBeOpened) {
+  const ScratchFolder folder;
+  JournalWriter writer(folder.path(), header);
+  const Path draft = journal_files(folder.path()).at(0).replace_extension(".draft");
+  create_directory(draft);
+  const std::vector<int64_t> enough_to_rewrite(2'000'000, 1);
+  writer.add_block(0, block_that_adds(0, enough_to_rewrite));
+  EXPECT_THROW(writer.save(), Failure);
+  writer.sync();
+  remove(draft);
+  writer.add_block(0, block_that_adds(1, {1}));
+  writer.save();
+  EXPECT_EQ(recover(folder.path(), header, [] {}).progress.sweeps[0].totals.at("sum", 0)[0], 2);
+}
+
 }  // namespace
 }  // namespace parlour

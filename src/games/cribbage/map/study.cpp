@@ -49,7 +49,7 @@ class MapPlan : public Plan {
   void compute(int64_t block, BlockOutput& output) const override {
     Solver solver(starts_.max_games, detail_, starts_.periods);
     const auto size = static_cast<double>(cut_.positions_of(block).size());
-    solver.progress.report = [&](double settled) { output.poll(settled / size); };
+    solver.progress.report_to(output, size);
     const Range tiles = cut_.tiles_of(block);
     for (int64_t tile = tiles.begin; tile < tiles.end; ++tile) {
       starts_.solve(cut_.tiles().slab(tile), solver);
@@ -72,13 +72,13 @@ class MapPlan : public Plan {
   }
 
   Table findings(const Stored& /*stored*/, const Totals& totals) const override {
-    Table table{{"multiplier", "rounding"}, {}};
+    Table table{{"multiplier", "rounding"}, {}, starts_.planes()};
     table.header.insert(table.header.end(), outcome_names.begin(), outcome_names.end());
     for (const int64_t plane : spread_indices(starts_.planes(), 9)) {
       const int64_t point = plane * starts_.a.size() * starts_.b.size();
       std::vector<std::string>& cells = table.rows.emplace_back();
-      cells.push_back(text_of(sweep_.value_at(point, "multiplier")));
-      cells.push_back(text_of(sweep_.value_at(point, "rounding")));
+      cells.push_back(label_of(sweep_.value_at(point, "multiplier")));
+      cells.push_back(label_of(sweep_.value_at(point, "rounding")));
       for (const int64_t count : bins_.in_plane(totals, plane)) cells.push_back(with_commas(count));
     }
     return table;

@@ -41,7 +41,7 @@ class RandomPlan : public Plan {
     const auto [points, starts] = cut_.blocks.slab(block);
     RandomSampler sampler(sweep_);
     const auto size = static_cast<double>(cut_.blocks.range(block).size());
-    sampler.progress().report = [&](double settled) { output.poll(settled / size); };
+    sampler.progress().report_to(output, size);
     if (cut_.splits_points) {
       return output.totals.add("tally", points.begin, sampler.tally(points.begin, starts).numbers);
     }

@@ -1,9 +1,9 @@
 // What the fast methods read and write: lines of starts in, fates out.
 #pragma once
 
-#include <functional>
 #include <vector>
 
+#include "core/poll.hpp"
 #include "games/cribbage/rules.hpp"
 #include "games/cribbage/solver/narrow_column.hpp"
 
@@ -83,13 +83,25 @@ struct Fates {
 };
 
 // Lets slow work say how far it has come, and be stopped.
-struct SettledStarts {
-  std::function<void(double starts_settled)> report = [](double) {};
+class SettledStarts {
+ public:
   int64_t settled = 0;
 
-  void poll(double nearly_settled = 0) const {
-    report(static_cast<double>(settled) + nearly_settled);
+  void report_to(BlockOutput& output, double all_starts) {
+    output_ = &output;
+    all_starts_ = all_starts;
   }
+  void poll() const {
+    if (output_ != nullptr) output_->poll(static_cast<double>(settled) / all_starts_);
+  }
+  // While starts are being played, nothing tells how many games they still need.
+  void poll_in_play() const {
+    if (output_ != nullptr) output_->poll(unknown_share);
+  }
+
+ private:
+  BlockOutput* output_ = nullptr;
+  double all_starts_ = 1;
 };
 
 }  // namespace parlour::cribbage

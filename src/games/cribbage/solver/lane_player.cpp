@@ -139,10 +139,7 @@ class LanePlayer::Batch {
     } else {
       play_round(lanes, round, stakes_);
     }
-    if (round.length >= 64) {
-      const double share = static_cast<double>(round.first) / (3 * static_cast<double>(max_games_));
-      progress_.poll(static_cast<double>(lanes.size) * std::min(share, 1.0));
-    }
+    if (round.length >= 64) progress_.poll_in_play();
   }
 
   void settle(const Tag& tag, const Fate& fate) {

@@ -91,7 +91,8 @@ Range SurvivorTable::rows_of(int64_t wanted_multiplier) const {
 }
 
 Table SurvivorTable::findings(std::span<const int64_t> multipliers) const {
-  Table table{{"multiplier", "totals", "largest total", "cleared", "cycle"}, {}};
+  Table table{
+      {"multiplier", "totals", "largest total", "cleared", "cycle"}, {}, std::ssize(multipliers)};
   for (const int64_t m : multipliers.first(std::min<size_t>(multipliers.size(), 8))) {
     const Range rows = rows_of(m);
     const auto sum = [&](const std::vector<int64_t>& counts) {

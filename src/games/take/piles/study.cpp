@@ -71,10 +71,10 @@ class PilesPlan : public Plan {
     if (points_ <= 8 && request_.stores_wins && request_.stores_moves) {
       return point_findings(sweep, stored, {"first_player_wins", "winning_move"});
     }
-    Table table{{"moves", "convention", "piles", "losing_piles"}, {}};
+    Table table{{"moves", "convention", "piles", "losing_piles"}, {}, rows};
     for (int64_t row = 0; row < std::min<int64_t>(rows, 10); ++row) {
-      table.rows.push_back({text_of(sweep.value_at(row * piles, "moves")),
-                            text_of(sweep.value_at(row * piles, "convention")), with_commas(piles),
+      table.rows.push_back({label_of(sweep.value_at(row * piles, "moves")),
+                            label_of(sweep.value_at(row * piles, "convention")), with_commas(piles),
                             with_commas(stored.whole("losing_piles", row))});
     }
     return table;

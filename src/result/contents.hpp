@@ -1,0 +1,33 @@
+// Which objects and attributes of a result file are Parlour's. Users may add others, so this
+// follows from the config and not from what the file holds.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "result/reader.hpp"
+#include "study/sweep.hpp"
+
+namespace parlour {
+
+// A dimension's scale, and then any other datasets that label it.
+std::vector<Dataset> labels_of(const Sweep& sweep, const std::string& dimension);
+
+// The scales and datasets of a sweep's group, by name. An aid that the group lacks is left out.
+std::map<std::string, Dataset> datasets_in(const StoredGroup& group, const Sweep& sweep);
+
+// Text attributes have no checksum, so the file records one hash of them all.
+class LabelsDigest {
+ public:
+  void add_sweep(const StoredGroup& group, const Sweep& sweep);
+  std::string with_root(const StoredGroup& root);
+
+ private:
+  std::map<std::string, std::string> labels_;  // by the name of the root's member
+};
+
+// What else the file holds: "/notes", "the attribute author of /towers".
+std::vector<std::string> additions_to(const StoredGroup& root, const std::vector<Sweep>& sweeps);
+
+}  // namespace parlour

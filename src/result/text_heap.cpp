@@ -1,0 +1,100 @@
+// The layout is that of "Global Heap" in the HDF5 File Format Specification, with 8-byte addresses.
+#include "result/text_heap.hpp"
+
+#include <cstring>
+
+#include "core/errors.hpp"
+
+namespace parlour::hdf5 {
+
+// What a dataset or an attribute holds in place of a text.
+struct [[gnu::packed]] TextHeap::Reference {
+  uint32_t length;
+  int64_t address;
+  uint32_t index;
+};
+
+namespace {
+
+constexpr size_t reference_bytes = 16;
+constexpr int64_t header_bytes = 16;  // of a collection, and of each object in it
+
+// A type to which HDF5 "converts" a text by leaving its reference as it is.
+hid_t reference_type() {
+  static const hid_t type = [] {
+    const hid_t opaque = check(H5Tcreate(H5T_OPAQUE, reference_bytes));
+    const auto leave = [](hid_t from, hid_t, H5T_cdata_t* step, size_t, size_t, size_t, void*,
+                          void*, hid_t) -> herr_t {
+      return step->command == H5T_CONV_INIT && H5Tget_size(from) != reference_bytes ? -1 : 0;
+    };
+    check(H5Tregister(H5T_PERS_SOFT, "reference", type_of(Type::text), opaque, leave));
+    return opaque;
+  }();
+  return type;
+}
+
+void require(bool holds) {
+  if (!holds) throw Failure("its text cannot be read");
+}
+
+template <class Number>
+Number number_at(std::string_view bytes, size_t offset) {
+  require(offset + sizeof(Number) <= bytes.size());
+  Number number = 0;
+  std::memcpy(&number, &bytes[offset], sizeof number);
+  return number;
+}
+
+}  // namespace
+
+TextHeap::TextHeap(hid_t object) : file_(file_of(object)) {}
+
+std::string TextHeap::attribute(hid_t object, const std::string& name) {
+  Reference reference{};
+  read_attribute(object, name, reference_type(), &reference);
+  return text_at(reference);
+}
+
+std::vector<std::string> TextHeap::texts(hid_t dataset, Range positions) {
+  std::vector<Reference> references(positions.size());
+  read(dataset, positions, reference_type(), references.data());
+  std::vector<std::string> found;
+  found.reserve(references.size());
+  for (const Reference& reference : references) found.push_back(text_at(reference));
+  return found;
+}
+
+std::string TextHeap::text_at(const Reference& reference) {
+  static_assert(sizeof reference == reference_bytes);
+  if (reference.length == 0) return "";
+  if (reference.address != address_) load_collection(reference.address);
+  const auto object = objects_.find(uint32_t{reference.index});
+  require(object != objects_.end() && object->second.size() == reference.length);
+  return std::string(object->second);
+}
+
+void TextHeap::load_collection(int64_t address) {
+  address_ = -1;
+  objects_.clear();
+  require(address >= 0 && address < file_.size());
+  const std::string header = file_.read(address, header_bytes);
+  const auto size = number_at<int64_t>(header, 8);
+  // No text is longer than a config, and a damaged size must not fill the memory.
+  constexpr int64_t most_bytes = int64_t{1} << 27;
+  require(header.starts_with("GCOL\1") && size >= header_bytes && size <= most_bytes);
+  collection_ = file_.read(address, size);
+  require(std::ssize(collection_) == size);
+
+  for (int64_t at = header_bytes; at + header_bytes <= size;) {
+    const auto index = number_at<uint16_t>(collection_, at);
+    const auto length = number_at<int64_t>(collection_, at + 8);
+    if (index == 0) break;  // the free space
+    at += header_bytes;
+    require(length >= 0 && length <= size - at);
+    objects_[index] = std::string_view(collection_).substr(at, length);
+    at += divide_up(length, 8) * 8;
+  }
+  address_ = address;
+}
+
+}  // namespace parlour::hdf5

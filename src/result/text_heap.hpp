@@ -1,0 +1,35 @@
+// HDF5 keeps text in heaps that have no checksum, and trusts what it finds there: one damaged byte
+// can crash or hang the library. So it is asked only where each text lies, and the heaps are read
+// here, with every length checked. Digests then show whether the letters are right.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "result/hdf5.hpp"
+
+namespace parlour::hdf5 {
+
+// Every fault is a Failure with the bare cause.
+class TextHeap {
+ public:
+  // What is written to the file after this may not be seen.
+  explicit TextHeap(hid_t object);
+
+  std::string attribute(hid_t object, const std::string& name);
+  std::vector<std::string> texts(hid_t dataset, Range positions);
+
+ private:
+  struct Reference;
+
+  std::string text_at(const Reference& reference);
+  void load_collection(int64_t address);
+
+  File file_;
+  int64_t address_ = -1;  // of the collection that was read last
+  std::string collection_;
+  std::map<uint32_t, std::string_view> objects_;  // in it, by index
+};
+
+}  // namespace parlour::hdf5
