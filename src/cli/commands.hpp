@@ -6,6 +6,7 @@ namespace parlour::cli {
 
 Command run_command();
 Command merge_command();
+Command snapshot_command();
 Command info_command();
 Command verify_command();
 Command export_command();

@@ -111,7 +111,7 @@ void write_csv(const StoredGroup& group, const Sweep& sweep,
   for (const std::string& dimension : sweep.dimensions_of(*datasets[0])) {
     shape.push_back(group.size(dimension));
     labels.emplace_back();
-    for (const Dataset& label : labels_of(sweep, dimension)) {
+    for (const Dataset& label : label_datasets(sweep, dimension)) {
       if (!present.contains(label.name) || (label.name != dimension && !label.is_coordinate))
         continue;
       labels.back().emplace_back(group, label.name);

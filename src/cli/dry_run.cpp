@@ -47,7 +47,7 @@ void dry_run(const Job& job, const RunOptions& options, const Team& team) {
         cost.serial_seconds + std::max(in_blocks / workers, cost.longest_block_seconds);
     const double memory = memory_needed(planned, threads);
     table.rows.push_back({planned.sweep.name, planned.sweep.study->name,
-                          rough_count(plan.items(), planned.sweep.study->item),
+                          rough_count(cost.items, planned.sweep.study->item),
                           with_commas(plan.blocks()),
                           time_text(cost.longest_block_seconds, cost.is_lower_bound),
                           time_text(seconds, cost.is_lower_bound), rough_bytes(memory),

@@ -12,6 +12,7 @@
 #include "core/spelling.hpp"
 #include "engine/open.hpp"
 #include "games/catalog.hpp"
+#include "system/log.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -29,8 +30,7 @@ Datasets stored_datasets(const Sweep& sweep) {
 // Those with one value a point; failing that, those shaped like the study's first.
 Datasets usual_datasets(const Sweep& sweep, Datasets stored) {
   const auto dimensions_of = [&](const Dataset* dataset) { return sweep.dimensions_of(*dataset); };
-  std::vector<std::string> wanted;
-  for (const Axis& axis : sweep.axes) wanted.push_back(axis.name());
+  std::vector<std::string> wanted = sweep.dimensions();
   if (std::ranges::count(stored, wanted, dimensions_of) == 0) wanted = dimensions_of(stored[0]);
   std::erase_if(stored, [&](const Dataset* dataset) { return dimensions_of(dataset) != wanted; });
   return stored;
@@ -77,6 +77,7 @@ bool write_output(std::string_view text) {
 ExitStatus export_sweep(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
   const Result result(path, all_studies());
+  if (is_snapshot(result.file)) log::warning(path + " is a snapshot, and not a finished result");
   std::vector<std::string> names;
   for (const Sweep& each : result.config.sweeps) names.push_back(each.name);
   const Sweep& sweep =

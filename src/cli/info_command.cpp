@@ -18,26 +18,28 @@ void describe_result(const Path& path, const Arguments& arguments) {
   const Result result(path, all_studies());
   require_sound_labels(result.file, result.config);
   const StoredGroup& root = result.file.root();
+  const bool is_complete = !is_snapshot(result.file);
   if (arguments.has("--json")) {
     Json sweeps = Json::object();
     for (const Sweep& each : result.config.sweeps) {
       const StoredGroup sweep = result.file.sweep(each.name);
       sweeps[each.name] = {{"study", sweep.text_attribute("study")},
                            {"digest", sweep.text_attribute("digest")},
-                           {"cpu_seconds", sweep.real_attribute("cpu_seconds")}};
+                           {"cpu_seconds", sweep.real_attribute("cpu_seconds")},
+                           {"complete", !each.is_unfinished}};
     }
     return print_json({{"format_version", root.whole_attribute("format_version")},
-                       {"complete", true},
+                       {"complete", is_complete},
+                       {"left_out", result.left_out},
                        {"sweeps", sweeps}},
                       2);
   }
-  fmt::print(
-      "{}: {}, complete: true\nmade {} by Parlour {} (commit {}) with seed {}\ncommand: {}\n",
-      path.string(), rough_bytes(static_cast<double>(file_size(path))),
-      root.text_attribute("created"), root.text_attribute("parlour_version"),
-      root.text_attribute("git_commit"), root.whole_attribute("seed"),
-      root.text_attribute("command"));
-  print_findings(result.file, result.config);
+  fmt::print("{}: {}, complete: {}\nmade {} by Parlour {} (commit {}) with seed {}\ncommand: {}\n",
+             path.string(), rough_bytes(static_cast<double>(file_size(path))),
+             is_complete ? "true" : "false (a snapshot)", root.text_attribute("created"),
+             root.text_attribute("parlour_version"), root.text_attribute("git_commit"),
+             root.whole_attribute("seed"), root.text_attribute("command"));
+  print_findings(result);
 }
 
 void describe_journal(const Path& path, const JournalHeader& header, const Arguments& arguments) {

@@ -119,8 +119,9 @@ ExitStatus parse_and_run(std::vector<std::string> words) {
   program.require_subcommand(1);
   program.set_version_flag("--version", version_text);
 
-  std::vector<Command> commands{run_command(),    merge_command(),  info_command(),
-                                verify_command(), export_command(), studies_command()};
+  std::vector<Command> commands{run_command(),    merge_command(),  snapshot_command(),
+                                info_command(),   verify_command(), export_command(),
+                                studies_command()};
   std::ranges::move(game_commands(), std::back_inserter(commands));
   const Command* chosen = nullptr;
   for (const Command& command : commands) {

@@ -9,12 +9,18 @@ namespace parlour::cli {
 void print_findings(const ResultFile& file, const Config& config) {
   for (const Sweep& each : config.sweeps) {
     const StoredGroup sweep = file.sweep(each.name);
-    fmt::print("\n{} ({}): {} in {} of processor time, digest {}\n{}", each.name,
-               sweep.text_attribute("study"),
+    fmt::print("\n{} ({}{}): {} in {} of processor time, digest {}\n{}", each.name,
+               sweep.text_attribute("study"), each.is_unfinished ? ", unfinished" : "",
                rough_count(sweep.real_attribute("items"), sweep.text_attribute("item")),
                rough_time(sweep.real_attribute("cpu_seconds")), sweep.text_attribute("digest"),
                sweep.text_attribute("findings"));
   }
+}
+
+void print_findings(const Result& result) {
+  print_findings(result.file, result.config);
+  for (const std::string& name : result.left_out)
+    fmt::print("\n{}: unfinished, and left out\n", name);
 }
 
 void report_result(const Path& path, const Config& config, bool is_new) {

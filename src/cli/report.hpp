@@ -6,6 +6,8 @@ namespace parlour::cli {
 
 // Each sweep's size, cost, digest and findings, on standard output.
 void print_findings(const ResultFile& file, const Config& config);
+// The same, and what a snapshot leaves out.
+void print_findings(const Result& result);
 
 // The file's name and size, and then those. A file that was there already has its labels checked.
 void report_result(const Path& path, const Config& config, bool is_new);

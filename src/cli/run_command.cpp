@@ -10,6 +10,7 @@
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "core/simd.hpp"
+#include "engine/reuse.hpp"
 #include "games/catalog.hpp"
 #include "journal/reader.hpp"
 #include "system/log.hpp"
@@ -63,6 +64,22 @@ Path checked_output(const Arguments& arguments, const Job& job) {
   return output;
 }
 
+// The output may be named before it exists, so that one command serves for the first run and the
+// next.
+std::vector<Path> files_to_reuse(const Arguments& arguments, const Path& output) {
+  std::vector<Path> files;
+  for (const std::string& typed : arguments.all("--reuse")) {
+    const Path file = expanded_path(typed, "--reuse");
+    if (exists(file)) {
+      files.push_back(file);
+    } else if (!is_same_file(file, output)) {
+      throw BadInput(
+          fmt::format("--reuse: there is no file {}; name a result or a snapshot", file.string()));
+    }
+  }
+  return files;
+}
+
 void start_log_file(const Arguments& arguments, const Path& output) {
   const std::string path = expanded_path(arguments.text("--log"), "--log");
   if (path.empty()) throw BadInput("--log: the name is empty; give the log file's name");
@@ -93,6 +110,7 @@ ExitStatus run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
                 shard_wanted(arguments));
     options.output = checked_output(arguments, *job);
     if (team.leads() && arguments.has("--log")) start_log_file(arguments, options.output);
+    reuse_results(*job, files_to_reuse(arguments, options.output), all_studies());
   });
   if (arguments.has("--dry-run")) {
     if (team.leads()) dry_run(*job, options, team);
@@ -142,6 +160,8 @@ Command run_command() {
        {"-o,--output", Option::optional, "FILE", "The result (default: `output`, else NAME.h5)"},
        {"--set", Option::any_number, "KEY=VALUE", "Change one key of the config"},
        {"--only", Option::any_number, "SWEEP", "Run as if the config held only these sweeps"},
+       {"--reuse", Option::any_number, "FILE",
+        "Take what an earlier result holds, and compute only the rest"},
        threads_option,
        {"--simd", Option::optional, "NAME", "auto (default), or a target that --version lists"},
        {"--shard", Option::optional, "I/N", "Compute share I (from 0) of N, for `merge` to join"},
@@ -153,6 +173,7 @@ Command run_command() {
        {"-v,--verbose", Option::flag, "", "Log more"}},
       {"parlour run configs/demo.toml", "parlour run configs/demo.toml --dry-run",
        "parlour run configs/demo.toml -o tall.h5 --only towers --set sweep.towers.layers=[24,30]",
+       "parlour run configs/demo.toml --set sweep.towers.towers=1e8 --reuse demo.h5",
        "parlour run configs/demo.toml --shard 0/4 -o part0",
        "mpirun -n 2 --bind-to none parlour run configs/demo.toml --time-limit 11h30m"},
       run_config};

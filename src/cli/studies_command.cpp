@@ -13,6 +13,7 @@
 #include "core/spelling.hpp"
 #include "core/text.hpp"
 #include "games/catalog.hpp"
+#include "study/sampling.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -62,15 +63,25 @@ std::string with_units(const std::string& help, const std::string& units) {
   return units.empty() ? help : fmt::format("{} ({})", help, units);
 }
 
+std::string rule_of(const Parameter& parameter) {
+  if (parameter.name == sampling::seed.name)
+    return "default the config's seed; a dimension only if it is given";
+  if (parameter.default_value.empty()) return "required";
+  const bool may_be_absent = parameter.added_later && parameter.role == Role::axis;
+  return "default " + parameter.default_value +
+         (may_be_absent ? "; a dimension only if it differs" : "");
+}
+
 Entry entry_of(const Parameter& parameter) {
-  return {parameter.name, values_text(parameter),
-          parameter.default_value.empty() ? "required" : "default " + parameter.default_value,
+  return {parameter.name, values_text(parameter), rule_of(parameter),
           with_units(parameter.help, parameter.units)};
 }
 
 Entry entry_of(const Dataset& dataset) {
   constexpr std::array types{"int8", "int32", "int64", "float64", "text"};
-  constexpr std::array presences{"always stored", "stored by default", "stored on request"};
+  constexpr std::array presences{"always stored", "stored by default", "stored on request",
+                                 "stored under a precision",
+                                 "stored under a precision, and in a snapshot"};
   Entry entry{dataset.name,
               fmt::format("{} [{}]", types.at(static_cast<size_t>(dataset.type)),
                           fmt::join(dataset.dimensions, ", ")),

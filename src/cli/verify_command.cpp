@@ -33,7 +33,9 @@ size_t count_wrong(const Path& path, const VerifyOptions& options) {
     return print_verdict("", text);
   }
   const Result result(path, all_studies());
-  const auto& [file, config] = result;
+  const ResultFile& file = result.file;
+  const Config& config = result.config;
+  if (is_snapshot(file)) fmt::print("{} is a snapshot, and not a finished result\n", path.string());
   size_t wrong = 0;
   if (file.root().whole_attribute("seed") != config.seed) {
     wrong += print_verdict("", {{}, {"the attribute seed differs from the config"}});

@@ -8,6 +8,7 @@
 
 #include "core/errors.hpp"
 #include "engine/destination.hpp"
+#include "engine/metadata.hpp"
 #include "engine/publish.hpp"
 #include "journal/shards.hpp"
 #include "system/log.hpp"
@@ -140,9 +141,11 @@ void merge(const std::vector<Path>& parts, const Studies& studies, const RunOpti
     for (const Path& part : parts) header_of_part(part, complaints);
     throw BadInput(listed(complaints));
   }
-  const Job job(parse_config(common->config, "the parts' config", studies));
+  Job job(parse_config(common->config, "the parts' config", studies));
+  job.header.reuse = common->reuse;
   const std::vector<Journal> journals =
       one_of_each_shard(parts, job, common->shard->count, studies);
+  job.config.metadata = metadata_of_part(journals[0].path);
 
   const StopCheck check_stop = [&] { stop.poll(); };
   Destination destination(job, studies, options.output, options.overwrite, check_stop);

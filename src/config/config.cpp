@@ -13,6 +13,7 @@
 #include "config/edits.hpp"
 #include "config/encoding.hpp"
 #include "config/limits.hpp"
+#include "config/metadata.hpp"
 #include "config/screening.hpp"
 #include "config/sweeps.hpp"
 #include "core/errors.hpp"
@@ -36,12 +37,13 @@ void check_top_keys(const Node& document) {
     if (plain_spelling(entry.key) == "study") {
       entry.refuse("study", "a study belongs to a sweep; put a heading [sweep.NAME] above it");
     }
-    if (entry.find("study") != nullptr && plain_spelling(entry.key) != "sweep") {
+    if (entry.find("study") != nullptr && plain_spelling(entry.key) != "sweep" &&
+        plain_spelling(entry.key) != "metadata") {
       entry.refuse(shown(entry.key),
                    fmt::format("unknown key; did you mean [sweep.{}]?", shown(entry.key)));
     }
   }
-  document.allow_only({"seed", "output", "sweep"}, "");
+  document.allow_only({"seed", "output", "metadata", "sweep"}, "");
 }
 
 std::string read_output(const Node& output) {
@@ -68,9 +70,16 @@ Config parse_config(std::string_view text, std::string_view source, const Studie
 
   Config result;
   if (const Node* seed = document.find("seed")) {
+    if (!seed->is_single()) {
+      seed->refuse("seed",
+                   "a config has one seed; several go under the heading of a sampled sweep, as its "
+                   "axis `seed`");
+    }
     result.seed = parse_whole(seed->single_text("seed"), seed->place_of("seed"), 0, largest_int64);
   }
   if (const Node* output = document.find("output")) result.output = read_output(*output);
+  if (const Node* metadata = document.find("metadata"))
+    result.metadata = config::read_metadata(*metadata);
   if (const Node* sweeps = document.find("sweep")) {
     result.sweeps = config::read_sweeps(*sweeps, studies, result.seed);
   }

@@ -2,19 +2,25 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "study/sweep.hpp"
 
 namespace parlour {
 
+// Texts, or lists of them, for the file's root. They are no part of a config's identity.
+using Metadata = std::map<std::string, std::variant<std::string, std::vector<std::string>>>;
+
 struct Config {
   int64_t seed = 0;
   std::string output;         // empty unless given
   std::vector<Sweep> sweeps;  // sorted by name, since the order of keys does not count
+  Metadata metadata;
 };
 
 struct ConfigEdits {
@@ -30,8 +36,8 @@ Config parse_config(std::string_view text, std::string_view source, const Studie
 std::string read_config_bytes(const std::filesystem::path& path);
 std::string config_name(const std::filesystem::path& path);
 
-// The resolved config, less `output`, as TOML that runs as it is. Two configs are the same exactly
-// when these texts are equal.
+// The resolved config, less `output` and `[metadata]`, as TOML that runs as it is. Two configs are
+// the same exactly when these texts are equal.
 std::string resolved_text(const Config& config);
 
 // Empty if they are the same. Otherwise the first key that differs, with both values:

@@ -16,6 +16,8 @@ struct Entry {
   std::string key;
   std::string value;  // as TOML
   bool is_absent = false;
+
+  bool operator==(const Entry&) const = default;
 };
 
 // For text with no control character.
@@ -63,6 +65,12 @@ std::string toml_of(const Axis& axis) {
   return list + ']';
 }
 
+std::string toml_of(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), in_quotes);
+  return fmt::format("[{}]", fmt::join(quoted, ", "));
+}
+
 std::vector<Entry> entries_of(const Sweep& sweep) {
   std::vector<Entry> entries{{"study", in_quotes(sweep.study->name)}};
   for (const Parameter& parameter : sweep.study->parameters) {
@@ -70,10 +78,8 @@ std::vector<Entry> entries_of(const Sweep& sweep) {
     const bool is_absent = &values == find_named(sweep.later_defaults, parameter.name);
     entries.push_back({parameter.name, toml_of(values), is_absent});
   }
-  std::vector<std::string> stored;
-  stored.reserve(sweep.store.size());
-  for (const std::string& dataset : sweep.store) stored.push_back(in_quotes(dataset));
-  entries.push_back({"store", fmt::format("[{}]", fmt::join(stored, ", "))});
+  entries.push_back({"together", toml_of(sweep.together), sweep.together.empty()});
+  entries.push_back({"store", toml_of(sweep.store)});
   return entries;
 }
 
@@ -110,8 +116,12 @@ std::optional<std::string> first_difference(const Config& there, const Config& h
     const std::vector<Entry> theirs = entries_of(sweep);
     const std::vector<Entry> ours = entries_of(*other);
     // The study comes first, and sweeps of one study have the same keys.
-    const auto [their, our] = std::ranges::mismatch(theirs, ours, {}, &Entry::value, &Entry::value);
+    const auto [their, our] = std::ranges::mismatch(theirs, ours);
     if (their != theirs.end()) {
+      if (their->value == our->value) {
+        return fmt::format("{}.{} is given only {}", key_of(sweep), our->key,
+                           our->is_absent ? "there" : "here");
+      }
       return differs(key_of(sweep) + "." + their->key, their->value, our->value);
     }
   }

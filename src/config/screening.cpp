@@ -133,7 +133,7 @@ class Screen {
                             word.find_first_of("eE_") != 0 && word.find("..") == none;
     const bool has_base = word.size() > 2 && word[0] == '0' && word.find_first_of("xob") == 1 &&
                           word.find_first_not_of("0123456789abcdefABCDEF_", 2) == none;
-    if (!is_decimal && !has_base && source_.is_file) {
+    if (!is_decimal && !has_base && word != "true" && word != "false" && source_.is_file) {
       refuse(bare_value_advice(word, is_in(Bracket::list)));
     }
     const std::string_view quote = has_base ? "" : "'";

@@ -12,6 +12,7 @@
 #include "config/ranges.hpp"
 #include "core/spelling.hpp"
 #include "core/text.hpp"
+#include "study/sampling.hpp"
 
 namespace parlour::config {
 namespace {
@@ -43,7 +44,7 @@ std::string read_name(const Node& sweep) {
 
 const Study& read_study(const Node& sweep, const Studies& studies) {
   std::vector<std::string> names;
-  std::vector<std::string> keys{"study", "store"};
+  std::vector<std::string> keys{"study", "together", "store"};
   for (const Study* study : studies) names.push_back(study->name);
   if (const Node* given = sweep.find("study")) {
     const std::string path = path_of(sweep) + ".study";
@@ -63,7 +64,8 @@ const Study& read_study(const Node& sweep, const Studies& studies) {
 
 void check_keys(const Node& sweep, const Study& study) {
   for (const char* key : {"seed", "output"}) {
-    if (const Node* entry = sweep.find(key)) {
+    if (const Node* entry = sweep.find(key);
+        entry != nullptr && find_named(study.parameters, key) == nullptr) {
       entry->refuse(path_of(sweep), fmt::format("the key `{}` belongs to the whole config; move it "
                                                 "above the first [sweep.NAME] heading",
                                                 key));
@@ -71,7 +73,7 @@ void check_keys(const Node& sweep, const Study& study) {
   }
   std::vector<std::string> keys{"study"};
   for (const Parameter& parameter : study.parameters) keys.push_back(parameter.name);
-  keys.emplace_back("store");
+  keys.insert(keys.end(), {"together", "store"});
   sweep.allow_only(keys, path_of(sweep));
 }
 
@@ -80,9 +82,11 @@ Axis default_of(const Parameter& parameter) {
   return read_axis(value, parameter, parameter.name);
 }
 
-Axis read_parameter(const Node& sweep, const Study& study, const Parameter& parameter) {
+Axis read_parameter(const Node& sweep, const Study& study, const Parameter& parameter,
+                    bool is_linked) {
   const std::string path = path_of(sweep) + "." + parameter.name;
-  if (const Node* given = sweep.find(parameter.name)) return read_axis(*given, parameter, path);
+  if (const Node* given = sweep.find(parameter.name))
+    return read_axis(*given, parameter, path, is_linked);
   if (parameter.default_value.empty()) {
     sweep.refuse(path_of(sweep),
                  fmt::format("`{}` is missing, and {} has no default for it; add it ({})",
@@ -109,13 +113,22 @@ std::vector<std::string> read_store(const Node& sweep, const Study& study) {
   }
   std::vector<std::string> store;
   for (const Dataset& dataset : study.datasets) {
-    if (dataset.presence == Presence::always || !dataset.stored_with.empty()) continue;
+    if (!dataset.is_optional()) continue;
     if (given == nullptr ? dataset.presence == Presence::by_default
                          : std::ranges::count(wanted, dataset.name) > 0) {
       store.push_back(dataset.name);
     }
   }
   return store;
+}
+
+// The axis is there whenever it is given, and otherwise the config's seed stands in for it.
+void read_seeds(const Node& node, const Parameter& parameter, Sweep& sweep) {
+  sweep.later_defaults.emplace_back(parameter.name, parameter.kind,
+                                    std::vector<Value>{Fraction{sweep.seed}});
+  const bool is_linked = sweep.is_linked(parameter.name);
+  if (is_linked || node.find(parameter.name) != nullptr)
+    sweep.axes.push_back(read_parameter(node, *sweep.study, parameter, is_linked));
 }
 
 Sweep read_sweep(const Node& node, const Studies& studies, int64_t seed) {
@@ -127,17 +140,25 @@ Sweep read_sweep(const Node& node, const Studies& studies, int64_t seed) {
               .seed = seed,
               .place = node.place};
   check_keys(node, *sweep.study);
+  if (const Node* together = node.find("together"))
+    sweep.together = read_together(*together, *sweep.study, path_of(node) + ".together");
   for (const Parameter& parameter : sweep.study->parameters) {
-    Axis values = read_parameter(node, *sweep.study, parameter);
+    const bool is_linked = sweep.is_linked(parameter.name);
+    if (parameter.name == sampling::seed.name) {
+      read_seeds(node, parameter, sweep);
+      continue;
+    }
+    Axis values = read_parameter(node, *sweep.study, parameter, is_linked);
     if (parameter.added_later) {
       sweep.later_defaults.push_back(default_of(parameter));
-      if (values == sweep.later_defaults.back()) continue;
+      if (values == sweep.later_defaults.back() && !is_linked) continue;
     }
     std::vector<Axis>& of_its_role = parameter.role == Role::axis ? sweep.axes : sweep.settings;
     of_its_role.push_back(std::move(values));
   }
   sweep.store = read_store(node, *sweep.study);
   for (const Node& entry : node.children) sweep.places[plain_spelling(entry.key)] = entry.place;
+  check_linked_axes(sweep);
   return sweep;
 }
 

@@ -6,6 +6,7 @@
 namespace parlour {
 
 Mean mean_of(int128_t sum, int128_t sum_of_squares, int64_t count) {
+  if (count == 0) return {NAN, NAN};
   const auto n = static_cast<double>(count);
   const double mean = static_cast<double>(sum) / n;
   if (count == 1) return {mean, std::numeric_limits<double>::quiet_NaN()};
@@ -21,6 +22,7 @@ Mean mean_of(int128_t sum, int128_t sum_of_squares, int64_t count) {
 }
 
 Chance chance_of(int64_t successes, int64_t trials) {
+  if (trials == 0) return {NAN, NAN, NAN};
   constexpr double z = 1.959963984540054;  // the 97.5% point of the normal distribution
   const auto n = static_cast<double>(trials);
   const auto hits = static_cast<double>(successes);

@@ -6,12 +6,25 @@
 
 namespace parlour {
 
+// Of some whole numbers. For a chance they are 1 for each success and 0 for each failure.
+struct Moments {
+  int64_t count = 0;
+  int128_t sum = 0;
+  int128_t sum_of_squares = 0;
+
+  void add(int64_t value, int64_t times) {
+    count += times;
+    sum += int128_t{value} * times;
+    sum_of_squares += int128_t{value} * value * times;
+  }
+};
+
 struct Mean {
   double value = 0;
   double standard_error = 0;  // with divisor n - 1; NaN for a single sample
 };
 
-// For count >= 1.
+// NaN for a count of 0.
 Mean mean_of(int128_t sum, int128_t sum_of_squares, int64_t count);
 
 struct Chance {
@@ -20,7 +33,7 @@ struct Chance {
   double high95 = 0;
 };
 
-// For trials >= 1.
+// NaN for no trials.
 Chance chance_of(int64_t successes, int64_t trials);
 
 }  // namespace parlour

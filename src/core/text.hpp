@@ -33,6 +33,7 @@ struct Table {
   std::vector<std::string> header;
   std::vector<std::vector<std::string>> rows;
   int64_t all_rows = 0;  // where `rows` are only some of them
+  std::string note;      // a line that follows them
 
   // Right-aligned columns, each line indented by two spaces and ended by a newline.
   std::string text() const;

@@ -4,25 +4,24 @@
 
 namespace parlour {
 
-BlockQueue::BlockQueue(const Job& job, const std::vector<SavedBlocks>& saved, Shard rank,
-                       double memory)
-    : job_(job), saved_(saved), rank_(rank), free_memory_(memory) {
+BlockQueue::BlockQueue(const Job& job, const std::vector<SavedBlocks>& saved,
+                       std::vector<Stage> stages, Shard rank, double memory)
+    : job_(job), saved_(saved), stages_(std::move(stages)), rank_(rank), free_memory_(memory) {
   for (const PlannedSweep& planned : job.sweeps) {
     block_memory_.push_back(planned.plan->memory().block);
   }
 }
 
+// Every rank goes through the same list, and they share out its blocks as shards do a sweep's.
 std::optional<BlockQueue::Turn> BlockQueue::advance() {
-  const Shard shard = share_of(job_.header);
-  for (; sweep_ < std::ssize(saved_); ++sweep_, round_ = 0) {
-    const int64_t rounds = blocks_of(rank_, sweep_, blocks_due(job_.header, sweep_));
-    while (round_ < rounds) {
-      // Ranks share out the rounds of their shard as shards do the blocks.
-      const int64_t shards_round = block_of(rank_, sweep_, round_);
-      ++round_;
-      const int64_t block = block_of(shard, sweep_, shards_round);
-      if (!saved_[sweep_].is_whole(block)) return Turn{sweep_, block};
+  for (; stage_ < stages_.size(); ++stage_) {
+    const Stage& stage = stages_[stage_];
+    while (turn_ < stage.turns) {
+      const int64_t block = stage.block_in_turn(turn_++);
+      if (!is_due(job_.header, stage.sweep, block) || saved_[stage.sweep].is_whole(block)) continue;
+      if (shard_of(rank_.count, 0, dealt_++) == rank_.index) return Turn{stage.sweep, block};
     }
+    turn_ = 0;
   }
   return std::nullopt;
 }

@@ -19,6 +19,10 @@ class BlockRun : public BlockOutput {
   void put(std::string_view dataset, int64_t first, Values values) override;
   void poll(double share_done) override { on_poll_(share_done); }
 
+  std::optional<EarlierPoint> earlier(int64_t point) override;
+  bool has_earlier() const override { return !planned_.earlier.empty(); }
+
+  bool took_earlier() const { return took_earlier_; }
   int64_t chunks() const { return chunks_; }
   // Of all the values and totals that the block gave.
   uint64_t digest() const;
@@ -27,6 +31,7 @@ class BlockRun : public BlockOutput {
   const PlannedSweep& planned_;
   TakeChunk take_chunk_;
   Poll on_poll_;
+  bool took_earlier_ = false;
   int64_t chunks_ = 0;
   uint64_t chunks_digest_ = 0;
 };

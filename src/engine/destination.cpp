@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "engine/metadata.hpp"
 #include "engine/open.hpp"
+#include "engine/reuse.hpp"
 #include "journal/shards.hpp"
 #include "system/log.hpp"
 
@@ -102,8 +104,18 @@ std::optional<std::string> difference(const JournalHeader& there, const Job& job
       return found;
     }
   }
-  if (there.config == job.header.config && there.sweeps == job.header.sweeps) return std::nullopt;
-  return "was cut into other blocks by another version of Parlour, which can finish it";
+  if (there.config != job.header.config || there.sweeps != job.header.sweeps) {
+    return "was cut into other blocks by another version of Parlour, which can finish it";
+  }
+  if (there.reuse == job.header.reuse) return std::nullopt;
+  return there.reuse.empty() ? "was begun with nothing from --reuse, and can go on only so"
+                             : "was begun with other --reuse files, and can go on only with those";
+}
+
+std::string how_to_keep_progress(const Path& folder) {
+  return fmt::format(
+      "`parlour snapshot {} -o kept.h5` keeps its finished sweeps, and --reuse kept.h5 takes them",
+      folder.string());
 }
 
 Destination::Destination(const Job& job, const Studies& studies, const Path& file, bool overwrite,
@@ -138,14 +150,16 @@ Destination::State Destination::keep_or_refuse(const Path& path,
 Destination::State Destination::look() const {
   const State of_file = exists(file_) ? look_at_file() : State::empty;
   const std::optional<JournalHeader> saved = read_header(folder_);
-  const bool is_other_work = saved && saved->identity() != job_.header.identity();
   if (of_file == State::finished) {
-    return exists(folder_) && !is_other_work ? State::finished_with_leftovers : State::finished;
+    const bool is_leftover =
+        saved ? saved->config == job_.header.config && saved->shard == job_.header.shard
+              : exists(folder_);
+    return is_leftover ? State::finished_with_leftovers : State::finished;
   }
-  if (is_other_work) {
+  if (saved && saved->identity() != job_.header.identity()) {
     const std::optional<std::string> objection = difference(*saved, job_, studies_);
     if (!objection) refuse_other_share(folder_, saved->shard, job_);
-    keep_or_refuse(folder_, *objection);
+    keep_or_refuse(folder_, fmt::format("{} ({})", *objection, how_to_keep_progress(folder_)));
     return State::other_progress;
   }
   return saved && of_file == State::empty ? State::own_progress : of_file;
@@ -165,10 +179,19 @@ Destination::State Destination::look_at_file() const {
   try {
     const ResultFile result = open_result(file_);
     objection = config_difference(result.config_text(), job_, studies_);
+    if (is_snapshot(result) && !objection) objection = "is a snapshot";
     for (const JournalHeader::SweepPlan& sweep : job_.header.sweeps) {
       if (objection) break;
       objection =
           model_difference(result.sweep(sweep.name).whole_attribute("model_version"), sweep);
+    }
+    const bool may_go = !job_.header.shard && (is_superseded(result, job_.header) ||
+                                               (overwrite_ && is_reused(result, job_.header)));
+    if (may_go && (objection || !has_metadata(file_, job_.config.metadata))) return State::empty;
+    if (objection) {
+      *objection += is_reused(result, job_.header)
+                        ? ", and some of it would be lost"
+                        : fmt::format(" (--reuse {} keeps what the two share)", file_.string());
     }
   } catch (const InUse&) {
     throw;  // it may well be this job's, which even --overwrite leaves alone

@@ -66,4 +66,7 @@ class Destination {
 std::optional<std::string> difference(const JournalHeader& there, const Job& job,
                                       const Studies& studies);
 
+// Advice for one who is about to change the config of an unfinished run.
+std::string how_to_keep_progress(const Path& folder);
+
 }  // namespace parlour

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/block_run.hpp"
+#include "engine/pilot.hpp"
 #include "result/scale.hpp"
 #include "system/stopwatch.hpp"
 
@@ -23,8 +24,7 @@ double raw_bytes(Type type, int64_t values) {
 double listed_values(const Sweep& sweep) {
   double values = 0;
   for (const Axis& axis : sweep.axes) {
-    if (axis.progression() == nullptr && axis.combinations() == nullptr)
-      values += static_cast<double>(axis.size());
+    if (axis.is_listed()) values += static_cast<double>(axis.size());
   }
   return values;
 }
@@ -206,7 +206,7 @@ Cost cost_of_summaries(const PlannedSweep& planned, BlockSampler& sampler) {
   }
   double bytes = 0.4 * reals + 0.05 * wholes;
   constexpr double bytes_worth_a_closer_look = 5e4;
-  if (bytes > bytes_worth_a_closer_look) {
+  if (bytes > bytes_worth_a_closer_look && planned.ladder() == nullptr && planned.earlier.empty()) {
     const double filled = sampler.filled_totals() * (reals > wholes ? 6 : 3);
     bytes = std::min(bytes, filled + 0.002 * (reals + wholes));
   }
@@ -217,7 +217,17 @@ Cost cost_of_summaries(const PlannedSweep& planned, BlockSampler& sampler) {
 
 Estimate estimate(const PlannedSweep& planned, const StopCheck& check_stop) {
   BlockSampler sampler(planned, check_stop);
-  Estimate found = sampler.of_all_blocks();
+  Estimate found;
+  if (planned.ladder() != nullptr) {
+    const Pilot pilot = run_pilot(planned, check_stop);
+    found = {.items = pilot.samples,
+             .cpu_seconds = pilot.cpu_seconds,
+             .longest_block_seconds = pilot.longest_block_seconds,
+             .is_lower_bound = pilot.is_lower_bound};
+  } else {
+    found = sampler.of_all_blocks();
+    found.items = planned.plan->items();
+  }
   const auto add = [&](const Cost& cost) {
     found.cpu_seconds += cost.seconds;
     found.serial_seconds += cost.seconds;
@@ -226,9 +236,9 @@ Estimate estimate(const PlannedSweep& planned, const StopCheck& check_stop) {
   const Cost of_any_dataset{4e-4, 1000};  // HDF5's own, with the labels
   add(of_any_dataset);                    // for the group
   for (const Axis& axis : planned.layout.dimensions) {
-    for (const Dataset& scale : scale_datasets(*planned.sweep.study, axis)) {
+    for (const Label& label : labels_of(planned.sweep, axis)) {
       add(of_any_dataset);
-      add(cost_of_scale(scale, axis));
+      add(cost_of_scale(label.dataset, *label.values));
     }
   }
   for (size_t array = 0; array < planned.layout.arrays.size(); ++array) add(of_any_dataset);

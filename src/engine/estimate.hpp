@@ -20,6 +20,7 @@ void sample_stretches(int64_t count, const Take& take) {
 
 // Of a whole sweep, from a second or two of its blocks.
 struct Estimate {
+  double items = 0;
   double cpu_seconds = 0;
   double serial_seconds = 0;  // those of them that go on the config and the file
   double longest_block_seconds = 0;

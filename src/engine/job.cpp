@@ -18,18 +18,23 @@ PlannedSweep::PlannedSweep(const Sweep& checked)
       with_commas(plan->blocks()), with_commas(Plan::most_blocks)));
 }
 
-// One block from each of 32 stretches.
+// One block from each of 32 stretches. Under a precision only a point's first is sure to be
+// computed.
 bool PlannedSweep::is_sample(int64_t block) const {
-  const int64_t stretch = divide_up(plan->blocks(), 32);
-  return block % stretch == static_cast<int64_t>(mix(block / stretch) % stretch);
+  const int64_t together = blocks_together();
+  const int64_t stretch = divide_up(plan->blocks() / together, 32);
+  const int64_t unit = block / together;
+  return block % together == 0 &&
+         unit % stretch == static_cast<int64_t>(mix(unit / stretch) % stretch);
 }
 
 Job::Job(Config checked, std::optional<Shard> shard)
     : config(std::move(checked)), header{resolved_text(config), {}, shard} {
   for (const Sweep& sweep : config.sweeps) {
     const Study& study = *sweep.study;
+    const PlannedSweep& planned = sweeps.emplace_back(sweep);
     header.sweeps.push_back({sweep.name, study.name, study.model_version, plan_version,
-                             sweeps.emplace_back(sweep).plan->blocks()});
+                             planned.plan->blocks(), planned.blocks_together()});
   }
 }
 

@@ -6,6 +6,7 @@
 #include "config/config.hpp"
 #include "journal/journal.hpp"
 #include "study/layout.hpp"
+#include "study/sampled.hpp"
 
 namespace parlour {
 
@@ -16,16 +17,23 @@ struct PlannedSweep {
   // Whether the result file keeps this block's digest, for `verify`.
   bool is_sample(int64_t block) const;
 
+  // Null unless its study is sampled, or unless it has a precision.
+  const SampledPlan* sampled() const { return dynamic_cast<const SampledPlan*>(plan.get()); }
+  const Ladder* ladder() const { return sampled() != nullptr ? sampled()->ladder() : nullptr; }
+  // Shards cannot talk, so under a precision each takes whole points.
+  int64_t blocks_together() const { return ladder() != nullptr ? ladder()->slices() : 1; }
+
   const Sweep& sweep;
   std::unique_ptr<Plan> plan;
   Layout layout;  // with tables still empty
+  Earlier earlier;
 };
 
 // A config cut into blocks.
 struct Job {
   explicit Job(Config checked, std::optional<Shard> shard = {});
 
-  const Config config;
+  Config config;  // the plans refer to its sweeps
   std::vector<PlannedSweep> sweeps;
   JournalHeader header;
 };

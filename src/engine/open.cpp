@@ -1,5 +1,7 @@
 #include "engine/open.hpp"
 
+#include <algorithm>
+
 #include "core/errors.hpp"
 #include "journal/reader.hpp"
 #include "result/contents.hpp"
@@ -30,6 +32,8 @@ ResultFile open_result(const Path& path) {
   return ResultFile(path);
 }
 
+bool is_snapshot(const ResultFile& file) { return file.root().has_attribute("snapshot"); }
+
 Result::Result(const Path& path, const Studies& studies) : file(open_result(path)) {
   try {
     config = parse_config(file.config_text(), "/config", studies);
@@ -37,6 +41,15 @@ Result::Result(const Path& path, const Studies& studies) : file(open_result(path
     throw Failure(path.string() + " has a config that this version cannot read (" + unknown.what() +
                   "); upgrade to a newer Parlour");
   }
+  if (!is_snapshot(file)) return;
+  const std::vector<std::string> present = file.root().names();
+  std::erase_if(config.sweeps, [&](const Sweep& sweep) {
+    if (std::ranges::binary_search(present, sweep.name)) return false;
+    left_out.push_back(sweep.name);
+    return true;
+  });
+  for (Sweep& sweep : config.sweeps)
+    sweep.is_unfinished = file.sweep(sweep.name).has_attribute("snapshot");
 }
 
 void require_sound_labels(const ResultFile& file, const Config& config) {

@@ -9,12 +9,15 @@ namespace parlour {
 // Where `path` is a part, an unfinished run or some other file, the Failure says so.
 ResultFile open_result(const Path& path);
 
+bool is_snapshot(const ResultFile& file);
+
 // A result with its config, which says what in the file is Parlour's.
 struct Result {
   Result(const Path& path, const Studies& studies);
 
   ResultFile file;
-  Config config;
+  Config config;                      // of a snapshot, with only the sweeps that it holds
+  std::vector<std::string> left_out;  // the other sweeps
 };
 
 // Comes before any text attribute is shown.

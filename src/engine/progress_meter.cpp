@@ -38,20 +38,38 @@ void WritingMeter::show() {
   line_.show(name_, std::min(done_ / all_, 0.999), "");
 }
 
-ProgressMeter::ProgressMeter(const Job& job, const std::vector<SavedBlocks>& saved)
-    : job_(job), saved_(saved) {
-  for (int64_t sweep = 0; sweep < std::ssize(saved); ++sweep) {
-    blocks_to_do_.push_back(
-        static_cast<double>(blocks_due(job.header, sweep) - saved[sweep].whole_blocks()));
+ProgressMeter::ProgressMeter(const Job& job, const std::vector<SavedBlocks>& saved,
+                             const Schedule& schedule)
+    : job_(job),
+      saved_(saved),
+      schedule_(schedule),
+      weights_before_batch_(saved.size()),
+      weights_(saved.size()) {}
+
+void ProgressMeter::show(std::span<const double> weights, bool ends_batch) {
+  int64_t busiest = sweep_;
+  double most_gained = 0;
+  for (int64_t sweep = 0; sweep < std::ssize(weights); ++sweep) {
+    const double now = weights_before_batch_[sweep] + weights[sweep];
+    const double gained = now - std::exchange(weights_[sweep], now);
+    if (gained <= most_gained) continue;
+    most_gained = gained;
+    busiest = sweep;
   }
+  if (ends_batch) weights_before_batch_ = weights_;
+  if (since_shown_.seconds() < 0.09 || busiest < 0) return;
+  since_shown_ = Stopwatch();
+  if (busiest != sweep_) turn_to(busiest);
+  show_sweep();
 }
 
-void ProgressMeter::turn_to(int64_t sweep, double weight_done) {
+void ProgressMeter::turn_to(int64_t sweep) {
   sweep_ = sweep;
-  weight_at_turn_ = weight_done;
+  weight_at_turn_ = weights_[sweep];
   since_turn_ = Stopwatch();
   weight_in_all_ = 0;
   weight_saved_ = 0;
+  if (schedule_.settled(sweep)) return;
   sample_stretches(blocks_due(job_.header, sweep), [&](int64_t round, double stands_for) {
     const int64_t block = block_of(share_of(job_.header), sweep, round);
     const double weight = job_.sweeps[sweep].plan->weight(block) * stands_for;
@@ -60,25 +78,23 @@ void ProgressMeter::turn_to(int64_t sweep, double weight_done) {
   });
 }
 
-void ProgressMeter::show(std::span<const double> blocks, std::span<const double> weights) {
-  int64_t sweep = std::max<int64_t>(sweep_, 0);
-  while (sweep < std::ssize(blocks) && blocks[sweep] >= blocks_to_do_[sweep]) ++sweep;
-  if (sweep == std::ssize(blocks)) return;
-  if (sweep != sweep_) return turn_to(sweep, weights[sweep]);
-
-  const PlannedSweep& planned = job_.sweeps[sweep];
-  const double share = std::clamp((weight_saved_ + weights[sweep]) / weight_in_all_, 0.0, 0.999);
-  const double pace = (weights[sweep] - weight_at_turn_) / weight_in_all_ / since_turn_.seconds();
+void ProgressMeter::show_sweep() {
+  const PlannedSweep& planned = job_.sweeps[sweep_];
+  // Nobody knows how many samples the open points will need.
+  if (const std::optional<Schedule::Settled> settled = schedule_.settled(sweep_)) {
+    const double share = static_cast<double>(settled->points) / static_cast<double>(settled->of);
+    return line_.show(planned.sweep.name, share,
+                      fmt::format(" of {} points are settled", with_commas(settled->of)));
+  }
+  const double share = std::clamp((weight_saved_ + weights_[sweep_]) / weight_in_all_, 0.0, 0.999);
+  const double pace = (weights_[sweep_] - weight_at_turn_) / weight_in_all_ / since_turn_.seconds();
   std::string details;
   if (pace > 0) {
     const auto shards = static_cast<double>(share_of(job_.header).count);
     details = fmt::format(", {} {}/s, {} left", rough_count(pace * planned.plan->items() / shards),
                           planned.sweep.study->item, rough_time((1 - share) / pace));
   }
-  std::string name = planned.sweep.name;
-  if (blocks.size() > 1) name += fmt::format(" ({} of {})", sweep + 1, blocks.size());
-
-  line_.show(name, share, details);
+  line_.show(planned.sweep.name, share, details);
 }
 
 }  // namespace parlour

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/block_queue.hpp"
+#include "engine/schedule.hpp"
 #include "journal/reader.hpp"
 #include "system/stopwatch.hpp"
 
@@ -45,21 +45,25 @@ class WritingMeter {
   ProgressLine line_{1};
 };
 
-// Shows how far the first unfinished sweep has come.
+// Shows how far the sweep that is being worked on has come.
 class ProgressMeter {
  public:
-  ProgressMeter(const Job& job, const std::vector<SavedBlocks>& saved);
+  ProgressMeter(const Job& job, const std::vector<SavedBlocks>& saved, const Schedule& schedule);
 
-  // The blocks and the weight that all ranks have done in this run, by sweep.
-  void show(std::span<const double> blocks, std::span<const double> weights);
+  // The weight that all ranks have done in this batch, by sweep.
+  void show(std::span<const double> weights, bool ends_batch);
 
  private:
-  void turn_to(int64_t sweep, double weight_done);
+  void turn_to(int64_t sweep);
+  void show_sweep();
 
   const Job& job_;
   const std::vector<SavedBlocks>& saved_;
-  std::vector<double> blocks_to_do_;
+  const Schedule& schedule_;
+  std::vector<double> weights_before_batch_;
+  std::vector<double> weights_;  // of this run
   ProgressLine line_{10};
+  Stopwatch since_shown_;
 
   // Of the sweep on show.
   int64_t sweep_ = -1;

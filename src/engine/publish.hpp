@@ -18,8 +18,13 @@ void write_result(const Path& path, const Job& job, const Progress& progress,
                   const std::vector<Journal>& journals, const RunOptions& options,
                   const StopCheck& check_stop);
 
+// The same, marked as a snapshot, from whatever the journals hold. An unfinished sweep is left
+// out unless it is sampled.
+void write_snapshot(const Path& path, const Job& job, const Recovered& found,
+                    const std::vector<Journal>& journals, const RunOptions& options);
+
 // A shard's part: its journal as one file, with nothing twice.
-void write_part(const Path& path, const JournalHeader& header, const Progress& progress,
-                const Path& journal, const RunOptions& options, const StopCheck& check_stop);
+void write_part(const Path& path, const Job& job, const Progress& progress, const Path& journal,
+                const RunOptions& options, const StopCheck& check_stop);
 
 }  // namespace parlour

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <numeric>
-
 #include "core/errors.hpp"
 #include "core/simd.hpp"
 #include "engine/destination.hpp"
+#include "engine/metadata.hpp"
 #include "engine/progress_meter.hpp"
 #include "engine/publish.hpp"
 #include "engine/room.hpp"
@@ -47,7 +46,8 @@ class Run {
     const std::string work = fmt::format("{} {}", job_.header.identity(), options_.output.string());
     if (team_.broadcast(work, 0) != work) {
       throw BadInput(
-          "it was given another config, shard or output than rank 0; the ranks of one launch "
+          "it was given another config, shard, output or --reuse than rank 0; the ranks of one "
+          "launch "
           "share one run, so start separate runs separately");
     }
     block_memory_ = require_memory(job_, usable_memory() / team_.ranks_on_node);
@@ -62,6 +62,12 @@ class Run {
     destination.claim();
     if (destination.is_finished()) {
       log::info(options_.output.string() + " is finished already; delete it to compute it again");
+      if (!has_metadata(options_.output, job_.config.metadata)) {
+        log::warning(fmt::format(
+            "{0} has other [metadata] than the config, and is left alone; {1} writes the new",
+            options_.output.string(),
+            job_.header.shard ? "deleting it" : "--reuse " + options_.output.string()));
+      }
       return "";
     }
 
@@ -108,13 +114,20 @@ class Run {
                              with_commas(planned.plan->blocks())));
     }
 
-    BlockQueue queue(job_, saved_, {team_.rank, team_.size}, block_memory_);
-    const Workers workers(job_, saved_, queue, *journal_, stop_, options_.threads, machine);
-    watch(workers);
+    Schedule schedule(job_, saved_);
+    ProgressMeter meter(job_, saved_, schedule);
+    for (std::vector<Stage> batch = schedule.next_batch(); !batch.empty();
+         batch = schedule.next_batch()) {
+      BlockQueue queue(job_, saved_, std::move(batch), {team_.rank, team_.size}, block_memory_);
+      const Workers workers(job_, saved_, queue, *journal_, stop_, options_.threads, machine);
+      const bool is_stopping = watch(workers, meter);
+      team_.together([&] { check_faults(workers); });
+      if (is_stopping) break;
+      blocks_now_ += schedule.judge(*journal_, team_);
+    }
+
     const bool is_unfinished = blocks_before_ + blocks_now_ < blocks_due(job_.header);
     team_.together([&] {
-      workers.rethrow();
-      if (team_.leads()) destination_->check_claim();
       // The lead reads other ranks' files next; its own go straight into the result.
       if (is_unfinished || !team_.leads()) journal_->sync();
       own_progress_ = journal_->close();
@@ -122,26 +135,37 @@ class Run {
     if (is_unfinished) throw Stopped();
   }
 
-  // Ten times a second the ranks add up their progress, and pass on any one's stop to all.
-  void watch(const Workers& workers) {
-    ProgressMeter meter(job_, saved_);
-    double busy_ranks = 0;
-    do {
-      busy_ranks = workers.wait_for(0.1) ? 0 : 1;
+  // Ten times a second the ranks add up their progress, and pass on any one's stop to all. Gives
+  // whether there was a stop.
+  bool watch(const Workers& workers, ProgressMeter& meter) {
+    while (true) {
+      double busy_ranks = workers.wait_for(0.1) ? 0 : 1;
       if (team_.leads() && destination_->has_lost_claim()) stop_.request();
       double stopping_ranks = stop_.is_requested() ? 1 : 0;
-      std::vector<double> blocks;
+      double blocks = 0;
       std::vector<double> weights;
       for (const Workers::Done& done : workers.done()) {
-        blocks.push_back(static_cast<double>(done.blocks));
+        blocks += static_cast<double>(done.blocks);
         weights.push_back(done.weight);
       }
-      team_.add_up({{&busy_ranks, 1}, {&stopping_ranks, 1}, blocks, weights});
+      team_.add_up({{&busy_ranks, 1}, {&stopping_ranks, 1}, {&blocks, 1}, weights});
 
       if (stopping_ranks > 0) stop_.request();
-      blocks_now_ = static_cast<int64_t>(std::accumulate(blocks.begin(), blocks.end(), 0.0));
-      if (team_.leads()) meter.show(blocks, weights);
-    } while (busy_ranks > 0);
+      if (team_.leads()) meter.show(weights, busy_ranks == 0);
+      if (busy_ranks > 0) continue;
+      blocks_now_ += static_cast<int64_t>(blocks);
+      return stopping_ranks > 0;
+    }
+  }
+
+  void check_faults(const Workers& workers) const {
+    try {
+      workers.rethrow();
+    } catch (const BadInput& refusal) {
+      throw BadInput(fmt::format("{}. The work so far is saved: {}", refusal.what(),
+                                 how_to_keep_progress(options_.output.string() + ".partial")));
+    }
+    if (team_.leads()) destination_->check_claim();
   }
 
   void publish() {
@@ -158,7 +182,7 @@ class Run {
     try {
       destination_->publish([&](const Path& draft) {
         if (job_.header.shard)
-          return write_part(draft, job_.header, progress, journal.path, options_, check_stop);
+          return write_part(draft, job_, progress, journal.path, options_, check_stop);
         write_result(draft, job_, progress, {journal}, options_, check_stop);
       });
     } catch (const Stopped&) {

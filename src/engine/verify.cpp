@@ -142,6 +142,8 @@ Verdict verify_sweep(const Sweep& sweep, const StoredGroup& group, const VerifyO
                     model_version, sweep.study->name));
   } else if (model_version > sweep.study->model_version) {
     verdict.checked.emplace_back("nothing computed again: a newer model made it");
+  } else if (sweep.is_unfinished) {
+    verdict.checked.emplace_back("nothing computed again: it is unfinished");
   } else if (options.samples > 0) {
     const PlannedSweep planned(sweep);
     verify_blocks(planned, group, options, verdict);

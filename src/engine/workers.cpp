@@ -92,7 +92,8 @@ void Workers::compute(BlockQueue::Turn turn) {
     finished.blocks.insert(turn.block);
     if (run.chunks() > 0) finished.chunk_counts[turn.block] = run.chunks();
     finished.microseconds = std::llround(processor_time.seconds() * 1e6);
-    if (planned.is_sample(turn.block)) {
+    // Computed afresh, a block that took from an earlier result could come out otherwise.
+    if (planned.is_sample(turn.block) && !run.took_earlier()) {
       finished.samples[turn.block] = {run.digest(), finished.microseconds};
     }
     finished.totals = std::move(run.totals);

@@ -56,6 +56,8 @@ class ByteReader {
     return letters;
   }
 
+  bool is_at_end() const { return rest_.empty(); }
+
   static void require(bool holds) {
     if (!holds) throw Failure("saved progress is in a form that this version cannot read");
   }

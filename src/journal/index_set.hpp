@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <map>
+#include <optional>
 
 #include "journal/bytes.hpp"
 
@@ -12,9 +13,13 @@ class IndexSet {
  public:
   // False if it was there already.
   bool insert(int64_t index);
+  void insert(Range indices);
   // Allocates nothing, so it cannot fail.
   void merge(IndexSet&& other);
   bool contains(int64_t index) const;
+  std::optional<int64_t> last_in(Range indices) const;
+  // indices.end if none is missing.
+  int64_t first_missing_in(Range indices) const;
   bool overlaps(const IndexSet& other) const;
   int64_t size() const;
   bool empty() const { return pages_.empty(); }

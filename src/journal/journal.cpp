@@ -99,6 +99,12 @@ Record JournalHeader::record() const {
   }
   writer.whole(shard ? shard->count : 0);
   if (shard) writer.whole(shard->index);
+  // Written only where it is needed, so that other journals keep their released identities.
+  const auto goes_singly = [](const SweepPlan& sweep) { return sweep.blocks_together == 1; };
+  if (!reuse.empty() || !std::ranges::all_of(sweeps, goes_singly)) {
+    writer.text(reuse);
+    for (const SweepPlan& sweep : sweeps) writer.whole(sweep.blocks_together);
+  }
   return {RecordKind::header, XXH3_64bits(writer.bytes.data(), writer.bytes.size()), writer.bytes};
 }
 
@@ -118,6 +124,9 @@ JournalHeader JournalHeader::of(const Record& record) {
   if (const int64_t count = reader.whole(0, largest_int32)) {
     header.shard = Shard{reader.whole(0, count - 1), count};
   }
+  if (reader.is_at_end()) return header;
+  header.reuse = reader.text();
+  for (SweepPlan& sweep : header.sweeps) sweep.blocks_together = reader.whole(1, Plan::most_blocks);
   return header;
 }
 

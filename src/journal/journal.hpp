@@ -28,6 +28,7 @@ struct JournalHeader {
     int64_t model_version = 0;
     int64_t plan_version = 0;
     int64_t blocks = 0;
+    int64_t blocks_together = 1;  // how many in a row go to the same shard
 
     bool operator==(const SweepPlan&) const = default;
   };
@@ -35,6 +36,9 @@ struct JournalHeader {
   std::string config;  // resolved
   std::vector<SweepPlan> sweeps;
   std::optional<Shard> shard;  // empty for a whole run
+  // A line for each thing taken from earlier results. Blocks hold less for it, so work that reused
+  // others cannot be joined with this.
+  std::string reuse;
 
   uint64_t identity() const;
   Record record() const;

@@ -10,7 +10,7 @@
 
 namespace parlour {
 
-enum class RecordKind : uint32_t { header = 1, chunk = 2, progress = 3 };
+enum class RecordKind : uint32_t { header = 1, chunk = 2, progress = 3, metadata = 4 };
 
 struct Record {
   RecordKind kind = RecordKind::header;

@@ -14,6 +14,12 @@ constexpr int64_t block_of(Shard shard, int64_t sweep, int64_t round) {
   return round * shard.count + (start + sweep + shard.index) % shard.count;
 }
 
+// The index of the shard, of `count`, that gets that block.
+constexpr int64_t shard_of(int64_t count, int64_t sweep, int64_t block) {
+  const int64_t first_shards_place = block_of({0, count}, sweep, block / count) % count;
+  return (block % count - first_shards_place + count) % count;
+}
+
 // How many of a sweep's blocks `shard` gets.
 constexpr int64_t blocks_of(Shard shard, int64_t sweep, int64_t blocks) {
   const int64_t full_rounds = blocks / shard.count;
@@ -25,7 +31,15 @@ inline Shard share_of(const JournalHeader& header) { return header.shard.value_o
 
 // The blocks of one sweep that a journal is to hold.
 inline int64_t blocks_due(const JournalHeader& header, int64_t sweep) {
-  return blocks_of(share_of(header), sweep, header.sweeps[sweep].blocks);
+  const JournalHeader::SweepPlan& plan = header.sweeps[sweep];
+  return blocks_of(share_of(header), sweep, plan.blocks / plan.blocks_together) *
+         plan.blocks_together;
+}
+
+inline bool is_due(const JournalHeader& header, int64_t sweep, int64_t block) {
+  const Shard shard = share_of(header);
+  return shard.count == 1 ||
+         shard_of(shard.count, sweep, block / header.sweeps[sweep].blocks_together) == shard.index;
 }
 
 inline int64_t blocks_due(const JournalHeader& header) {

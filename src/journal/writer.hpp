@@ -28,6 +28,8 @@ class JournalWriter {
   // Once this returns, a power cut loses nothing that was saved.
   void sync();
 
+  // Only while no thread adds or saves.
+  const Progress& saved() const { return saved_; }
   // Gives what was saved. NFS keeps a file that is removed while open, and with it the folder.
   Progress close();
 

@@ -40,7 +40,7 @@ void note_other_attributes(const Names& found, std::initializer_list<Names> ours
 }
 
 void note_additions(const StoredGroup& group, const Sweep& sweep, Names& additions) {
-  Names numbers{"model_version", "items", "cpu_seconds", "blocks", "plan_version"};
+  Names numbers{"model_version", "items", "cpu_seconds", "blocks", "plan_version", "snapshot"};
   for (const Axis& setting : sweep.settings) numbers.push_back(setting.name());
   note_other_attributes(group.attribute_names(), {sweep_labels, numbers}, "/" + sweep.name,
                         additions);
@@ -61,10 +61,13 @@ void note_additions(const StoredGroup& group, const Sweep& sweep, Names& additio
 
 }  // namespace
 
-std::vector<Dataset> labels_of(const Sweep& sweep, const std::string& dimension) {
-  if (const Axis* axis = find_named(sweep.axes, dimension))
-    return scale_datasets(*sweep.study, *axis);
-  return scale_datasets(*sweep.study, Axis::counting(dimension, 0));
+std::vector<Dataset> label_datasets(const Sweep& sweep, const std::string& dimension) {
+  const Axis* axis = find_named(sweep.axes, dimension);
+  const Axis any_length = Axis::counting(dimension, 0);
+  std::vector<Dataset> datasets;
+  for (Label& label : labels_of(sweep, axis != nullptr ? *axis : any_length))
+    datasets.push_back(std::move(label.dataset));
+  return datasets;
 }
 
 std::map<std::string, Dataset> datasets_in(const StoredGroup& group, const Sweep& sweep) {
@@ -74,7 +77,7 @@ std::map<std::string, Dataset> datasets_in(const StoredGroup& group, const Sweep
     datasets.emplace(dataset.name, dataset);
     for (const std::string& dimension : sweep.dimensions_of(dataset)) {
       if (datasets.contains(dimension)) continue;
-      for (const Dataset& scale : labels_of(sweep, dimension)) {
+      for (const Dataset& scale : label_datasets(sweep, dimension)) {
         datasets.emplace(scale.name, scale);
       }
     }
@@ -101,10 +104,17 @@ std::string LabelsDigest::with_root(const StoredGroup& root) {
   return hex_of(XXH3_64bits(all.data(), all.size()));
 }
 
+Names metadata_keys(const StoredGroup& root) {
+  return root.has_attribute("metadata_keys") ? root.texts_attribute("metadata_keys") : Names{};
+}
+
 Names additions_to(const StoredGroup& root, const std::vector<Sweep>& sweeps) {
   Names additions;
   note_other_attributes(root.attribute_names(),
-                        {root_labels, {"format_version", "seed", "labels_digest"}}, "/", additions);
+                        {root_labels,
+                         metadata_keys(root),
+                         {"format_version", "seed", "labels_digest", "metadata_keys", "snapshot"}},
+                        "/", additions);
   note_other_attributes(root.attribute_names("config"), {text_attributes_of({})}, "/config",
                         additions);
   for (const std::string& name : root.names()) {

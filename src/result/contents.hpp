@@ -12,7 +12,7 @@
 namespace parlour {
 
 // A dimension's scale, and then any other datasets that label it.
-std::vector<Dataset> labels_of(const Sweep& sweep, const std::string& dimension);
+std::vector<Dataset> label_datasets(const Sweep& sweep, const std::string& dimension);
 
 // The scales and datasets of a sweep's group, by name. An aid that the group lacks is left out.
 std::map<std::string, Dataset> datasets_in(const StoredGroup& group, const Sweep& sweep);
@@ -26,6 +26,9 @@ class LabelsDigest {
  private:
   std::map<std::string, std::string> labels_;  // by the name of the root's member
 };
+
+// The root's attributes that came from a config's [metadata].
+std::vector<std::string> metadata_keys(const StoredGroup& root);
 
 // What else the file holds: "/notes", "the attribute author of /towers".
 std::vector<std::string> additions_to(const StoredGroup& root, const std::vector<Sweep>& sweeps);

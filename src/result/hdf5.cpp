@@ -47,8 +47,10 @@ Handle access_properties() {
 
 void write_attribute(hid_t object, const std::string& name, Type type, const Shape& shape,
                      Type type_in_memory, const void* values) {
+  const Handle properties(H5Pcreate(H5P_ATTRIBUTE_CREATE));
+  check(H5Pset_char_encoding(properties, H5T_CSET_UTF8));  // of the name, which a user may choose
   Handle attribute(
-      H5Acreate2(object, name.c_str(), type_of(type), space_of(shape), H5P_DEFAULT, H5P_DEFAULT));
+      H5Acreate2(object, name.c_str(), type_of(type), space_of(shape), properties, H5P_DEFAULT));
   check(H5Awrite(attribute, type_of(type_in_memory), values));
   attribute.close();
 }
@@ -104,11 +106,11 @@ Handle create_file(const Path& path) {
       H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation_properties(H5P_FILE_CREATE), access));
 }
 
-Handle open_file(const Path& path) {
+Handle open_file(const Path& path, unsigned mode) {
   const Handle access = access_properties();
   constexpr size_t chunk_cache_bytes = 32 << 20;  // holds the largest chunk
   check(H5Pset_cache(access, 0, 521, chunk_cache_bytes, 1));
-  return Handle(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+  return Handle(H5Fopen(path.c_str(), mode, access));
 }
 
 File file_of(hid_t object) {
@@ -174,13 +176,23 @@ void set_attribute(hid_t object, const std::string& name, Type type,
   write_attribute(object, name, type, {std::ssize(list)}, Type::int64, list.data());
 }
 
-void read_attribute(hid_t object, const std::string& name, hid_t type, void* value) {
+void set_attribute(hid_t object, const std::string& name, const std::vector<std::string>& texts) {
+  std::vector<const char*> letters(texts.size());
+  std::ranges::transform(texts, letters.begin(), [](const auto& text) { return text.c_str(); });
+  write_attribute(object, name, Type::text, {std::ssize(texts)}, Type::text, letters.data());
+}
+
+int64_t attribute_size(hid_t object, const std::string& name) {
   if (check(H5Aexists(object, name.c_str())) == 0) throw Failure("it has no attribute " + name);
   const Handle attribute(H5Aopen(object, name.c_str(), H5P_DEFAULT));
-  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) {
+  return H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute)));
+}
+
+void read_attribute(hid_t object, const std::string& name, hid_t type, void* values,
+                    int64_t count) {
+  if (attribute_size(object, name) != count)
     throw Failure("its attribute " + name + " is not a single value");
-  }
-  check(H5Aread(attribute, type, value));
+  check(H5Aread(Handle(H5Aopen(object, name.c_str(), H5P_DEFAULT)), type, values));
 }
 
 std::vector<std::string> attribute_names(hid_t object) {

@@ -34,7 +34,7 @@ class Handle {
 };
 
 Handle create_file(const Path& path);
-Handle open_file(const Path& path);
+Handle open_file(const Path& path, unsigned mode = H5F_ACC_RDONLY);
 // The very file that holds this object, whatever has become of its name.
 File file_of(hid_t object);
 bool is_open_for_writing(const Path& path);
@@ -48,12 +48,15 @@ Handle space_of(const Shape& shape);
 std::vector<hsize_t> sizes_of(const Shape& shape);
 
 void set_attribute(hid_t object, const std::string& name, const std::string& text);
+void set_attribute(hid_t object, const std::string& name, const std::vector<std::string>& texts);
 void set_attribute(hid_t object, const std::string& name, int64_t whole);
 void set_attribute(hid_t object, const std::string& name, double real);
 void set_attribute(hid_t object, const std::string& name, Type type, std::span<const int64_t> list);
 
-// Of a single value. TextHeap reads text.
-void read_attribute(hid_t object, const std::string& name, hid_t type, void* value);
+int64_t attribute_size(hid_t object, const std::string& name);
+// Fails unless it has `count` values. TextHeap reads text.
+void read_attribute(hid_t object, const std::string& name, hid_t type, void* values,
+                    int64_t count = 1);
 std::vector<std::string> attribute_names(hid_t object);
 
 // The names in a file or group, sorted.

@@ -67,6 +67,14 @@ std::string StoredGroup::text_attribute(const std::string& name, std::string_vie
   return naming_faults(dataset, [&] { return heap_->attribute(object(dataset), name); });
 }
 
+std::vector<std::string> StoredGroup::texts_attribute(const std::string& name) const {
+  return naming_faults("", [&] { return heap_->list_attribute(*group_, name); });
+}
+
+bool StoredGroup::has_attribute(const std::string& name) const {
+  return naming_faults("", [&] { return hdf5::check(H5Aexists(*group_, name.c_str())) > 0; });
+}
+
 int64_t StoredGroup::whole_attribute(const std::string& name) const {
   int64_t whole = 0;
   naming_faults("",

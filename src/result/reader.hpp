@@ -31,6 +31,9 @@ class StoredGroup : public Stored {
 
   // Of the group itself, unless a dataset is named.
   std::string text_attribute(const std::string& name, std::string_view dataset = "") const;
+  // A single text counts as a list of one.
+  std::vector<std::string> texts_attribute(const std::string& name) const;
+  bool has_attribute(const std::string& name) const;
   int64_t whole_attribute(const std::string& name) const;
   double real_attribute(const std::string& name) const;
 

@@ -7,6 +7,7 @@
 #include "study/named.hpp"
 
 namespace parlour {
+namespace {
 
 std::vector<Dataset> scale_datasets(const Study& study, const Axis& axis) {
   const std::string& name = axis.name();
@@ -30,6 +31,24 @@ std::vector<Dataset> scale_datasets(const Study& study, const Axis& axis) {
                         .is_in_digests = parameter->exact_parts});
   }
   return datasets;
+}
+
+}  // namespace
+
+std::vector<Label> labels_of(const Sweep& sweep, const Axis& dimension) {
+  std::vector<Label> labels;
+  for (Dataset& dataset : scale_datasets(*sweep.study, dimension))
+    labels.push_back({std::move(dataset), &dimension});
+  if (dimension.name() != linked_dimension) return labels;
+  for (const std::string& name : sweep.together) {
+    const Axis& axis = sweep.values_of(name);
+    for (Dataset& dataset : scale_datasets(*sweep.study, axis)) {
+      dataset.dimensions = {dimension.name()};
+      dataset.is_coordinate |= dataset.name == name;
+      labels.push_back({std::move(dataset), &axis});
+    }
+  }
+  return labels;
 }
 
 Tiling scale_chunks(const Dataset& scale, const Axis& axis) {

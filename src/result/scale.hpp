@@ -8,9 +8,15 @@
 
 namespace parlour {
 
-// The scale itself, then the numerator and denominator of an axis that declares exact parts, or
-// whose doubles do not tell its values apart.
-std::vector<Dataset> scale_datasets(const Study& study, const Axis& axis);
+struct Label {
+  Dataset dataset;
+  const Axis* values;
+};
+
+// A dimension's scale, and then for the dimension of linked axes a coordinate for each. An axis
+// that declares exact parts, or whose doubles do not tell its values apart, is followed by its
+// numerator and denominator.
+std::vector<Label> labels_of(const Sweep& sweep, const Axis& dimension);
 
 Tiling scale_chunks(const Dataset& scale, const Axis& axis);
 

@@ -58,6 +58,16 @@ std::string TextHeap::attribute(hid_t object, const std::string& name) {
 std::vector<std::string> TextHeap::texts(hid_t dataset, Range positions) {
   std::vector<Reference> references(positions.size());
   read(dataset, positions, reference_type(), references.data());
+  return texts_at(references);
+}
+
+std::vector<std::string> TextHeap::list_attribute(hid_t object, const std::string& name) {
+  std::vector<Reference> references(attribute_size(object, name));
+  read_attribute(object, name, reference_type(), references.data(), std::ssize(references));
+  return texts_at(references);
+}
+
+std::vector<std::string> TextHeap::texts_at(const std::vector<Reference>& references) {
   std::vector<std::string> found;
   found.reserve(references.size());
   for (const Reference& reference : references) found.push_back(text_at(reference));

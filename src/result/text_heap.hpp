@@ -18,11 +18,13 @@ class TextHeap {
   explicit TextHeap(hid_t object);
 
   std::string attribute(hid_t object, const std::string& name);
+  std::vector<std::string> list_attribute(hid_t object, const std::string& name);
   std::vector<std::string> texts(hid_t dataset, Range positions);
 
  private:
   struct Reference;
 
+  std::vector<std::string> texts_at(const std::vector<Reference>& references);
   std::string text_at(const Reference& reference);
   void load_collection(int64_t address);
 

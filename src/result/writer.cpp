@@ -51,6 +51,13 @@ Handle create_dataset(hid_t group, const Dataset& declared, const Shape& shape,
   return dataset;
 }
 
+void close_for_good(Handle& file) {
+  File written = hdf5::file_of(file);
+  file.close();
+  written.sync();
+  written.close();
+}
+
 StoredGroup as_stored(const std::shared_ptr<Handle>& group, const std::string& place) {
   check(H5Fflush(*group, H5F_SCOPE_LOCAL));  // text is read from the file itself
   return {group, place, std::make_shared<hdf5::TextHeap>(*group)};
@@ -178,9 +185,10 @@ void ResultWriter::name_coordinates(const Column& column) const {
     set_attribute(column.dataset, "coordinates", fmt::format("{}", fmt::join(names, " ")));
 }
 
-void ResultWriter::write_scale(const Axis& axis) {
-  for (Dataset& each : scale_datasets(*sweep_->study, axis)) {
-    const Dataset& scale = scales_.emplace_back(std::move(each));
+void ResultWriter::write_scale(const Axis& dimension) {
+  for (Label& label : labels_of(*sweep_, dimension)) {
+    const Axis& axis = *label.values;
+    const Dataset& scale = scales_.emplace_back(std::move(label.dataset));
     const Tiling chunks = scale_chunks(scale, axis);
     Column& column = create({scale.name, &scale, scale.dimensions, {axis.size()}, chunks});
     for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
@@ -242,10 +250,13 @@ void ResultWriter::end_sweep(const Attributes& attributes) {
 
 void ResultWriter::close() {
   set_attribute(*file_, "labels_digest", labels_.with_root(as_stored(file_, "")));
-  File written = hdf5::file_of(*file_);
-  file_->close();
-  written.sync();
-  written.close();
+  close_for_good(*file_);
+}
+
+void mark_as_snapshot(const Path& path) {
+  Handle file = hdf5::open_file(path, H5F_ACC_RDWR);
+  if (check(H5Aexists(file, "snapshot")) == 0) set_attribute(file, "snapshot", int64_t{1});
+  close_for_good(file);
 }
 
 }  // namespace parlour

@@ -13,7 +13,8 @@
 
 namespace parlour {
 
-using Attributes = std::map<std::string, std::variant<std::string, int64_t, double>>;
+using Attributes =
+    std::map<std::string, std::variant<std::string, int64_t, double, std::vector<std::string>>>;
 
 // Prepares values on several threads, and writes them on this one, as HDF5 requires.
 class WriteQueue {
@@ -56,7 +57,7 @@ class ResultWriter : public Output {
 
   Column& create(const Array& array);
   void name_coordinates(const Column& column) const;
-  void write_scale(const Axis& axis);
+  void write_scale(const Axis& dimension);
 
   StopCheck check_stop_;
   std::shared_ptr<hdf5::Handle> file_;
@@ -70,5 +71,8 @@ class ResultWriter : public Output {
   std::vector<Column*> arrays_;  // in the layout's order
   WriteQueue queue_;
 };
+
+// For a copy of a whole result.
+void mark_as_snapshot(const Path& path);
 
 }  // namespace parlour

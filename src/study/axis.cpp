@@ -38,7 +38,8 @@ std::optional<Progression> as_progression(const std::vector<Value>& values) {
   const int128_t start = int128_t{first.numerator} * (*denominator / first.denominator);
   const int128_t step = int128_t{second.numerator} * (*denominator / second.denominator) - start;
   const auto fits = [](int128_t x) { return x >= -largest_int64 && x <= largest_int64; };
-  if (!fits(step)) return std::nullopt;
+  if (!fits(step) || (step == 0 && values.size() > 1))
+    return std::nullopt;  // a linked axis may repeat
   int128_t expected = start;
   for (const Value& value : values) {
     if (!fits(expected) || Fraction::reduced(static_cast<int64_t>(expected), *denominator) !=
@@ -99,6 +100,13 @@ NumberSet Combinations::at(int64_t index) const {
   return set;
 }
 
+std::optional<int64_t> Combinations::index_of(const NumberSet& set) const {
+  if (std::ssize(set) != members || set.back() > up_to) return std::nullopt;
+  int64_t later_sets = 0;
+  for (int64_t i = 0; i < members; ++i) later_sets += choose(up_to - set[i], members - i).value();
+  return count().value() - 1 - later_sets;
+}
+
 Axis::Axis(std::string name, Kind kind, Progression progression, int64_t size)
     : name_(std::move(name)),
       kind_(kind),
@@ -148,6 +156,10 @@ Fraction Axis::fraction(int64_t index) const {
 }
 
 std::optional<int64_t> Axis::index_of(const Value& wanted) const {
+  if (const Combinations* all = combinations()) {
+    const auto* set = std::get_if<NumberSet>(&wanted);
+    return set != nullptr ? all->index_of(*set) : std::nullopt;
+  }
   const Progression* steps = progression();
   if (steps == nullptr || size_ <= 1) {
     for (int64_t i = 0; i < size_; ++i) {

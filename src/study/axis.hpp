@@ -41,6 +41,7 @@ struct Combinations {
   // Empty where it needs more than 63 bits.
   std::optional<int64_t> count() const;
   NumberSet at(int64_t index) const;
+  std::optional<int64_t> index_of(const NumberSet& set) const;
   bool operator==(const Combinations&) const = default;
 };
 
@@ -74,6 +75,8 @@ class Axis {
   // Null unless the axis has that form. One number is a progression of step 0.
   const Progression* progression() const { return std::get_if<Progression>(&values_); }
   const Combinations* combinations() const { return std::get_if<Combinations>(&values_); }
+
+  bool is_listed() const { return progression() == nullptr && combinations() == nullptr; }
 
   bool operator==(const Axis&) const = default;
 

@@ -37,7 +37,11 @@ Range Array::chunks_filled(int64_t first, const Values& values) const {
 }
 
 Layout::Layout(const Sweep& sweep, const Plan& plan, const Totals& totals) {
-  dimensions = sweep.axes;
+  for (const std::string& name : sweep.dimensions()) {
+    const bool is_linked = name == linked_dimension;
+    dimensions.push_back(is_linked ? Axis::counting(name, sweep.values_of(sweep.together[0]).size())
+                                   : sweep.values_of(name));
+  }
   for (Axis& extra : plan.dimensions(totals)) dimensions.push_back(std::move(extra));
 
   for (const Dataset& dataset : sweep.study->datasets) {

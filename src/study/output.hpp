@@ -5,6 +5,7 @@
 #include <string_view>
 #include <variant>
 
+#include "study/earlier.hpp"
 #include "study/totals.hpp"
 
 namespace parlour {
@@ -34,6 +35,11 @@ class BlockOutput : public Output {
   // Throws if the run is stopping. A block that can take over 0.2 s calls it at least that often,
   // with the share of its work (0 to 1) that is done, from which --dry-run estimates the whole.
   virtual void poll(double share_done) = 0;
+
+  // The same point in a result that is being reused. The block takes its values, and does not
+  // compute them; the totals of all blocks together must come out the same either way.
+  virtual std::optional<EarlierPoint> earlier(int64_t /*point*/) { return std::nullopt; }
+  virtual bool has_earlier() const { return false; }
 };
 
 }  // namespace parlour

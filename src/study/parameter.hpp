@@ -33,6 +33,8 @@ struct Parameter {
   // For a parameter that a released study gains. While at its default it is absent from the
   // resolved config, the file and the random keys, so older configs keep their digests.
   bool added_later = false;
+  // An axis that datasets sum over. It can be linked only with the others of its kind.
+  bool is_summed_over = false;
 };
 
 // `Typed` is int64_t, Fraction, NumberSet, Value (for a set that may also be a name) or an enum.

@@ -15,6 +15,21 @@ std::string cell_text(const Dataset& dataset, const Stored& stored, int64_t poin
 
 }  // namespace
 
+std::optional<std::string> Plan::objection_to(const Sweep& earlier, const Sweep& ours) const {
+  for (const Dataset& dataset : ours.study->datasets) {
+    if (dataset.is_optional() && ours.stores(dataset.name) && !earlier.stores(dataset.name)) {
+      return "it does not store " + dataset.name;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> other_axis(std::string_view axis, const Sweep& earlier,
+                                      const Sweep& ours) {
+  if (earlier.values_of(axis) == ours.values_of(axis)) return std::nullopt;
+  return fmt::format("its values of {} differ, and each follows from the smaller ones", axis);
+}
+
 Table point_findings(const Sweep& sweep, const Stored& stored,
                      const std::vector<std::string>& datasets) {
   std::vector<std::string> varying;

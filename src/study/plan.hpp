@@ -46,13 +46,19 @@ class Plan {
 
   // A block should take from a few milliseconds to about a second.
   virtual int64_t blocks() const = 0;
-  // Proportional to the block's time, in any unit: for estimates and the progress bar. It is stored
-  // nowhere, so it may be tuned freely.
+  // Roughly the block's nanoseconds: for estimates, the progress bar and the order of work. It is
+  // stored nowhere, so it may be tuned freely.
   virtual double weight(int64_t /*block*/) const { return 1; }
   // Runs on many threads at once.
   virtual void compute(int64_t block, BlockOutput& output) const = 0;
   // Puts the datasets that follow from the totals of all blocks.
   virtual void finish(const Totals& /*totals*/, Output& /*output*/) const {}
+
+  // Why an earlier sweep with the same settings cannot serve this one, as in "it does not store
+  // turns". By default it must store all that `ours` does.
+  virtual std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const;
+  // The share (0 to 1) of the work on a point that taking the earlier one would save.
+  virtual double worth_of(const EarlierPoint& /*earlier*/, int64_t /*point*/) const { return 1; }
 
   // At most about ten rows, which end a run's report.
   virtual Table findings(const Stored& stored, const Totals& totals) const = 0;
@@ -62,6 +68,10 @@ class Plan {
   // `verify` ties the kernel to the file by computing whole blocks again.
   virtual std::string audit(Audit& audit) const = 0;
 };
+
+// An objection for a study that goes through all of an axis at each point, such as `pile`.
+std::optional<std::string> other_axis(std::string_view axis, const Sweep& earlier,
+                                      const Sweep& ours);
 
 // Findings for datasets that have one value a point: a column for each axis that varies and each
 // dataset, and a row for each of up to eight evenly spaced points.

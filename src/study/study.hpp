@@ -21,6 +21,8 @@ enum class Presence {
   always,
   by_default,  // optional, and stored unless `store` leaves it out
   on_request,  // optional, and stored only if `store` lists it
+  with_precision,
+  with_uneven_samples,  // under a precision, and in a snapshot
 };
 
 struct Dataset {
@@ -34,6 +36,12 @@ struct Dataset {
   std::string units;
   bool is_coordinate = false;  // it labels its dimension, beside the dimension's own scale
   bool is_in_digests = true;   // if not, it is an aid that older files may lack
+
+  // Whether `store` decides on it by its own name.
+  bool is_optional() const {
+    return stored_with.empty() &&
+           (presence == Presence::by_default || presence == Presence::on_request);
+  }
 };
 
 // A small sweep that has several blocks and runs in well under a second. Users see it, and the
@@ -52,6 +60,9 @@ struct Study {
   std::vector<Dataset> datasets;
   std::vector<std::string> limits;  // a sentence for each limit that no single parameter shows
   Example example;
+  // Of a sampled study (sampled.hpp): what it calls one sample, and so the dimension that numbers
+  // them.
+  std::string sample;
   // Must be quick, and refuses (Sweep::refuse) what no single parameter's limits can.
   std::unique_ptr<Plan> (*plan)(const Sweep&) = nullptr;
 

@@ -6,8 +6,29 @@
 
 #include "core/errors.hpp"
 #include "study/named.hpp"
+#include "study/sampling.hpp"
 
 namespace parlour {
+namespace {
+
+bool begins_a_dimension(const Sweep& sweep, const Axis& axis) {
+  return !sweep.is_linked(axis.name()) || axis.name() == sweep.together[0];
+}
+
+std::string text_without_seed(const Sweep& sweep, int64_t point) {
+  std::string text;
+  for (const Axis& each : sweep.axes) {
+    if (each.name() == sampling::seed.name) continue;
+    const Value value = sweep.value_at(point, each.name());
+    const Axis* later_default = find_named(sweep.later_defaults, each.name());
+    if (later_default != nullptr && later_default->value(0) == value) continue;
+    if (!text.empty()) text += ' ';
+    text.append(each.name()).append("=").append(text_of(value));
+  }
+  return text;
+}
+
+}  // namespace
 
 const Axis& Sweep::values_of(std::string_view parameter) const {
   if (const Axis* found = find_named(axes, parameter)) return *found;
@@ -17,21 +38,42 @@ const Axis& Sweep::values_of(std::string_view parameter) const {
 
 bool Sweep::stores(std::string_view dataset) const {
   const Dataset& declared = study->dataset(dataset);
+  if (declared.presence == Presence::with_precision) return has_precision(*this);
+  if (declared.presence == Presence::with_uneven_samples)
+    return has_precision(*this) || is_unfinished;
+  if (is_unfinished && is_by_sample(*study, declared)) return false;
   if (!declared.stored_with.empty()) return stores(declared.stored_with);
   return declared.presence == Presence::always || std::ranges::count(store, dataset) > 0;
 }
 
+bool Sweep::is_linked(std::string_view axis_name) const {
+  return std::ranges::count(together, axis_name) > 0;
+}
+
+std::vector<std::string> Sweep::dimensions() const {
+  Dataset of_points;
+  for (const Axis& each : axes) of_points.dimensions.push_back(each.name());
+  return dimensions_of(of_points);
+}
+
 std::vector<std::string> Sweep::dimensions_of(const Dataset& dataset) const {
-  std::vector<std::string> dimensions = dataset.dimensions;
-  for (const Axis& later : later_defaults) {
-    if (find_named(axes, later.name()) == nullptr) std::erase(dimensions, later.name());
+  std::vector<std::string> names;
+  for (const std::string& each : dataset.dimensions) {
+    if (find_named(later_defaults, each) != nullptr && find_named(axes, each) == nullptr) continue;
+    if (!is_linked(each)) {
+      names.push_back(each);
+    } else if (std::ranges::count(names, linked_dimension) == 0) {
+      names.emplace_back(linked_dimension);
+    }
   }
-  return dimensions;
+  return names;
 }
 
 Shape Sweep::shape() const {
   Shape sizes;
-  for (const Axis& each : axes) sizes.push_back(each.size());
+  for (const Axis& each : axes) {
+    if (begins_a_dimension(*this, each)) sizes.push_back(each.size());
+  }
   return sizes;
 }
 
@@ -44,7 +86,10 @@ int64_t Sweep::points() const {
 int64_t Sweep::index_at(int64_t point, std::string_view axis_name) const {
   const Axis& wanted = values_of(axis_name);
   if (wanted.size() == 1) return 0;
-  for (const Axis* later = &axes.back(); later != &wanted; --later) point /= later->size();
+  const Axis& first = is_linked(axis_name) ? values_of(together[0]) : wanted;
+  for (const Axis* later = &axes.back(); later != &first; --later) {
+    if (later->size() > 1 && begins_a_dimension(*this, *later)) point /= later->size();
+  }
   return point % wanted.size();
 }
 
@@ -53,25 +98,62 @@ Value Sweep::value_at(int64_t point, std::string_view axis_name) const {
 }
 
 std::string Sweep::point_text(int64_t point) const {
-  std::string text;
-  for (const Axis& each : axes) {
-    const Value value = value_at(point, each.name());
-    const Axis* later_default = find_named(later_defaults, each.name());
-    if (later_default != nullptr && later_default->value(0) == value) continue;
-    if (!text.empty()) text += ' ';
-    text.append(each.name()).append("=").append(text_of(value));
-  }
-  return text;
+  if (find_named(axes, sampling::seed.name) == nullptr) return text_without_seed(*this, point);
+  return fmt::format("seed={} {}", at(sampling::seed, point), text_without_seed(*this, point));
 }
 
 StreamKey Sweep::stream_key(int64_t point) const {
-  return StreamKey::of(fmt::format("{} seed={} {}", study->name, seed, point_text(point)));
+  const bool is_common = setting(sampling::common_random_numbers) == Switch::on;
+  return StreamKey::of(fmt::format("{} seed={} {}", study->name, at(sampling::seed, point),
+                                   is_common ? "common" : text_without_seed(*this, point)));
 }
 
 void Sweep::refuse(std::string_view key, std::string_view cause_and_fix) const {
   const auto given = places.find(key);
   throw BadInput(fmt::format("{}: sweep.{}.{}: {}", given == places.end() ? place : given->second,
                              name, key, cause_and_fix));
+}
+
+SubGrid::SubGrid(const Sweep& sweep, std::initializer_list<std::string_view> axis_names)
+    : shape_(sweep.shape()) {
+  const std::vector<std::string> wanted =
+      sweep.dimensions_of({.dimensions = {axis_names.begin(), axis_names.end()}});
+  for (const std::string& name : sweep.dimensions())
+    has_.push_back(std::ranges::count(wanted, name) > 0);
+}
+
+SubGrid SubGrid::rest() const {
+  SubGrid others = *this;
+  others.has_.flip();
+  return others;
+}
+
+int64_t SubGrid::size() const {
+  int64_t combinations = 1;
+  for (size_t i = 0; i < shape_.size(); ++i) combinations *= has_[i] ? shape_[i] : 1;
+  return combinations;
+}
+
+int64_t SubGrid::first_point(int64_t index) const {
+  int64_t point = 0;
+  int64_t stride = 1;
+  for (size_t i = shape_.size(); i-- > 0; stride *= shape_[i]) {
+    if (!has_[i]) continue;
+    point += index % shape_[i] * stride;
+    index /= shape_[i];
+  }
+  return point;
+}
+
+int64_t SubGrid::index_at(int64_t point) const {
+  int64_t index = 0;
+  int64_t stride = 1;
+  for (size_t i = shape_.size(); i-- > 0; point /= shape_[i]) {
+    if (!has_[i]) continue;
+    index += point % shape_[i] * stride;
+    stride *= shape_[i];
+  }
+  return index;
 }
 
 }  // namespace parlour

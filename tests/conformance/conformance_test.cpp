@@ -105,7 +105,7 @@ TEST_P(Conformance, GivesTheSameValuesWhateverIsStored) {
   std::vector<std::string> choices{""};
   std::string all;
   for (const Dataset& dataset : study.datasets) {
-    if (dataset.presence == Presence::always || !dataset.stored_with.empty()) continue;
+    if (!dataset.is_optional()) continue;
     choices.push_back("'" + dataset.name + "',");
     all += choices.back();
   }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "study/output.hpp"
-#include "study/study.hpp"
+#include "core/statistics.hpp"
+#include "study/sampling.hpp"
 
 namespace parlour::jenga {
 
@@ -17,17 +17,7 @@ std::vector<Dataset> turn_datasets(const std::vector<std::string>& axes);
 // The optional dataset `turns`, along the dimension `tower`.
 Dataset tower_turns_dataset(std::vector<std::string> axes);
 
-// A sampled chance, followed by the two ends of its interval.
-std::vector<Dataset> chance_datasets(const std::string& name, const std::string& help,
-                                     const std::vector<std::string>& axes);
-
-// Puts the turn_datasets of consecutive points. `histograms` has `turn_count` counts for each: how
-// many towers ended after 0, 1, 2, ... completed turns. The first player wins the odd ones.
-void put_turn_statistics(Output& output, int64_t first_point, int64_t turn_count,
-                         std::span<const int64_t> histograms);
-
-// Puts the chance_datasets of consecutive points, each with `trials` trials.
-void put_chances(Output& output, const std::string& name, int64_t first_point,
-                 std::span<const int64_t> successes, int64_t trials);
+// Of mean_turns or first_player_win_chance, from how many towers ended after 0, 1, 2, ... turns.
+Moments turn_moments(std::string_view dataset, std::span<const int64_t> histogram);
 
 }  // namespace parlour::jenga

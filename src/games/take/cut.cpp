@@ -71,7 +71,7 @@ PilesCut::PilesCut(const Sweep& sweep)
       piles(sweep.axis(keys::pile).size()),
       piles_in_slice(piles) {
   constexpr int64_t chunk = Plan::usual_chunk_size;
-  const int64_t conventions = sweep.axis(keys::convention).size();
+  const int64_t conventions = sweep.points() / sets / piles;
   const int64_t greatest_pile = sweep.axis(keys::pile).greatest().numerator;
   const bool with_grundy = sweep.stores("grundy");
   const bool with_moves = sweep.stores("winning_move");

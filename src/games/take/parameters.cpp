@@ -31,7 +31,9 @@ Parameter sequence_parameter() {
        .default_value = "\"wins\""});
 }
 
-Parameter pile_parameter() { return declare(keys::pile, {.help = "counters at the start"}); }
+Parameter pile_parameter() {
+  return declare(keys::pile, {.help = "counters at the start", .is_summed_over = true});
+}
 
 Parameter max_piles_parameter(std::string help) {
   return declare(keys::max_piles, {.help = std::move(help),

@@ -17,12 +17,20 @@ constexpr int64_t most_multipliers = 1'000'000;
 template <class Visit>
 void for_each_total(const Sweep& sweep, Range points, const Visit& visit) {
   const Axis& totals = sweep.axis(keys::total);
+  // The stakes stay the same along a dimension that only `total` has.
+  const int64_t run = sweep.is_linked(keys::total.name) ? 1 : totals.size();
   for (int64_t point = points.begin; point < points.end;) {
     const Stakes stakes = stakes_at(sweep, point);
-    for (int64_t i = point % totals.size(); i < totals.size() && point < points.end; ++i) {
-      visit(point++, TotalCensus{stakes, totals.whole(i)});
+    const int64_t end = std::min(points.end, (point / run + 1) * run);
+    for (int64_t i = sweep.index_at(point, keys::total.name); point < end; ++i, ++point) {
+      visit(point, TotalCensus{stakes, totals.whole(i)});
     }
   }
+}
+
+Census census_of(const EarlierPoint& earlier) {
+  return {earlier.whole("cleared"), earlier.whole("cycle"), earlier.whole("longest_ending"),
+          earlier.whole("longest_period")};
 }
 
 // The datasets for consecutive points.
@@ -55,10 +63,13 @@ double table_bytes_of(const Sweep& sweep) {
                              with_commas(multipliers.size()), with_commas(most_multipliers)));
   }
   double most_bytes = 0;
-  const int64_t total = sweep.axis(keys::total).greatest().numerator;
+  const Axis& totals = sweep.axis(keys::total);
+  const int64_t greatest = totals.greatest().numerator;
+  const bool in_step = sweep.is_linked(keys::multiplier.name) && sweep.is_linked(keys::total.name);
   for (int64_t i = 0; i < multipliers.size(); ++i) {
     const Stakes stakes{multipliers.fraction(i)};
     if (stakes.multiplier.is_whole()) continue;
+    const int64_t total = in_step ? totals.whole(i) : greatest;
     const double bytes = fraction_census_bytes(stakes, total);
     if (total > largest_fraction_total) {
       sweep.refuse("total",
@@ -134,7 +145,8 @@ class PlanOfTotals : public CensusPlan {
     };
     for_each_total(sweep_, points, [&](int64_t point, const TotalCensus& counted) {
       if (point % 64 == 0) poll(0);
-      columns.append(counted.run(poll), counted.total);
+      const std::optional<EarlierPoint> earlier = output.earlier(point);
+      columns.append(earlier ? census_of(*earlier) : counted.run(poll), counted.total);
     });
     columns.put(points.begin, output);
   }
@@ -163,8 +175,12 @@ class PlanOfParts : public CensusPlan {
 
   void compute(int64_t block, BlockOutput& output) const override {
     const int64_t point = point_of(block);
-    const Census census = counted_[point].run_part(block - first_blocks_[point],
-                                                   [&](double share) { output.poll(share); });
+    const int64_t part = block - first_blocks_[point];
+    const std::optional<EarlierPoint> earlier = output.earlier(point);
+    if (earlier && part > 0) return;
+    const Census census =
+        earlier ? census_of(*earlier)
+                : counted_[point].run_part(part, [&](double share) { output.poll(share); });
     output.totals.add("counts", point, std::array{census.cleared, census.cycle});
     output.totals.keep_least("minus longest ending", point, std::array{-census.longest_ending});
     output.totals.keep_least("minus longest period", point, std::array{-census.longest_period});

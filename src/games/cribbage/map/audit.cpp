@@ -71,8 +71,8 @@ class MapAudit {
 
   void check(int64_t position, const Fate& found, const Detail& known) {
     const auto [plane, row, column] = starts_.place_of(position);
-    const std::optional<Fate> fate =
-        referee_fate(starts_.a[row], starts_.b[column], starts_.stakes(plane), starts_.max_games);
+    const std::optional<Fate> fate = referee_fate(starts_.a_at(row, column), starts_.b[column],
+                                                  starts_.stakes(plane), starts_.max_games);
     if (!fate) return;
     ++starts_checked;
     const std::string item = sweep_.point_text(position);
@@ -92,7 +92,7 @@ class MapAudit {
     for (int64_t row = rows.begin; row < rows.end; ++row) {
       for (int64_t column = columns.begin; column < columns.end; ++column) {
         const std::optional<Fate> fate =
-            referee_fate(starts_.a[row], starts_.b[column], stakes, starts_.max_games);
+            referee_fate(starts_.a_at(row, column), starts_.b[column], stakes, starts_.max_games);
         if (!fate || games_left < 0) return std::nullopt;
         games_left -= fate->games + fate->period;
         ++counts[index_of(fate->outcome)];

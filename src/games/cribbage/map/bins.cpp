@@ -55,6 +55,25 @@ void MapBins::count(const Fates& fates, int64_t first_position, Totals& totals) 
   }
 }
 
+void MapBins::restore(const EarlierPoint& earlier, int64_t plane, Totals& totals) const {
+  const int64_t theirs = earlier.point / starts_.plane_size() * cells_per_plane();
+  const int64_t ours = plane * cells_per_plane();
+  const Outcome usual = usual_outcome(starts_.stakes(plane).multiplier);
+  for (int64_t done = 0; done < cells_per_plane();) {
+    const int64_t place = (ours + done) % cells_per_key;
+    const int64_t count = std::min(cells_per_key - place, cells_per_plane() - done);
+    for (const std::string_view outcome : outcome_names) {
+      if (outcome == name_of(usual)) continue;
+      std::vector<int64_t> list =
+          earlier.stored->wholes(outcome, {theirs + done, theirs + done + count});
+      if (std::ranges::count(list, 0) == count) continue;
+      list.insert(list.begin(), place, 0);
+      totals.add(outcome, (ours + done) / cells_per_key, list);
+    }
+    done += count;
+  }
+}
+
 std::array<int64_t, outcome_names.size()> MapBins::in_plane(const Totals& totals,
                                                             int64_t plane) const {
   std::array<int64_t, outcome_names.size()> sums{};

@@ -42,6 +42,8 @@ class MapBins {
 
   // Counts the fates of a tile that begins at that position.
   void count(const Fates& fates, int64_t first_position, Totals& totals) const;
+  // Counts a whole plane, as the plane of an earlier map with the same bins was counted.
+  void restore(const EarlierPoint& earlier, int64_t plane, Totals& totals) const;
   // Puts the four counts of some cells.
   void put(const Totals& totals, Range cells, Output& output) const;
   // The four counts of all the cells of one multiplier and rounding.

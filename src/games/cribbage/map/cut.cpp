@@ -43,11 +43,11 @@ Workload MapCut::workload(const MapStarts::Place& place, int64_t size) const {
   const bool by_rows = a.step() == 0 || (b.step() != 0 && width >= std::min<int64_t>(height, 256));
   const int64_t step = by_rows ? b.step() : a.step();
   const int64_t line_size = by_rows ? width : height;
-  const bool has_lines = step != 0 && line_size >= 32;
+  const bool has_lines = !starts_.are_linked() && step != 0 && line_size >= 32;
   const bool has_diagonals = a.step() != 0 && std::abs(a.step()) == std::abs(b.step()) &&
                              std::min(width, height) > 1 && width < 1 << 16;
   return {.stakes = starts_.stakes(place.plane),
-          .a = a[place.row],
+          .a = starts_.a_at(place.row, place.column),
           .b = b[place.column],
           .max_games = starts_.max_games,
           .starts = static_cast<double>(size),

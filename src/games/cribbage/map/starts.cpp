@@ -32,20 +32,32 @@ int64_t Amounts::bound(Range indices) const {
   return list_.empty() ? std::max((*this)[indices.begin], (*this)[indices.end - 1]) : greatest_;
 }
 
+Amounts Amounts::first_only() const {
+  Amounts one = *this;
+  one.size_ = 1;
+  one.step_ = 0;
+  one.list_ = {(*this)[0]};
+  return one;
+}
+
 MapStarts::MapStarts(const Sweep& sweep)
-    : a(sweep.axis(keys::a)),
+    : a(sweep.is_linked(keys::a.name) ? Amounts(sweep.axis(keys::a)).first_only()
+                                      : Amounts(sweep.axis(keys::a))),
       b(sweep.axis(keys::b)),
       max_games(sweep.setting(keys::max_games)),
       periods(largest_total()),
+      sweep_(sweep),
       multipliers_(sweep.axis(keys::multiplier)) {
-  const int64_t plane_size =
-      sweep.points() / multipliers_.size() / sweep.axis(keys::rounding).size();
-  for (int64_t i = 0; i < sweep.axis(keys::rounding).size(); ++i) {
-    roundings_.push_back(stakes_at(sweep, i * plane_size).rounding);
-  }
+  if (sweep.is_linked(keys::a.name)) linked_a_.emplace(sweep.axis(keys::a));
+  const Axis& roundings = sweep.axis(keys::rounding);
+  for (int64_t i = 0; i < roundings.size(); ++i)
+    roundings_.push_back(typed<Rounding>(roundings.value(i)));
 }
 
+// A map may have a plane for each start, so this avoids looking the axes up.
 Stakes MapStarts::stakes(int64_t plane) const {
+  if (sweep_.is_linked(keys::multiplier.name))
+    return {multipliers_.fraction(plane), roundings_[plane]};
   const int64_t roundings = std::ssize(roundings_);
   return {multipliers_.fraction(plane / roundings), roundings_[plane % roundings]};
 }
@@ -55,7 +67,7 @@ bool MapStarts::goes_by_rows(int64_t height, int64_t width) const {
   return a.step() == 0 || (b.step() != 0 && width >= std::min<int64_t>(height, 256));
 }
 
-void MapStarts::solve(const Slab& tile, Solver& solver) const {
+void MapStarts::solve(const Slab& tile, Solver& solver, const Recall& recall) const {
   const int64_t width = tile.columns.size();
   solver.fates.reset(tile.rows.size() * width);
   int64_t plane = tile.rows.begin / a.size();
@@ -65,7 +77,9 @@ void MapStarts::solve(const Slab& tile, Solver& solver) const {
     const int64_t position = (row - tile.rows.begin) * width;
     solver.use(stakes(plane), a.bound(rows) + b.bound(tile.columns),
                {position, position + rows.size() * width});
-    add_rectangle(rows, tile.columns, position, solver);
+    if (!recall || !recall(plane, {rows, tile.columns}, position)) {
+      add_rectangle(rows, tile.columns, position, solver);
+    }
     row += rows.size();
   }
   solver.finish();
@@ -73,6 +87,7 @@ void MapStarts::solve(const Slab& tile, Solver& solver) const {
 
 void MapStarts::add_rectangle(Range rows, Range columns, int64_t position, Solver& solver) const {
   const int64_t width = columns.size();
+  if (are_linked()) return add_one_by_one(rows, columns, position, solver);
   if (goes_by_rows(rows.size(), width)) {
     if (b.step() == 0 || width < shortest_line) {
       return add_one_by_one(rows, columns, position, solver);
@@ -103,7 +118,7 @@ void MapStarts::add_one_by_one(Range rows, Range columns, int64_t position, Solv
   for (int64_t row = rows.begin; row < rows.end; ++row) {
     for (int64_t column = columns.begin; column < columns.end; ++column) {
       if (size == some_a.size()) hand_over();
-      some_a[size] = a[row];
+      some_a[size] = a_at(row, column);
       some_b[size++] = b[column];
     }
   }

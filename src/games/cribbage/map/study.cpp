@@ -17,6 +17,10 @@ class MapPlan : public Plan {
         bins_(starts_, sweep.setting(keys::bins)),
         cut_(starts_, sweep.shape(), detail_) {
     require_rounding_for_fractions(sweep);
+    if (starts_.are_linked() && sweep.setting(keys::bins) != 1) {
+      sweep.refuse("bins",
+                   "linked a and b are a list of starts, which is counted whole; leave bins at 1");
+    }
   }
 
   std::vector<Axis> dimensions(const Totals& /*totals*/) const override {
@@ -43,16 +47,23 @@ class MapPlan : public Plan {
     MapStarts::Place middle = starts_.place_of(positions.begin + positions.size() / 2);
     if (positions.size() >= starts_.b.size()) middle.column = starts_.b.size() / 2;
     if (positions.size() >= starts_.a.size() * starts_.b.size()) middle.row = starts_.a.size() / 2;
-    return cut_.seconds(middle, positions.size());
+    return 1e9 * cut_.seconds(middle, positions.size());
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
     Solver solver(starts_.max_games, detail_, starts_.periods);
     const auto size = static_cast<double>(cut_.positions_of(block).size());
     solver.progress.report_to(output, size);
+    MapStarts::Recall recall;
+    if (output.has_earlier()) {
+      recall = [&](int64_t plane, const Slab& rectangle, int64_t position) {
+        return recall_counts(plane, rectangle, solver, output) ||
+               recall_starts(plane, rectangle, position, solver, output);
+      };
+    }
     const Range tiles = cut_.tiles_of(block);
     for (int64_t tile = tiles.begin; tile < tiles.end; ++tile) {
-      starts_.solve(cut_.tiles().slab(tile), solver);
+      starts_.solve(cut_.tiles().slab(tile), solver, recall);
       const int64_t first = cut_.tiles().range(tile).begin;
       const Fates& fates = solver.fates;
       if (detail_.outcome) output.put("outcome", first, std::span(fates.outcomes));
@@ -64,8 +75,10 @@ class MapPlan : public Plan {
   }
 
   void finish(const Totals& totals, Output& output) const override {
-    const Shape axes = sweep_.shape();
-    const Tiling chunks({axes[0], axes[1], bins_.a.count(), bins_.b.count()}, usual_chunk_size);
+    Shape shape = sweep_.shape();
+    shape.resize(shape.size() - (starts_.are_linked() ? 1 : 2));
+    shape.insert(shape.end(), {bins_.a.count(), bins_.b.count()});
+    const Tiling chunks(shape, usual_chunk_size);
     for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
       bins_.put(totals, chunks.range(chunk), output);
     }
@@ -88,7 +101,67 @@ class MapPlan : public Plan {
     return audit_map(sweep_, starts_, bins_, detail_, audit);
   }
 
+  std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const override {
+    if (!has_our_counts(earlier) && !earlier.stores("outcome")) return "it does not store outcome";
+    return Plan::objection_to(earlier, ours);
+  }
+
+  double worth_of(const EarlierPoint& earlier, int64_t point) const override {
+    return has_our_counts(*earlier.sweep) || is_worth_copying(starts_.place_of(point)) ? 1 : 0;
+  }
+
  private:
+  // Whether each of its planes has all that this sweep wants of one.
+  bool has_our_counts(const Sweep& earlier) const {
+    return sweep_.store.empty() && earlier.axis(keys::a) == sweep_.axis(keys::a) &&
+           earlier.axis(keys::b) == sweep_.axis(keys::b) &&
+           earlier.is_linked(keys::a.name) == starts_.are_linked();
+  }
+
+  // Finding and reading a start takes about a microsecond.
+  bool is_worth_copying(const MapStarts::Place& place) const {
+    const int64_t size = cut_.tiles().tile_size();
+    return cut_.seconds(place, size) > 1e-6 * static_cast<double>(size);
+  }
+
+  // The rectangle that holds a plane's first start brings in the counts of the whole plane.
+  bool recall_counts(int64_t plane, const Slab& rectangle, Solver& solver,
+                     BlockOutput& output) const {
+    if (!sweep_.store.empty()) return false;
+    const std::optional<EarlierPoint> earlier = output.earlier(plane * starts_.plane_size());
+    if (!earlier || !has_our_counts(*earlier->sweep)) return false;
+    if (rectangle.rows.begin == 0 && rectangle.columns.begin == 0)
+      bins_.restore(*earlier, plane, output.totals);
+    solver.progress.settled += rectangle.rows.size() * rectangle.columns.size();
+    return true;
+  }
+
+  bool recall_starts(int64_t plane, const Slab& rectangle, int64_t position, Solver& solver,
+                     BlockOutput& output) const {
+    const auto& [rows, columns] = rectangle;
+    if (!is_worth_copying({plane, rows.begin, columns.begin}) &&
+        !is_worth_copying({plane, rows.end - 1, columns.end - 1}))
+      return false;
+    const Outcome usual = usual_outcome(starts_.stakes(plane).multiplier);
+    for (int64_t row = rows.begin; row < rows.end; ++row) {
+      for (int64_t column = columns.begin; column < columns.end; ++column, ++position) {
+        const std::optional<EarlierPoint> earlier =
+            output.earlier(plane * starts_.plane_size() + row * starts_.b.size() + column);
+        if (!earlier || !earlier->sweep->stores("outcome")) {
+          solver.add(std::array{starts_.a_at(row, column)}, std::array{starts_.b[column]},
+                     position);
+          continue;
+        }
+        const Fate fate{static_cast<Outcome>(earlier->whole("outcome")),
+                        detail_.games ? earlier->whole("games") : 0,
+                        detail_.period ? earlier->whole("period") : 0};
+        solver.fates.set(position, fate, usual);
+        ++solver.progress.settled;
+      }
+    }
+    return true;
+  }
+
   const Sweep& sweep_;
   Detail detail_;
   MapStarts starts_;
@@ -97,7 +170,9 @@ class MapPlan : public Plan {
 };
 
 Parameter amount_parameter(AxisKey<int64_t> key, const std::string& player) {
-  return declare(key, {.help = "what " + player + " holds at the start", .most = {largest_amount}});
+  return declare(key, {.help = "what " + player + " holds at the start",
+                       .most = {largest_amount},
+                       .is_summed_over = true});
 }
 
 std::vector<Dataset> map_datasets() {

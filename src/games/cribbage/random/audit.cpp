@@ -8,6 +8,7 @@
 #include "games/cribbage/random/starts.hpp"
 #include "games/cribbage/random/tally.hpp"
 #include "games/cribbage/referee.hpp"
+#include "study/sampled.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -30,17 +31,6 @@ RandomTally tally_by_the_rules(const Sweep& sweep, int64_t point, Range& starts)
     games_left -= fate->games + fate->period;
   }
   starts.end = start;
-  return tally;
-}
-
-RandomTally stored_tally(const Stored& stored, int64_t point) {
-  RandomTally tally;
-  for (size_t i = 0; i < outcome_names.size(); ++i) {
-    tally.numbers[i] = stored.whole(outcome_names[i], point);
-  }
-  const int64_t first = point * RandomTally::histogram_size;
-  std::ranges::copy(stored.wholes("games_histogram", {first, first + RandomTally::histogram_size}),
-                    &tally.ending_in(0));
   return tally;
 }
 
@@ -68,11 +58,11 @@ void check_chance(const Chance& chance, int64_t point, const std::string& item, 
 
 std::string audit_random(const Sweep& sweep, Audit& audit) {
   const int64_t points = sweep.points();
-  const int64_t all_starts = sweep.setting(keys::starts);
   int64_t played = 0;
   int64_t recounted = 0;
   for (int64_t sample = 0; sample < std::min(audit.samples, points); ++sample) {
     const int64_t point = points <= audit.samples ? sample : audit.pick(points);
+    const int64_t all_starts = samples_at(sweep, audit.stored, point);
     const int64_t first = audit.pick(std::max<int64_t>(all_starts - most_starts, 0) + 1);
     Range starts{first, std::min(first + most_starts, all_starts)};
     const RandomTally expected = tally_by_the_rules(sweep, point, starts);

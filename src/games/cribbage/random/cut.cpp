@@ -6,18 +6,12 @@
 #include "games/cribbage/solver/nominal_cost.hpp"
 
 namespace parlour::cribbage {
-namespace {
 
-constexpr int64_t most_chunk_points = 1024;
-
-Tiling tile_starts(const Sweep& sweep) {
+SampleCut random_cut(const Sweep& sweep) {
+  constexpr int64_t most_chunk_points = 1024;
   const int64_t starts = sweep.setting(keys::starts);
-  Shape shape = sweep.shape();
-  const int64_t amounts = shape.back();
-  shape.push_back(starts);
-  if (!size_of(shape)) {
-    sweep.refuse("starts", "all points together have 2^63 starts or more; use fewer");
-  }
+  const Shape shape = shape_with_samples(sweep);
+  const int64_t amounts = sweep.shape().back();
   double seconds = 0;
   for (const int64_t row : spread_indices(sweep.points() / amounts, 64)) {
     seconds = std::max({seconds, nominal_seconds_per_start(sweep, row * amounts),
@@ -26,16 +20,10 @@ Tiling tile_starts(const Sweep& sweep) {
   // Slow starts still come in numbers that fill the lanes.
   const auto size =
       static_cast<int64_t>(std::max({0.03 / seconds, std::min(0.5 / seconds, 1024.0), 32.0}));
-  return Tiling::even(shape, size / most_chunk_points < starts ? size : most_chunk_points * starts);
+  return {
+      Tiling::even(shape, size / most_chunk_points < starts ? size : most_chunk_points * starts),
+      most_chunk_points, size};
 }
-
-}  // namespace
-
-RandomCut::RandomCut(const Sweep& sweep)
-    : blocks(tile_starts(sweep)),
-      splits_points(blocks.tile_size() < sweep.setting(keys::starts)),
-      chunks(sweep.shape(), splits_points ? most_chunk_points
-                                          : blocks.tile_size() / sweep.setting(keys::starts)) {}
 
 double nominal_seconds_per_start(const Sweep& sweep, int64_t point) {
   const int64_t most = sweep.at(keys::max_amount, point);

@@ -1,114 +1,82 @@
-#include "core/statistics.hpp"
 #include "games/cribbage/parameters.hpp"
 #include "games/cribbage/random/audit.hpp"
 #include "games/cribbage/random/cut.hpp"
 #include "games/cribbage/random/tally.hpp"
-#include "study/plan.hpp"
 
 namespace parlour::cribbage {
 namespace {
 
-class RandomPlan : public Plan {
+// A point's tally is the numbers of a RandomTally.
+class RandomPlan : public SampledPlan {
  public:
   explicit RandomPlan(const Sweep& sweep)
-      : sweep_(sweep), starts_(sweep.setting(keys::starts)), cut_(sweep) {
+      : SampledPlan(sweep, random_cut(sweep),
+                    {Axis::counting("game", RandomTally::histogram_size)}) {
     require_rounding_for_fractions(sweep);
   }
 
-  std::vector<Axis> dimensions(const Totals& /*totals*/) const override {
-    return {Axis::counting("game", RandomTally::histogram_size)};
-  }
-  int64_t chunk_size(std::string_view dataset) const override {
-    return cut_.chunks.tile_size() *
-           (dataset == "games_histogram" ? RandomTally::histogram_size : 1);
-  }
-
-  double items() const override { return static_cast<double>(sweep_.points() * starts_); }
-  Memory memory() const override {
-    const double chunk = 2.0 * sizeof(RandomTally) * static_cast<double>(cut_.chunks.tile_size());
-    if (!cut_.splits_points) return {.block = 1e6 + chunk};
-    return {.block = 1e6, .shared = chunk + 2200 * static_cast<double>(sweep_.points())};
-  }
-
-  int64_t blocks() const override { return cut_.blocks.count(); }
-  double weight(int64_t block) const override {
-    const Range points = cut_.blocks.slab(block).rows;
-    return nominal_seconds_per_start(sweep_, points.begin + points.size() / 2) *
-           static_cast<double>(cut_.blocks.range(block).size());
-  }
-
-  void compute(int64_t block, BlockOutput& output) const override {
-    const auto [points, starts] = cut_.blocks.slab(block);
+  void tally(std::span<const Stretch> stretches, Totals& totals, SampleValues& /*values*/,
+             BlockOutput& output) const override {
+    double all_starts = 0;
+    for (const Stretch& stretch : stretches)
+      all_starts += static_cast<double>(stretch.samples.size());
     RandomSampler sampler(sweep_);
-    const auto size = static_cast<double>(cut_.blocks.range(block).size());
-    sampler.progress().report_to(output, size);
-    if (cut_.splits_points) {
-      return output.totals.add("tally", points.begin, sampler.tally(points.begin, starts).numbers);
-    }
-    std::vector<RandomTally> tallies(points.size());
-    for (int64_t i = 0; i < points.size(); ++i)
-      tallies[i] = sampler.tally(points.begin + i, starts);
-    put(tallies, points.begin, output);
+    sampler.progress().report_to(output, all_starts);
+    for (const Stretch& stretch : stretches)
+      totals.add("tally", stretch.point, sampler.tally(stretch.point, stretch.samples).numbers);
   }
 
-  void finish(const Totals& totals, Output& output) const override {
-    if (!cut_.splits_points) return;
-    for (int64_t chunk = 0; chunk < cut_.chunks.count(); ++chunk) {
-      const Range points = cut_.chunks.range(chunk);
-      std::vector<RandomTally> tallies(points.size());
-      for (int64_t i = 0; i < points.size(); ++i) {
-        std::ranges::copy(totals.at("tally", points.begin + i), tallies[i].numbers.begin());
-      }
-      put(tallies, points.begin, output);
-    }
+  Moments moments(std::string_view /*dataset*/, const Totals& totals,
+                  int64_t point) const override {
+    const int64_t endings =
+        count_of(Outcome::cleared, totals, point) + count_of(Outcome::bust, totals, point);
+    return {samples_tallied(totals, point), endings, endings};
   }
 
-  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(sweep_, stored,
-                          {"cleared", "bust", "cycle", "undecided", "ending_chance"});
+  int64_t samples_tallied(const Totals& totals, int64_t point) const override {
+    int64_t starts = 0;
+    for (const Outcome outcome :
+         {Outcome::cleared, Outcome::bust, Outcome::cycle, Outcome::undecided})
+      starts += count_of(outcome, totals, point);
+    return starts;
+  }
+
+  double nanoseconds(int64_t point, int64_t samples) const override {
+    return 1e9 * nominal_seconds_per_start(sweep_, point) * static_cast<double>(samples);
   }
 
   std::string audit(Audit& audit) const override { return audit_random(sweep_, audit); }
 
  private:
-  void put(std::span<const RandomTally> tallies, int64_t first_point, Output& output) const {
-    std::array<std::vector<int64_t>, outcome_names.size()> counts;
-    std::array<std::vector<double>, 3> chances;
-    std::vector<int64_t> histograms;
-    for (const RandomTally& tally : tallies) {
-      for (size_t i = 0; i < counts.size(); ++i) counts[i].push_back(tally.numbers[i]);
-      histograms.insert(histograms.end(), tally.numbers.begin() + counts.size(),
-                        tally.numbers.end());
-      const Chance chance = chance_of(tally.endings(), starts_);
-      chances[0].push_back(chance.value);
-      chances[1].push_back(chance.low95);
-      chances[2].push_back(chance.high95);
-    }
-    for (size_t i = 0; i < counts.size(); ++i) {
-      output.put(outcome_names[i], first_point, std::span<const int64_t>(counts[i]));
-    }
-    output.put("ending_chance", first_point, std::span<const double>(chances[0]));
-    output.put("ending_chance_low95", first_point, std::span<const double>(chances[1]));
-    output.put("ending_chance_high95", first_point, std::span<const double>(chances[2]));
-    NarrowColumn column;
-    column.assign(histograms);
-    column.put(output, "games_histogram", first_point * RandomTally::histogram_size);
+  static int64_t count_of(Outcome outcome, const Totals& totals, int64_t point) {
+    const std::span<const int64_t> numbers = totals.at("tally", point);
+    return numbers.empty() ? 0 : numbers[index_of(outcome)];
   }
 
-  const Sweep& sweep_;
-  int64_t starts_;
-  RandomCut cut_;
+  void put_tallies(Range points, const Totals& totals, Output& output) const override {
+    for (int64_t i = 0; i < std::ssize(outcome_names); ++i)
+      put_lists(outcome_names[i], "tally", points, totals, output, i);
+    put_lists("games_histogram", "tally", points, totals, output, outcome_names.size());
+  }
+
+  void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
+    totals.add("tally", point, stored_tally(*earlier.stored, earlier.point).numbers);
+  }
+
+  double kernel_bytes() const override { return 1e6; }
+  double tally_bytes() const override { return 100 + sizeof(RandomTally); }
+
+  std::vector<std::string> headline_datasets() const override {
+    return {"cleared", "bust", "cycle", "undecided", "ending_chance"};
+  }
 };
 
 std::vector<Dataset> random_datasets() {
   const std::vector<std::string> axes{"multiplier", "rounding", "max_amount"};
   std::vector<Dataset> datasets = outcome_counts(axes);
-  datasets.push_back(
-      {"ending_chance", Type::float64, axes, "share of all starts that are cleared or bust"});
-  datasets.push_back({"ending_chance_low95", Type::float64, axes,
-                      "lower end of the 95% Wilson interval of ending_chance"});
-  datasets.push_back({"ending_chance_high95", Type::float64, axes,
-                      "upper end of the 95% Wilson interval of ending_chance"});
+  std::ranges::move(
+      chance_datasets("ending_chance", "share of all starts that are cleared or bust", axes),
+      std::back_inserter(datasets));
   datasets.push_back({"games_histogram",
                       Type::int64,
                       {"multiplier", "rounding", "max_amount", "game"},
@@ -119,26 +87,27 @@ std::vector<Dataset> random_datasets() {
 }  // namespace
 
 const Study& random_study() {
-  static const Study study{
-      .name = "cribbage.random",
-      .help = "How play turns out from random starts, for amounts too many to enumerate.",
-      .item = "starts",
-      .parameters = {multiplier_parameter(), rounding_parameter(),
-                     declare(keys::max_amount,
-                             {.help = "a and b are each drawn uniformly from 1 to this",
-                              .least = {1},
-                              .most = {largest_amount}}),
-                     declare(keys::starts, {.help = "how many starts to draw at each point",
-                                            .least = {1},
-                                            .most = {1'000'000'000'000'000}}),
-                     max_games_parameter()},
-      .datasets = random_datasets(),
-      .example = {.keys = "multiplier = [2, 3, \"5/2\"]\n"
-                          "rounding = \"nearest\"\n"
-                          "max_amount = [100, 1e6, \"2^62-1\"]\n"
-                          "starts = 3e5\n",
-                  .digest = "b1ef1d8b41a52163"},
-      .plan = make_plan<RandomPlan>};
+  static const Study study = sampled(
+      {.name = "cribbage.random",
+       .help = "How play turns out from random starts, for amounts too many to enumerate.",
+       .item = "starts",
+       .parameters = {multiplier_parameter(), rounding_parameter(),
+                      declare(keys::max_amount,
+                              {.help = "a and b are each drawn uniformly from 1 to this",
+                               .least = {1},
+                               .most = {largest_amount}}),
+                      declare(keys::starts, {.help = "how many starts to draw at each point",
+                                             .least = {1},
+                                             .most = {1'000'000'000'000'000}}),
+                      max_games_parameter()},
+       .datasets = random_datasets(),
+       .example = {.keys = "multiplier = [2, 3, \"5/2\"]\n"
+                           "rounding = \"nearest\"\n"
+                           "max_amount = [100, 1e6, \"2^62-1\"]\n"
+                           "starts = 3e5\n",
+                   .digest = "b1ef1d8b41a52163"},
+       .plan = make_plan<RandomPlan>},
+      "start", "ending_chance");
   return study;
 }
 

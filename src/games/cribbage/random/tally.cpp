@@ -17,6 +17,17 @@ void RandomTally::add(const Fate& fate) {
   if (ends(fate.outcome)) ++ending_in(fate.games);
 }
 
+RandomTally stored_tally(const Stored& stored, int64_t point) {
+  RandomTally tally;
+  for (size_t i = 0; i < outcome_names.size(); ++i) {
+    tally.numbers[i] = stored.whole(outcome_names[i], point);
+  }
+  const int64_t first = point * RandomTally::histogram_size;
+  std::ranges::copy(stored.wholes("games_histogram", {first, first + RandomTally::histogram_size}),
+                    &tally.ending_in(0));
+  return tally;
+}
+
 RandomSampler::RandomSampler(const Sweep& sweep)
     : sweep_(sweep), solver_(sweep.setting(keys::max_games), detail, no_periods_) {}
 

@@ -25,6 +25,9 @@ struct RandomTally {
   void add(const Fate& fate);
 };
 
+// As the datasets of a result give it.
+RandomTally stored_tally(const Stored& stored, int64_t point);
+
 // Draws and solves the starts of cribbage.random.
 class RandomSampler {
  public:

@@ -30,6 +30,7 @@ class SurvivorsPlan : public Plan {
                                with_commas(axis.size()), with_commas(most_searches)));
     }
     for (int64_t i = 0; i < axis.size(); ++i) multipliers_.push_back(axis.whole(i));
+    for (int64_t i = 0; i < axis.size(); ++i) points_[axis.whole(i)] = i;
     std::ranges::sort(multipliers_);
 
     for (int64_t i = 0; i < axis.size(); ++i) {
@@ -76,8 +77,12 @@ class SurvivorsPlan : public Plan {
       };
       const std::string counts = counts_name(m);
       const std::string smallest = smallest_name(m);
-      for (const auto& [total, row] :
-           find_survivors(SearchCut(m, max_total_), block - group.first_block, poll)) {
+      const int64_t part = block - group.first_block;
+      const std::optional<EarlierPoint> earlier = output.earlier(points_.at(m));
+      if (earlier && part > 0) continue;
+      const SurvivorRows rows =
+          earlier ? rows_of(*earlier, m) : find_survivors(SearchCut(m, max_total_), part, poll);
+      for (const auto& [total, row] : rows) {
         output.totals.add(counts, total, std::array{row.cleared, row.cycle});
         output.totals.keep_least(smallest, total, std::array{row.smallest});
       }
@@ -98,6 +103,15 @@ class SurvivorsPlan : public Plan {
     table.put(output);
   }
 
+  // Reading the table takes longer than a small search.
+  double worth_of(const EarlierPoint& earlier, int64_t /*point*/) const override {
+    const SearchCut search(earlier.sweep->at(multiplier_key, earlier.point), max_total_);
+    return search.parts() * search.part_nanoseconds() >
+                   100 * static_cast<double>(earlier.stored->size("total"))
+               ? 1
+               : 0;
+  }
+
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
     return SurvivorTable::read(stored).findings(multipliers_);
   }
@@ -107,8 +121,22 @@ class SurvivorsPlan : public Plan {
   }
 
  private:
+  static SurvivorRows rows_of(const EarlierPoint& earlier, int64_t multiplier) {
+    const SurvivorTable table = SurvivorTable::read(*earlier.stored);
+    SurvivorRows rows;
+    const Range places = table.rows_of(multiplier);
+    for (int64_t i = places.begin; i < places.end; ++i) {
+      SurvivorRow& row = rows[table.total[i]];
+      row.cleared = table.cleared[i];
+      row.cycle = table.cycle[i];
+      row.smallest = table.smallest[i];
+    }
+    return rows;
+  }
+
   int64_t max_total_;
-  std::vector<int64_t> multipliers_;  // rising
+  std::map<int64_t, int64_t> points_;  // by multiplier
+  std::vector<int64_t> multipliers_;   // rising
   SurvivorsCut cut_;
 };
 

@@ -49,44 +49,83 @@ std::string values_of(const Axis& axis) {
   return fmt::format("{}", fmt::join(texts, ", "));
 }
 
-// The position along each axis that an AXIS=VALUE names.
-std::map<std::string, int64_t> positions_given(const Sweep& sweep,
-                                               const std::vector<std::string>& choices) {
-  std::map<std::string, int64_t> positions;
+// The value that each AXIS=VALUE gives. A linked point can also be named by its number.
+std::map<std::string, Value> values_given(const Sweep& sweep,
+                                          const std::vector<std::string>& choices) {
+  std::vector<Axis> axes = sweep.axes;
+  std::vector<Parameter> parameters = sweep.study->parameters;
+  if (!sweep.together.empty()) {
+    axes.push_back(
+        Axis::counting(std::string(linked_dimension), sweep.values_of(sweep.together[0]).size()));
+    parameters.push_back({.name = std::string(linked_dimension)});
+  }
+  std::map<std::string, Value> values;
   for (const std::string& choice : choices) {
     const size_t equals = choice.find('=');
-    const Axis* axis = find_named(sweep.axes, lower_case(choice.substr(0, equals)));
+    const Axis* axis = find_named(axes, lower_case(choice.substr(0, equals)));
     if (axis == nullptr || equals == std::string::npos) {
-      std::vector<std::string> names(sweep.axes.size());
-      std::ranges::transform(sweep.axes, names.begin(), &Axis::name);
+      std::vector<std::string> names(axes.size());
+      std::ranges::transform(axes, names.begin(), &Axis::name);
       throw BadInput(fmt::format("--at {}: write AXIS=VALUE, where AXIS is one of {}", choice,
                                  fmt::join(names, ", ")));
     }
     const std::string valid = fmt::format("the sweep has {} = {}", axis->name(), values_of(*axis));
-    std::optional<int64_t> position;
+    Value value;
     try {
-      position = axis->index_of(parse_value(
-          choice.substr(equals + 1), sweep.study->parameter(axis->name()), "--at " + choice));
+      value =
+          parse_value(choice.substr(equals + 1), named(parameters, axis->name()), "--at " + choice);
     } catch (const BadInput& unreadable) {
       throw BadInput(fmt::format("{} ({})", unreadable.what(), valid));
     }
-    if (!position) throw BadInput(fmt::format("--at {}: no such point; {}", choice, valid));
-    if (!positions.emplace(axis->name(), *position).second) {
+    if (!axis->index_of(value))
+      throw BadInput(fmt::format("--at {}: no such point; {}", choice, valid));
+    if (!values.emplace(axis->name(), value).second) {
       throw BadInput(fmt::format("--at {}: {} is given twice; give it once", choice, axis->name()));
     }
   }
-  return positions;
+  return values;
+}
+
+// Empty unless the values name just one place along the linked axes.
+std::optional<int64_t> linked_place(const Sweep& sweep,
+                                    const std::map<std::string, Value>& values) {
+  std::optional<int64_t> found;
+  for (int64_t place = 0; place < sweep.values_of(sweep.together[0]).size(); ++place) {
+    const bool fits = std::ranges::all_of(values, [&](const auto& given) {
+      if (given.first == linked_dimension) return given.second == Value(Fraction{place});
+      return !sweep.is_linked(given.first) ||
+             sweep.values_of(given.first).value(place) == given.second;
+    });
+    if (fits && found) return std::nullopt;
+    if (fits) found = place;
+  }
+  if (found) return found;
+  throw BadInput(
+      fmt::format("--at: no such point; {} move in step, and never have those values together",
+                  fmt::join(sweep.together, " and ")));
 }
 
 int64_t point_chosen(const Sweep& sweep, const std::vector<std::string>& choices) {
-  std::map<std::string, int64_t> positions = positions_given(sweep, choices);
+  const std::map<std::string, Value> values = values_given(sweep, choices);
+  const std::vector<std::string> dimensions = sweep.dimensions();
+  const Shape shape = sweep.shape();
   std::vector<std::string> missing;
   int64_t point = 0;
-  for (const Axis& axis : sweep.axes) {
-    if (axis.size() > 1 && !positions.contains(axis.name())) {
-      missing.push_back(fmt::format("--at {}=VALUE (from {})", axis.name(), values_of(axis)));
+  for (size_t i = 0; i < shape.size(); ++i) {
+    const std::string& name = dimensions[i];
+    std::optional<int64_t> place;
+    if (name == linked_dimension) {
+      place = linked_place(sweep, values);
+      if (!place)
+        missing.push_back(fmt::format("--at point=NUMBER (from 0 to {}) or values of {}",
+                                      shape[i] - 1, fmt::join(sweep.together, ", ")));
+    } else if (values.contains(name)) {
+      place = sweep.values_of(name).index_of(values.at(name));
+    } else if (shape[i] > 1) {
+      missing.push_back(
+          fmt::format("--at {}=VALUE (from {})", name, values_of(sweep.values_of(name))));
     }
-    point = point * axis.size() + positions[axis.name()];
+    point = point * shape[i] + place.value_or(0);
   }
   if (missing.empty()) return point;
   throw BadInput(fmt::format("the sweep {} has several points; choose one with {}", sweep.name,

@@ -84,6 +84,13 @@ class ExactPlan : public Plan {
                           {"mean_turns", "closed_form_turns", "first_player_win_chance"});
   }
 
+  // The closed form costs no more to work out than to copy.
+  std::optional<std::string> objection_to(const Sweep& earlier,
+                                          const Sweep& /*ours*/) const override {
+    if (with_density_ && !earlier.stores("row_density")) return "it does not store row_density";
+    return std::nullopt;
+  }
+
   std::string audit(Audit& audit) const override { return audit_exact_points(sweep_, audit); }
 
  private:
@@ -97,14 +104,19 @@ class ExactPlan : public Plan {
            (with_density_ ? 3 * (r + 20) * r * r * r : 0);
   }
 
-  void put_lengths(Range points, Output& output) const {
+  void put_lengths(Range points, BlockOutput& output) const {
     std::vector<double> all_chances(points.size() * grid_.turns);
     std::vector<double> means, wins, estimated_turns, estimated_rows;
     for (int64_t i = 0; i < points.size(); ++i) {
       const ExactPoint point = ExactPoint::of(sweep_, points.begin + i);
       const std::span<double> chances =
           std::span(all_chances).subspan(i * grid_.turns, grid_.turns);
-      find_length_chances(point, chances);
+      if (const std::optional<EarlierPoint> earlier = output.earlier(points.begin + i)) {
+        std::copy_n(earlier->reals("turns_probability").begin(), 6 * point.rows + 1,
+                    chances.begin());
+      } else {
+        find_length_chances(point, chances);
+      }
       // Dividing by the sum cancels the error that the rounded side chance gathers over many rows.
       double sum = 0;
       double turns = 0;
@@ -130,13 +142,17 @@ class ExactPlan : public Plan {
     GridWriter writer(output, "row_density", sweep_, chunk_size("row_density"), points.begin);
     for (int64_t i = 0; i < points.size(); ++i) {
       const ExactPoint point = ExactPoint::of(sweep_, points.begin + i);
-      const std::vector<double> densities = find_row_densities(point, [&](double share) {
+      const Poll poll = [&](double share) {
         output.poll((static_cast<double>(i) + share) / static_cast<double>(points.size()));
-      });
+      };
+      const std::optional<EarlierPoint> earlier = output.earlier(points.begin + i);
+      const std::vector<double> densities =
+          earlier ? earlier->reals("row_density") : find_row_densities(point, poll);
       const int64_t rows = 3 * point.rows;
+      const int64_t width = earlier ? TurnRowGrid(*earlier->sweep).rows : rows;
       for (int64_t turn = 0; turn < grid_.turns; ++turn, writer.next_turn()) {
         if (turn > 6 * point.rows) continue;
-        std::copy_n(densities.begin() + turn * rows, rows, writer.rows().begin());
+        std::copy_n(densities.begin() + turn * width, rows, writer.rows().begin());
       }
     }
   }

@@ -21,52 +21,45 @@ int64_t pairs_in_block(int64_t rows) {
 
 // One pass solves every tower (a height with its rules) for one pair of rates. The rates vary
 // fastest in the file, so a block of pairs leaves its chances in the totals, as the bits of doubles
-// that nothing is added to, and finish() puts them in order. The last block finds `grundy`.
+// that nothing is added to, and finish() puts them in order. The last block finds `grundy`. An axis
+// that is linked with a rate counts as part of the pair.
 class FairnessPlan : public Plan {
  public:
   explicit FairnessPlan(const Sweep& sweep)
       : sweep_(sweep),
-        towers_(sweep.axis(keys::layers).size() * sweep.axis(keys::rules).size()),
-        pairs_(sweep.points() / towers_),
+        pairs_(sweep, {keys::random_move_first.name, keys::random_move_second.name}),
+        towers_(pairs_.rest()),
+        grundy_places_(sweep, {keys::layers.name, keys::rules.name}),
         most_rows_(most_starting_rows(sweep)),
-        pairs_per_block_(pairs_in_block(most_rows_)) {}
+        pairs_per_block_(pairs_in_block(most_rows_)) {
+    sweep.points();  // refuses a sweep too large to number
+  }
 
   double items() const override { return static_cast<double>(sweep_.points()); }
 
   Memory memory() const override {
-    return {8 * static_cast<double>(towers_ * pairs_per_block_ + 16 * most_rows_),
+    return {8 * static_cast<double>(towers_.size() * pairs_per_block_ + 16 * most_rows_),
             8 * (items() + usual_chunk_size) + 100 * static_cast<double>(blocks())};
   }
 
-  int64_t blocks() const override { return divide_up(pairs_, pairs_per_block_) + 1; }
+  int64_t blocks() const override { return divide_up(pairs_.size(), pairs_per_block_) + 1; }
 
   double weight(int64_t block) const override {
-    return block == blocks() - 1 ? 0.4 : static_cast<double>(pairs_of(block).size());
+    const double passes = block == blocks() - 1 ? 0.4 : static_cast<double>(pairs_of(block).size());
+    return passes * 20 * static_cast<double>(most_rows_ * most_rows_ + 50);
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
-    std::vector<int64_t> rows;
-    for (int64_t tower = 0; tower < towers_; ++tower) {
-      rows.push_back(starting_rows_at(sweep_, tower * pairs_));
-    }
-    if (block == blocks() - 1) {
-      const std::vector<int8_t> by_rows =
-          grundy_values(most_rows_, [&](double share) { output.poll(share); });
-      std::vector<int8_t> values(towers_);
-      std::ranges::transform(rows, values.begin(), [&](int64_t r) { return by_rows[r]; });
-      return output.put("grundy", 0, values);
-    }
-
+    if (block == blocks() - 1) return put_grundy(output);
     const Range pairs = pairs_of(block);
-    std::vector<int64_t> bits(towers_ * pairs.size());
+    std::vector<int64_t> bits(towers_.size() * pairs.size());
     for (int64_t i = 0; i < pairs.size(); ++i) {
-      const std::vector<double> by_rows =
-          first_player_win_chances(most_rows_, rates_at(pairs.begin + i), [&](double share) {
-            output.poll((static_cast<double>(i) + share) / static_cast<double>(pairs.size()));
-          });
-      for (int64_t tower = 0; tower < towers_; ++tower) {
-        bits[tower * pairs.size() + i] = std::bit_cast<int64_t>(by_rows[rows[tower]]);
-      }
+      const int64_t first = pairs_.first_point(pairs.begin + i);
+      const std::vector<double> chances = chances_of_towers(first, output, [&](double share) {
+        output.poll((static_cast<double>(i) + share) / static_cast<double>(pairs.size()));
+      });
+      for (int64_t tower = 0; tower < towers_.size(); ++tower)
+        bits[tower * pairs.size() + i] = std::bit_cast<int64_t>(chances[tower]);
     }
     output.totals.add("chances", block, bits);
   }
@@ -77,10 +70,10 @@ class FairnessPlan : public Plan {
       const Range points = chunks.range(chunk);
       std::vector<double> chances;
       for (int64_t point = points.begin; point < points.end; ++point) {
-        const int64_t pair = point % pairs_;
+        const int64_t pair = pairs_.index_at(point);
         const int64_t block = pair / pairs_per_block_;
         const Range pairs = pairs_of(block);
-        const int64_t place = point / pairs_ * pairs.size() + pair - pairs.begin;
+        const int64_t place = towers_.index_at(point) * pairs.size() + pair - pairs.begin;
         chances.push_back(std::bit_cast<double>(totals.at("chances", block)[place]));
       }
       output.put("first_player_win_chance", points.begin, chances);
@@ -97,7 +90,7 @@ class FairnessPlan : public Plan {
       const int64_t point = audit.pick(sweep_.points());
       const int64_t rows = starting_rows_at(sweep_, point);
       if (rows <= most_rows_to_search) {
-        search(audit, point, rows, audit.stored.whole("grundy", point / pairs_),
+        search(audit, point, rows, audit.stored.whole("grundy", grundy_places_.index_at(point)),
                audit.stored.real("first_player_win_chance", point));
         continue;
       }
@@ -112,10 +105,41 @@ class FairnessPlan : public Plan {
 
  private:
   Range pairs_of(int64_t block) const {
-    return {block * pairs_per_block_, std::min((block + 1) * pairs_per_block_, pairs_)};
+    return {block * pairs_per_block_, std::min((block + 1) * pairs_per_block_, pairs_.size())};
   }
 
-  // The pairs are numbered as the first tower's points are.
+  void put_grundy(BlockOutput& output) const {
+    const std::vector<int8_t> by_rows =
+        grundy_values(most_rows_, [&](double share) { output.poll(share); });
+    std::vector<int8_t> values(grundy_places_.size());
+    for (int64_t i = 0; i < grundy_places_.size(); ++i)
+      values[i] = by_rows[starting_rows_at(sweep_, grundy_places_.first_point(i))];
+    output.put("grundy", 0, values);
+  }
+
+  // For the pair of rates at that point. The pass need only reach the tallest tower that is not
+  // known.
+  std::vector<double> chances_of_towers(int64_t first_point, BlockOutput& output,
+                                        const Poll& poll) const {
+    std::vector<double> chances(towers_.size());
+    std::vector<std::pair<int64_t, int64_t>> unknown_rows;  // with their towers
+    int64_t most_rows = 0;
+    for (int64_t tower = 0; tower < towers_.size(); ++tower) {
+      const int64_t point = first_point + towers_.first_point(tower);
+      if (const std::optional<EarlierPoint> earlier = output.earlier(point)) {
+        chances[tower] = earlier->real("first_player_win_chance");
+        continue;
+      }
+      const int64_t rows = starting_rows_at(sweep_, point);
+      unknown_rows.emplace_back(tower, rows);
+      most_rows = std::max(most_rows, rows);
+    }
+    const std::vector<double> by_rows =
+        first_player_win_chances(most_rows, rates_at(first_point), poll);
+    for (const auto& [tower, rows] : unknown_rows) chances[tower] = by_rows[rows];
+    return chances;
+  }
+
   RandomMoveRates rates_at(int64_t point) const {
     return {sweep_.at(keys::random_move_first, point).to_double(),
             sweep_.at(keys::random_move_second, point).to_double()};
@@ -132,8 +156,9 @@ class FairnessPlan : public Plan {
   }
 
   const Sweep& sweep_;
-  int64_t towers_;
-  int64_t pairs_;
+  SubGrid pairs_;
+  SubGrid towers_;
+  SubGrid grundy_places_;
   int64_t most_rows_;
   int64_t pairs_per_block_;
 };

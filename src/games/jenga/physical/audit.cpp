@@ -10,6 +10,7 @@
 #include "games/jenga/parameters.hpp"
 #include "games/jenga/physical/game.hpp"
 #include "games/jenga/physical/kernel.hpp"
+#include "study/sampled.hpp"
 
 namespace parlour::jenga::physical {
 namespace {
@@ -23,7 +24,7 @@ std::vector<int64_t> histogram_at(const Sweep& sweep, int64_t point, std::string
 // Returns the number of towers that it played.
 int64_t audit_stretch(const Sweep& sweep, int64_t point, Audit& audit) {
   const Model model = Model::at(sweep, point);
-  const int64_t towers = sweep.setting(keys::towers);
+  const int64_t towers = samples_at(sweep, audit.stored, point);
   const int64_t affordable = std::clamp(100'000 / (model.layers * model.layers), 1, 100);
   const int64_t count = std::min(towers, affordable);
   const int64_t first = audit.pick(towers - count + 1);

@@ -6,7 +6,6 @@
 #include "games/jenga/physical/kernel.hpp"
 #include "games/jenga/tower_blocks.hpp"
 #include "games/jenga/turn_statistics.hpp"
-#include "study/plan.hpp"
 
 namespace parlour::jenga {
 namespace {
@@ -15,12 +14,13 @@ using physical::Ending;
 using physical::Model;
 
 // Frozen: see Plan.
-TowerBlocks physical_cut(const Sweep& sweep) {
+SampleCut physical_cut(const Sweep& sweep) {
   const int64_t layers = sweep.axis(keys::layers).greatest().numerator;
   const int64_t nominal_nanoseconds = 60 * layers + 5 * layers * layers;
   const int64_t towers = divide_up(divide_up(100'000'000, nominal_nanoseconds), 16) * 16;
   const int64_t points = Plan::usual_chunk_size / turn_count(layers, Rules::official);
-  return {sweep, std::clamp<int64_t>(towers, 512, 1 << 17), std::min<int64_t>(points, 4096)};
+  return tower_blocks(sweep, std::clamp<int64_t>(towers, 512, 1 << 17),
+                      std::min<int64_t>(points, 4096));
 }
 
 // Roughly the nanoseconds that a tower takes if it never falls.
@@ -31,147 +31,98 @@ int64_t towers_within(int64_t nanoseconds, int64_t layers) {
   return divide_up(divide_up(nanoseconds, tower_cost(layers)), 16) * 16;
 }
 
-// Of consecutive points.
-struct Histograms {
-  std::vector<int64_t> turns;
-  std::vector<int64_t> fall_rows;
-};
+int64_t most_layers_of(const Sweep& sweep) { return sweep.axis(keys::layers).greatest().numerator; }
 
-class PhysicalPlan : public Plan {
+// A point's tally is its histograms.
+class PhysicalPlan : public SampledPlan {
  public:
   explicit PhysicalPlan(const Sweep& sweep)
-      : sweep_(sweep),
-        towers_(sweep.setting(keys::towers)),
-        most_layers_(sweep.axis(keys::layers).greatest().numerator),
+      : SampledPlan(sweep, physical_cut(sweep),
+                    {Axis::counting("turn", turn_count(most_layers_of(sweep), Rules::official)),
+                     Axis::counting("row", row_count(most_layers_of(sweep), Rules::official))}),
+        most_layers_(most_layers_of(sweep)),
         turn_count_(turn_count(most_layers_, Rules::official)),
-        row_count_(row_count(most_layers_, Rules::official)),
-        blocks_(physical_cut(sweep)) {}
+        row_count_(row_count(most_layers_, Rules::official)) {}
 
-  std::vector<Axis> dimensions(const Totals& /*totals*/) const override {
-    return {Axis::counting("turn", turn_count_), Axis::counting("row", row_count_),
-            Axis::counting("tower", towers_)};
-  }
-
-  int64_t chunk_size(std::string_view dataset) const override {
-    if (dataset == "turns" || dataset == "fall_row") return blocks_.tower_chunk_size();
-    if (dataset == "turns_histogram") return blocks_.point_chunk_size(turn_count_);
-    return blocks_.point_chunk_size(dataset == "fall_row_histogram" ? row_count_ : 1);
-  }
-
-  double items() const override {
-    return static_cast<double>(sweep_.points()) * static_cast<double>(towers_);
-  }
-
-  Memory memory() const override {
-    const auto histogram_bytes = static_cast<double>(8 * (turn_count_ + row_count_));
-    const double group_bytes =
-        histogram_bytes * static_cast<double>(blocks_.point_groups().tile_size());
-    const double totals_bytes = (histogram_bytes + 200) * static_cast<double>(sweep_.points());
-    const int64_t tower_bytes = blocks_.tower_chunk_size() * int64_t{sizeof(Ending) + 2};
-    return {.block = group_bytes +
-                     static_cast<double>(tower_bytes + physical::kernel_bytes(most_layers_)),
-            .shared = blocks_.hold_whole_points() ? 0 : totals_bytes + group_bytes};
-  }
-
-  int64_t blocks() const override { return blocks_.count(); }
-
-  double weight(int64_t block) const override {
-    const Range points = blocks_.points(block);
-    const int64_t layers = sweep_.at(keys::layers, std::midpoint(points.begin, points.end - 1));
-    // A vector costs the same however few of its lanes hold a tower.
-    const int64_t towers = blocks_.towers(block).size() + 8;
-    return static_cast<double>(points.size() * towers * tower_cost(layers));
-  }
-
-  void compute(int64_t block, BlockOutput& output) const override {
-    const Range points = blocks_.points(block);
-    const Range towers = blocks_.towers(block);
-    const std::vector<Ending> endings = play(points, towers, output);
-
-    Histograms histograms = empty_histograms(points);
-    for (int64_t point = 0; point < points.size(); ++point) {
-      for (const Ending ending : std::span(endings).subspan(point * towers.size(), towers.size())) {
-        ++histograms.turns[point * turn_count_ + ending.turns];
-        if (ending.fell()) ++histograms.fall_rows[point * row_count_ + ending.fall_row];
+  void tally(std::span<const Stretch> stretches, Totals& totals, SampleValues& values,
+             BlockOutput& output) const override {
+    std::vector<Ending> endings;
+    for (size_t i = 0; i < stretches.size(); ++i) {
+      const auto& [point, towers, offset] = stretches[i];
+      const Model model = Model::at(sweep_, point);
+      const int64_t between_polls = towers_within(20'000'000, model.layers);
+      for (int64_t done = 0; done < towers.size(); done += between_polls) {
+        const double share = static_cast<double>(done) / static_cast<double>(towers.size());
+        output.poll((static_cast<double>(i) + share) / static_cast<double>(stretches.size()));
+        endings.resize(std::min(between_polls, towers.size() - done));
+        physical::play_towers(model, towers.begin + done, endings);
+        count(endings, point, totals);
+        for (auto& [dataset, list] : values) {
+          std::ranges::transform(endings, list.begin() + offset + done,
+                                 dataset == "turns" ? &Ending::turns : &Ending::fall_row);
+        }
       }
     }
-    if (blocks_.hold_whole_points()) {
-      put_points(points, histograms, output);
-    } else {
-      output.totals.add("turns", points.begin, histograms.turns);
-      output.totals.add("fall_rows", points.begin, histograms.fall_rows);
-    }
-
-    const auto put_each = [&](std::string_view dataset, int Ending::*value) {
-      if (!sweep_.stores(dataset)) return;
-      std::vector<int16_t> values(endings.size());
-      for (size_t i = 0; i < values.size(); ++i)
-        values[i] = static_cast<int16_t>(endings[i].*value);
-      output.put(dataset, points.begin * towers_ + towers.begin, values);
-    };
-    put_each("turns", &Ending::turns);
-    put_each("fall_row", &Ending::fall_row);
   }
 
-  void finish(const Totals& totals, Output& output) const override {
-    if (blocks_.hold_whole_points()) return;
-    for (int64_t group = 0; group < blocks_.point_groups().count(); ++group) {
-      const Range points = blocks_.point_groups().range(group);
-      Histograms histograms = empty_histograms(points);
-      for (int64_t i = 0; i < points.size(); ++i) {
-        std::ranges::copy(totals.at("turns", points.begin + i), &histograms.turns[i * turn_count_]);
-        std::ranges::copy(totals.at("fall_rows", points.begin + i),
-                          &histograms.fall_rows[i * row_count_]);
-      }
-      put_points(points, histograms, output);
-    }
+  Moments moments(std::string_view dataset, const Totals& totals, int64_t point) const override {
+    if (dataset != "fall_chance") return turn_moments(dataset, totals.at("turns", point));
+    const int64_t falls = sum_of(totals.at("fall_rows", point));
+    return {samples_tallied(totals, point), falls, falls};
   }
 
-  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(sweep_, stored, {"fall_chance", "mean_turns", "first_player_win_chance"});
+  int64_t samples_tallied(const Totals& totals, int64_t point) const override {
+    return sum_of(totals.at("turns", point));
+  }
+
+  // A vector costs the same however few of its lanes hold a tower.
+  double nanoseconds(int64_t point, int64_t samples) const override {
+    return static_cast<double>(samples + 8) *
+           static_cast<double>(tower_cost(sweep_.at(keys::layers, point)));
   }
 
   std::string audit(Audit& audit) const override { return physical::audit_towers(sweep_, audit); }
 
  private:
-  std::vector<Ending> play(Range points, Range towers, BlockOutput& output) const {
-    std::vector<Ending> endings(points.size() * towers.size());
-    int64_t done = 0;
-    for (int64_t point = points.begin; point < points.end; ++point) {
-      const Model model = Model::at(sweep_, point);
-      const int64_t between_polls = towers_within(20'000'000, model.layers);
-      for (int64_t tower = towers.begin; tower < towers.end; tower += between_polls) {
-        const int64_t count = std::min(between_polls, towers.end - tower);
-        physical::play_towers(model, tower, std::span(endings).subspan(done, count));
-        done += count;
-        output.poll(static_cast<double>(done) / static_cast<double>(endings.size()));
-      }
+  static int64_t sum_of(std::span<const int64_t> counts) {
+    return std::reduce(counts.begin(), counts.end());
+  }
+
+  void count(std::span<const Ending> endings, int64_t point, Totals& totals) const {
+    std::vector<int64_t> turns(turn_count_);
+    std::vector<int64_t> fall_rows(row_count_);
+    for (const Ending& ending : endings) {
+      ++turns[ending.turns];
+      if (ending.fell()) ++fall_rows[ending.fall_row];
     }
-    return endings;
+    totals.add("turns", point, turns);
+    totals.add("fall_rows", point, fall_rows);
   }
 
-  Histograms empty_histograms(Range points) const {
-    return {std::vector<int64_t>(points.size() * turn_count_),
-            std::vector<int64_t>(points.size() * row_count_)};
+  void put_tallies(Range points, const Totals& totals, Output& output) const override {
+    put_lists("turns_histogram", "turns", points, totals, output);
+    put_lists("fall_row_histogram", "fall_rows", points, totals, output);
   }
 
-  void put_points(Range points, const Histograms& histograms, Output& output) const {
-    put_turn_statistics(output, points.begin, turn_count_, histograms.turns);
-    output.put("fall_row_histogram", points.begin * row_count_, histograms.fall_rows);
-    std::vector<int64_t> falls(points.size());
-    for (int64_t i = 0; i < points.size(); ++i) {
-      const auto first = histograms.fall_rows.begin() + i * row_count_;
-      falls[i] = std::reduce(first, first + row_count_);
-    }
-    put_chances(output, "fall_chance", points.begin, falls, towers_);
+  void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
+    restore_list("turns_histogram", "turns", earlier, point, totals);
+    restore_list("fall_row_histogram", "fall_rows", earlier, point, totals);
   }
 
-  const Sweep& sweep_;
-  int64_t towers_;
+  double kernel_bytes() const override {
+    return 3e6 + static_cast<double>(physical::kernel_bytes(most_layers_));
+  }
+  double tally_bytes() const override {
+    return static_cast<double>(8 * (turn_count_ + row_count_) + 200);
+  }
+
+  std::vector<std::string> headline_datasets() const override {
+    return {"fall_chance", "mean_turns", "first_player_win_chance"};
+  }
+
   int64_t most_layers_;
   int64_t turn_count_;
   int64_t row_count_;
-  TowerBlocks blocks_;
 };
 
 std::vector<Parameter> physical_parameters() {
@@ -217,18 +168,19 @@ std::vector<Dataset> physical_datasets() {
 }  // namespace
 
 const Study& physical_study() {
-  static const Study study{
-      .name = "jenga.physical",
-      .help = "Plays random games of Jenga with a tower that can fall.",
-      .item = "towers",
-      .parameters = physical_parameters(),
-      .datasets = physical_datasets(),
-      .example =
-          {.keys =
-               "placement_sd_mm = 1\ndrag_sd_mm = [0.5, 1]\ntremor_sd_deg = 0.5\ntowers = 40_000\n"
-               "store = [\"turns\", \"fall_row\"]\n",
-           .digest = "f7f570b7f48da5e4"},
-      .plan = make_plan<PhysicalPlan>};
+  static const Study study = sampled(
+      {.name = "jenga.physical",
+       .help = "Plays random games of Jenga with a tower that can fall.",
+       .item = "towers",
+       .parameters = physical_parameters(),
+       .datasets = physical_datasets(),
+       .example =
+           {.keys =
+                "placement_sd_mm = 1\ndrag_sd_mm = [0.5, 1]\ntremor_sd_deg = 0.5\ntowers = 40_000\n"
+                "store = [\"turns\", \"fall_row\"]\n",
+            .digest = "f7f570b7f48da5e4"},
+       .plan = make_plan<PhysicalPlan>},
+      "tower", "fall_chance");
   return study;
 }
 

@@ -10,6 +10,7 @@
 #include "games/jenga/random/draws.hpp"
 #include "games/jenga/random/tallies.hpp"
 #include "games/jenga/turn_row_grid.hpp"
+#include "study/sampled.hpp"
 
 namespace parlour::jenga {
 namespace {
@@ -29,7 +30,7 @@ struct Sample {
 void audit_towers(const Sweep& sweep, int64_t point, Range towers, Audit& audit) {
   const RandomPoint rules = RandomPoint::of(sweep, point);
   const std::string where = sweep.point_text(point);
-  const int64_t all_towers = sweep.setting(keys::towers);
+  const int64_t all_towers = samples_at(sweep, audit.stored, point);
   const int64_t turn_count = TurnRowGrid(sweep).turns;
   const bool with_rows = sweep.stores("row_density");
 
@@ -70,12 +71,12 @@ void audit_towers(const Sweep& sweep, int64_t point, Range towers, Audit& audit)
 }  // namespace
 
 std::string audit_random_towers(const Sweep& sweep, Audit& audit) {
-  const int64_t towers = sweep.setting(keys::towers);
   const int64_t most_together =
       std::clamp<int64_t>(10'000 / (most_starting_rows(sweep) + 1), 1, towers_per_group);
   int64_t played = 0;
   for (int64_t sample = 0; sample < audit.samples; ++sample) {
     const int64_t point = audit.pick(sweep.points());
+    const int64_t towers = samples_at(sweep, audit.stored, point);
     const int64_t first = audit.pick(divide_up(towers, towers_per_group)) * towers_per_group;
     const Range stretch{first, std::min(first + most_together, towers)};
     audit_towers(sweep, point, stretch, audit);

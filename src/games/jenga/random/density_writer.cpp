@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "games/jenga/parameters.hpp"
 #include "games/jenga/random/tallies.hpp"
 
 namespace parlour::jenga {
@@ -19,21 +18,37 @@ void unpack_row_counts(std::span<const uint64_t> cells, std::vector<int64_t>& co
   }
 }
 
+std::vector<int64_t> DensityScale::counts_behind(std::span<const double> means,
+                                                 std::span<const double> errors) const {
+  const double s = side_chance;
+  const auto n = static_cast<double>(towers);
+  std::vector<int64_t> counts;
+  for (size_t row = 0; row < means.size(); ++row) {
+    // A full row counts 1 + s and a half one 1, so the sum of squares less the sum is s (1 + s)
+    // full.
+    const double sum = n * means[row];
+    const double squares = n * ((n - 1) * errors[row] * errors[row] + means[row] * means[row]);
+    const double full = std::round(s > 0 ? (squares - sum) / (s * (1 + s)) : sum);
+    counts.push_back(std::llround(full));
+    counts.push_back(std::llround(sum - (1 + s) * full));
+  }
+  return counts;
+}
+
 DensityWriter::DensityWriter(Output& output, const Sweep& sweep, int64_t chunk_size,
                              int64_t first_point)
-    : sweep_(sweep),
-      turns_(TurnRowGrid(sweep).turns),
-      towers_(sweep.setting(keys::towers)),
-      means_(output, "row_density", sweep, chunk_size, first_point),
-      errors_(output, "row_density_stderr", sweep, chunk_size, first_point),
-      point_(first_point) {}
+    : means_(output, "row_density", sweep, chunk_size, first_point),
+      errors_(output, "row_density_stderr", sweep, chunk_size, first_point) {}
 
-void DensityWriter::add_turn(std::span<const int64_t> counts) {
-  if (turn_ == 0) side_chance_ = sweep_.at(keys::side_chance, point_).to_double();
-  const double s = side_chance_;
-  const auto n = static_cast<double>(towers_);
+void DensityWriter::add_turn(const DensityScale& scale, std::span<const int64_t> counts) {
+  const double s = scale.side_chance;
+  const auto n = static_cast<double>(scale.towers);
   const std::span<double> means = means_.rows();
   const std::span<double> errors = errors_.rows();
+  if (scale.towers == 0) {
+    std::ranges::fill(means, NAN);
+    std::ranges::fill(errors, NAN);
+  }
   for (size_t row = 0; row < counts.size() / 2; ++row) {
     const auto full = static_cast<double>(counts[2 * row]);
     const auto half = static_cast<double>(counts[2 * row + 1]);
@@ -41,15 +56,11 @@ void DensityWriter::add_turn(std::span<const int64_t> counts) {
     means[row] = ((1 + s) * full + half) / n;
     // The squared differences of all pairs of towers: a sum in which nothing cancels.
     const double pairs = full * half * s * s + full * spent * (1 + s) * (1 + s) + half * spent;
-    errors[row] =
-        towers_ > 1 ? std::sqrt(pairs / (n - 1)) / n : std::numeric_limits<double>::quiet_NaN();
+    errors[row] = scale.towers > 1 ? std::sqrt(pairs / (n - 1)) / n
+                                   : std::numeric_limits<double>::quiet_NaN();
   }
   means_.next_turn();
   errors_.next_turn();
-  if (++turn_ == turns_) {
-    turn_ = 0;
-    ++point_;
-  }
 }
 
 }  // namespace parlour::jenga

@@ -12,23 +12,32 @@ namespace parlour::jenga {
 // empty if no tower is still playing.
 void unpack_row_counts(std::span<const uint64_t> cells, std::vector<int64_t>& counts);
 
+// What turns one point's counts into densities.
+struct DensityScale {
+  int64_t towers = 0;
+  double side_chance = 0;
+
+  // A mean and its standard error are two equations in the two counts. Their rounding moves the
+  // solution by far less than a half, unless the towers are very many or sides very rare.
+  bool determines_counts() const {
+    const auto n = static_cast<double>(towers);
+    return towers > 1 && n < 1e13 * (side_chance > 0 ? side_chance : 1);
+  }
+  std::vector<int64_t> counts_behind(std::span<const double> means,
+                                     std::span<const double> errors) const;
+};
+
 // Puts both datasets for consecutive points.
 class DensityWriter {
  public:
   DensityWriter(Output& output, const Sweep& sweep, int64_t chunk_size, int64_t first_point);
 
   // Takes every turn of the sweep's grid in order, point after point.
-  void add_turn(std::span<const int64_t> counts);
+  void add_turn(const DensityScale& scale, std::span<const int64_t> counts);
 
  private:
-  const Sweep& sweep_;
-  int64_t turns_;
-  int64_t towers_;
   GridWriter means_;
   GridWriter errors_;
-  int64_t point_;
-  int64_t turn_ = 0;
-  double side_chance_ = 0;
 };
 
 }  // namespace parlour::jenga

@@ -2,21 +2,24 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <optional>
 
 #include "games/jenga/parameters.hpp"
 #include "games/jenga/random/audit.hpp"
 #include "games/jenga/random/density_writer.hpp"
+#include "games/jenga/random/draws.hpp"
 #include "games/jenga/random/tallies.hpp"
 #include "games/jenga/tower_blocks.hpp"
 #include "games/jenga/turn_statistics.hpp"
-#include "study/plan.hpp"
 
 namespace parlour::jenga {
 namespace {
 
 // Enough to fill the lanes of any kernel on any target.
 constexpr int64_t towers_per_poll = 1 << 13;
+constexpr int64_t towers_per_row_tally = int64_t{1} << 31;
+static_assert(Ladder::alignment % towers_per_group == 0);
 
 // Rough times on one core, for the weights.
 double nanoseconds_per_tower(int64_t rows, bool with_rows) {
@@ -26,7 +29,8 @@ double nanoseconds_per_tower(int64_t rows, bool with_rows) {
 }
 
 // Frozen: see Plan.
-TowerBlocks random_cut(const Sweep& sweep, const TurnRowGrid& grid) {
+SampleCut random_cut(const Sweep& sweep) {
+  const TurnRowGrid grid(sweep);
   const bool with_rows = sweep.stores("row_density");
   const int64_t rows = most_starting_rows(sweep);
   const auto r = static_cast<double>(rows + 1);
@@ -44,17 +48,18 @@ TowerBlocks random_cut(const Sweep& sweep, const TurnRowGrid& grid) {
     // There are points enough to share out, and a point that is not cut needs no totals.
     most_towers = std::max(most_towers, towers);
   }
-  return {sweep, most_towers, Plan::usual_chunk_size / (with_rows ? grid.cells() : grid.turns)};
+  return tower_blocks(sweep, most_towers,
+                      Plan::usual_chunk_size / (with_rows ? grid.cells() : grid.turns));
 }
 
-class RandomPlan : public Plan {
+// A point's tally is its histogram of lengths, and with row_density a list of row counts for each
+// turn.
+class RandomPlan : public SampledPlan {
  public:
   explicit RandomPlan(const Sweep& sweep)
-      : sweep_(sweep),
+      : SampledPlan(sweep, random_cut(sweep), TurnRowGrid(sweep).dimensions()),
         grid_(sweep),
-        towers_(sweep.setting(keys::towers)),
-        with_rows_(sweep.stores("row_density")),
-        blocks_(random_cut(sweep, grid_)) {
+        with_rows_(sweep.stores("row_density")) {
     if (with_rows_ && sweep.axis(keys::layers).greatest().numerator > most_rows_for_row_tally) {
       sweep.refuse("layers",
                    fmt::format("row_density can be stored for at most {} layers; use fewer, "
@@ -63,130 +68,115 @@ class RandomPlan : public Plan {
     }
   }
 
-  std::vector<Axis> dimensions(const Totals& /*totals*/) const override {
-    std::vector<Axis> scales = grid_.dimensions();
-    scales.push_back(Axis::counting("tower", towers_));
-    return scales;
-  }
-
-  int64_t chunk_size(std::string_view dataset) const override {
-    if (dataset == "turns") return blocks_.tower_chunk_size();
-    if (dataset.starts_with("row_density")) return blocks_.point_chunk_size(grid_.cells());
-    return blocks_.point_chunk_size(dataset == "turns_histogram" ? grid_.turns : 1);
-  }
-
-  double items() const override {
-    return static_cast<double>(sweep_.points()) * static_cast<double>(towers_);
-  }
-
-  Memory memory() const override {
-    const auto turns = static_cast<double>(grid_.turns);
-    const double tally = with_rows_ ? 8 * static_cast<double>(grid_.cells()) : 0;
-    const double buffers = 8.0 * usual_chunk_size * (with_rows_ ? 3 : 1);
-    const double lengths =
-        sweep_.stores("turns") ? 4 * static_cast<double>(blocks_.tower_chunk_size()) : 0;
-    if (blocks_.hold_whole_points()) return {tally + buffers + lengths, 0};
-    // Games reach about 40% of the cells, and each of those has two totals.
-    const double totals = 8 * turns + (with_rows_ ? 0.8 * tally + 100 * turns : 100);
-    return {tally + totals + lengths, totals * static_cast<double>(sweep_.points()) + buffers};
-  }
-
-  int64_t blocks() const override { return blocks_.count(); }
-
-  double weight(int64_t block) const override {
-    const Range points = blocks_.points(block);
-    const int64_t rows = starting_rows_at(sweep_, points.begin + points.size() / 2);
-    // Few towers cost as much as a whole vector of them.
-    const auto towers = static_cast<double>(std::max<int64_t>(blocks_.towers(block).size(), 256));
-    const auto values = static_cast<double>(grid_.turns + (with_rows_ ? grid_.cells() : 0));
-    return static_cast<double>(points.size()) * (towers * nanoseconds_per_tower(rows, with_rows_) +
-                                                 (blocks_.hold_whole_points() ? 3 * values : 0));
-  }
-
-  void compute(int64_t block, BlockOutput& output) const override {
-    const Range points = blocks_.points(block);
-    const Range towers = blocks_.towers(block);
-    std::vector<int64_t> histograms(points.size() * grid_.turns);
-    std::vector<int32_t> turns(sweep_.stores("turns") ? points.size() * towers.size() : 0);
-    std::optional<DensityWriter> densities;
-    if (with_rows_ && blocks_.hold_whole_points()) {
-      densities.emplace(output, sweep_, chunk_size("row_density"), points.begin);
-    }
-
-    for (int64_t i = 0; i < points.size(); ++i) {
-      const RandomPoint point = RandomPoint::of(sweep_, points.begin + i);
-      std::optional<RowTally> rows;
-      if (with_rows_) rows.emplace(point.rows);
-      for (int64_t done = 0; done < towers.size(); done += towers_per_poll) {
-        const int64_t offset = i * towers.size() + done;
-        output.poll(static_cast<double>(offset) /
-                    static_cast<double>(points.size() * towers.size()));
-        const Range some{towers.begin + done,
-                         std::min(towers.begin + done + towers_per_poll, towers.end)};
-        const LengthTally lengths{std::span(histograms).subspan(i * grid_.turns, grid_.turns),
-                                  std::span(turns).subspan(turns.empty() ? 0 : offset)};
-        if (rows) {
-          tally_lengths_and_rows(point, some, lengths, *rows);
-        } else {
-          tally_lengths(point, some, lengths);
+  void tally(std::span<const Stretch> stretches, Totals& totals, SampleValues& values,
+             BlockOutput& output) const override {
+    const std::span<int32_t> turns = values.empty() ? std::span<int32_t>() : values.at("turns");
+    for (size_t i = 0; i < stretches.size(); ++i) {
+      const auto& [index, towers, offset] = stretches[i];
+      const RandomPoint point = RandomPoint::of(sweep_, index);
+      std::vector<int64_t> histogram(grid_.turns);
+      for (int64_t first = 0; first < towers.size(); first += towers_per_row_tally) {
+        std::optional<RowTally> rows;
+        if (with_rows_) rows.emplace(point.rows);
+        const int64_t end = std::min(first + towers_per_row_tally, towers.size());
+        for (int64_t done = first; done < end; done += towers_per_poll) {
+          const double share = static_cast<double>(done) / static_cast<double>(towers.size());
+          output.poll((static_cast<double>(i) + share) / static_cast<double>(stretches.size()));
+          const Range some{towers.begin + done,
+                           towers.begin + std::min(done + towers_per_poll, end)};
+          const LengthTally lengths{histogram, turns.subspan(turns.empty() ? 0 : offset + done)};
+          if (rows) {
+            tally_lengths_and_rows(point, some, lengths, *rows);
+          } else {
+            tally_lengths(point, some, lengths);
+          }
         }
+        if (rows) add_rows(*rows, index, totals);
       }
-      if (rows) hand_over(*rows, points.begin + i, densities, output.totals);
-    }
-
-    if (!turns.empty()) output.put("turns", points.begin * towers_ + towers.begin, turns);
-    if (blocks_.hold_whole_points()) {
-      put_turn_statistics(output, points.begin, grid_.turns, histograms);
-    } else {
-      output.totals.add("lengths", points.begin, histograms);
+      totals.add("lengths", index, histogram);
     }
   }
 
-  void finish(const Totals& totals, Output& output) const override {
-    if (blocks_.hold_whole_points()) return;
-    for (int64_t group = 0; group < blocks_.point_groups().count(); ++group) {
-      const Range points = blocks_.point_groups().range(group);
-      std::vector<int64_t> histograms;
-      for (int64_t point = points.begin; point < points.end; ++point) {
-        const std::span<const int64_t> histogram = totals.at("lengths", point);
-        histograms.insert(histograms.end(), histogram.begin(), histogram.end());
-      }
-      put_turn_statistics(output, points.begin, grid_.turns, histograms);
-    }
-    if (!with_rows_) return;
-    DensityWriter densities(output, sweep_, chunk_size("row_density"), 0);
-    for (int64_t key = 0, end = sweep_.points() * grid_.turns; key < end; ++key) {
-      densities.add_turn(totals.at("rows", key));
-    }
+  Moments moments(std::string_view dataset, const Totals& totals, int64_t point) const override {
+    return turn_moments(dataset, totals.at("lengths", point));
   }
 
-  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(sweep_, stored,
-                          {"mean_turns", "mean_turns_stderr", "first_player_win_chance"});
+  int64_t samples_tallied(const Totals& totals, int64_t point) const override {
+    const std::span<const int64_t> histogram = totals.at("lengths", point);
+    return std::reduce(histogram.begin(), histogram.end());
+  }
+
+  double nanoseconds(int64_t point, int64_t samples) const override {
+    // Few towers cost as much as a whole vector of them.
+    const auto towers = static_cast<double>(std::max<int64_t>(samples, 256));
+    const auto values = static_cast<double>(grid_.turns + (with_rows_ ? grid_.cells() : 0));
+    return towers * nanoseconds_per_tower(starting_rows_at(sweep_, point), with_rows_) + 3 * values;
   }
 
   std::string audit(Audit& audit) const override { return audit_random_towers(sweep_, audit); }
 
  private:
-  // Writes a whole point's densities, or adds a part's counts to the totals.
-  void hand_over(RowTally& rows, int64_t point, std::optional<DensityWriter>& densities,
-                 Totals& totals) const {
-    std::vector<int64_t> counts;
-    for (int64_t turn = 0; turn < grid_.turns; ++turn) {
-      unpack_row_counts(turn < rows.turns() ? rows.after(turn) : std::span<uint64_t>{}, counts);
-      if (densities) {
-        densities->add_turn(counts);
-      } else if (!counts.empty()) {
-        totals.add("rows", point * grid_.turns + turn, counts);
-      }
+  void put_tallies(Range points, const Totals& totals, Output& output) const override {
+    put_lists("turns_histogram", "lengths", points, totals, output);
+    if (!with_rows_) return;
+    DensityWriter densities(output, sweep_, chunk_size("row_density"), points.begin);
+    for (int64_t point = points.begin; point < points.end; ++point) {
+      const DensityScale scale{samples_tallied(totals, point),
+                               sweep_.at(keys::side_chance, point).to_double()};
+      for (int64_t turn = 0; turn < grid_.turns; ++turn)
+        densities.add_turn(scale, totals.at("rows", point * grid_.turns + turn));
     }
   }
 
-  const Sweep& sweep_;
+  static DensityScale scale_of(const EarlierPoint& earlier) {
+    return {samples_at(*earlier.sweep, *earlier.stored, earlier.point),
+            earlier.sweep->at(keys::side_chance, earlier.point).to_double()};
+  }
+
+  bool can_restore(const EarlierPoint& earlier) const override {
+    return !with_rows_ || scale_of(earlier).determines_counts();
+  }
+
+  void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
+    restore_list("turns_histogram", "lengths", earlier, point, totals);
+    if (!with_rows_) return;
+    const DensityScale scale = scale_of(earlier);
+    const int64_t rows = starting_rows_at(sweep_, point);
+    const int64_t width = TurnRowGrid(*earlier.sweep).rows;
+    for (int64_t turn = 0; turn <= 6 * rows; ++turn) {
+      const int64_t first = earlier.positions_in("row_density").begin + turn * width;
+      const Range cells{first, first + rows + turn / 3};
+      const std::vector<double> means = earlier.stored->reals("row_density", cells);
+      if (std::ranges::count(means, 0.0) == cells.size()) continue;  // no tower was still playing
+      totals.add("rows", point * grid_.turns + turn,
+                 scale.counts_behind(means, earlier.stored->reals("row_density_stderr", cells)));
+    }
+  }
+
+  double kernel_bytes() const override {
+    return with_rows_ ? 8 * static_cast<double>(grid_.cells()) : 0;
+  }
+
+  // Games reach about 40% of the cells, and each of those has two counts.
+  double tally_bytes() const override {
+    const auto turns = static_cast<double>(grid_.turns);
+    return 8 * turns + (with_rows_ ? 0.8 * kernel_bytes() + 100 * turns : 100);
+  }
+
+  std::vector<std::string> headline_datasets() const override {
+    return {"mean_turns", "mean_turns_stderr", "first_player_win_chance"};
+  }
+
+  void add_rows(RowTally& rows, int64_t point, Totals& totals) const {
+    std::vector<int64_t> counts;
+    for (int64_t turn = 0; turn < rows.turns(); ++turn) {
+      unpack_row_counts(rows.after(turn), counts);
+      if (!counts.empty()) totals.add("rows", point * grid_.turns + turn, counts);
+    }
+  }
+
   TurnRowGrid grid_;
-  int64_t towers_;
   bool with_rows_;
-  TowerBlocks blocks_;
 };
 
 std::vector<Dataset> random_datasets() {
@@ -206,20 +196,21 @@ std::vector<Dataset> random_datasets() {
 }  // namespace
 
 const Study& random_study() {
-  static const Study study{
-      .name = "jenga.random",
-      .help = "Plays random games of Jenga with a tower that never falls.",
-      .item = "towers",
-      .parameters = {layers_parameter(most_rows_for_lengths), rules_parameter(), policy_parameter(),
-                     side_chance_parameter(), towers_parameter()},
-      .datasets = random_datasets(),
-      .limits = {fmt::format("row_density can be stored for at most {} layers. Each thread then "
-                             "needs about 260 * layers^2 bytes.",
-                             most_rows_for_row_tally)},
-      .example = {.keys = "layers = [6, 18]\npolicy = [\"block\", \"remaining\"]\ntowers = 1.5e5\n"
-                          "store = [\"row_density\", \"turns\"]\n",
-                  .digest = "a06d0bacf4f721b2"},
-      .plan = make_plan<RandomPlan>};
+  static const Study study = sampled(
+      {.name = "jenga.random",
+       .help = "Plays random games of Jenga with a tower that never falls.",
+       .item = "towers",
+       .parameters = {layers_parameter(most_rows_for_lengths), rules_parameter(),
+                      policy_parameter(), side_chance_parameter(), towers_parameter()},
+       .datasets = random_datasets(),
+       .limits = {fmt::format("row_density can be stored for at most {} layers. Each thread then "
+                              "needs about 260 * layers^2 bytes.",
+                              most_rows_for_row_tally)},
+       .example = {.keys = "layers = [6, 18]\npolicy = [\"block\", \"remaining\"]\ntowers = 1.5e5\n"
+                           "store = [\"row_density\", \"turns\"]\n",
+                   .digest = "a06d0bacf4f721b2"},
+       .plan = make_plan<RandomPlan>},
+      "tower", "mean_turns");
   return study;
 }
 

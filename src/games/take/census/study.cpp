@@ -36,6 +36,16 @@ Census gathered(const Totals& totals, int64_t point) {
   return census;
 }
 
+Census restored(const EarlierPoint& earlier) {
+  Census census;
+  for (const auto& [name, member] : census_numbers) census.*member = earlier.whole(name);
+  if (census.longest_period > 0) {
+    census.longest_period_moves = typed<Moves>(
+        parse_value(earlier.text("longest_period_moves"), finite_moves_parameter(""), "--reuse"));
+  }
+  return census;
+}
+
 class CensusPlan : public Plan {
  public:
   explicit CensusPlan(const Sweep& sweep) : sweep_(sweep) {
@@ -75,7 +85,10 @@ class CensusPlan : public Plan {
     const int64_t index = point_of(block);
     const CensusPoint& point = points_[index];
     const int64_t part = block - (block_ends_[index] - point.parts());
-    contribute(point.census_of_part(part, [&](double share) { output.poll(share); }), index,
+    const std::optional<EarlierPoint> earlier = output.earlier(index);
+    if (earlier && part > 0) return;
+    const Poll poll = [&](double share) { output.poll(share); };
+    contribute(earlier ? restored(*earlier) : point.census_of_part(part, poll), index,
                output.totals);
   }
 

@@ -65,6 +65,7 @@ class FairnessPlan : public Plan {
     const Tiling pieces({count}, range == nullptr ? count : usual_chunk_size);
     std::vector<double> values;
     for (int64_t index = games.begin; index < games.end; ++index) {
+      const std::optional<EarlierPoint> earlier = output.earlier(index * count);
       Walk walk(game(index), greatest_pile_, [&](double share) {
         output.poll((static_cast<double>(index - games.begin) + share) /
                     static_cast<double>(games.size()));
@@ -73,7 +74,11 @@ class FairnessPlan : public Plan {
         const Range piece = pieces.range(falls ? pieces.count() - 1 - turn : turn);
         values.resize(values.size() + piece.size());
         const std::span<double> row = std::span(values).last(piece.size());
-        for (int64_t i = 0; i < piece.size(); ++i) {
+        if (earlier) {
+          const Range positions{earlier->point + piece.begin, earlier->point + piece.end};
+          std::ranges::copy(earlier->stored->reals(chances, positions), row.begin());
+        }
+        for (int64_t i = 0; !earlier && i < piece.size(); ++i) {
           const int64_t at = range == nullptr ? listed_rising_[i]
                              : falls          ? piece.size() - 1 - i
                                               : i;
@@ -84,6 +89,10 @@ class FairnessPlan : public Plan {
         values.clear();
       }
     }
+  }
+
+  std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const override {
+    return other_axis(keys::pile.name, earlier, ours);
   }
 
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {

@@ -10,7 +10,7 @@
 namespace parlour::take {
 namespace {
 
-// A block is a run of sets, with every sequence for each.
+// A block is a run of sets, with every sequence for each, or with its own where they are linked.
 class PeriodsPlan : public Plan {
  public:
   explicit PeriodsPlan(const Sweep& sweep)
@@ -18,17 +18,18 @@ class PeriodsPlan : public Plan {
         sets_(sweep.axis(keys::moves)),
         sizes_(sizes_of(sets_)),
         max_piles_(sweep.setting(keys::max_piles)),
-        points_(sweep.points()) {
-    for (int64_t point = 0; point < sweep.axis(keys::sequence).size(); ++point) {
-      sequences_.push_back(sweep.at(keys::sequence, point));
-    }
+        points_(sweep.points()),
+        width_(points_ / sets_.size()) {
+    const Axis& sequences = sweep.axis(keys::sequence);
+    for (int64_t i = 0; i < sequences.size(); ++i)
+      sequences_.push_back(typed<Sequence>(sequences.value(i)));
     const bool with_grundy = std::ranges::count(sequences_, Sequence::grundy) > 0;
     dearest_ = with_grundy ? Sequence::grundy : Sequence::wins;
     sets_in_block_ = sets_in_block(sizes_, dearest_);
   }
 
   int64_t chunk_size(std::string_view /*dataset*/) const override {
-    return sets_in_block_ * std::ssize(sequences_);
+    return sets_in_block_ * width_;
   }
   double items() const override { return static_cast<double>(points_); }
   Memory memory() const override {
@@ -37,28 +38,45 @@ class PeriodsPlan : public Plan {
   }
 
   int64_t blocks() const override { return divide_up(sets_.size(), sets_in_block_); }
-  double weight(int64_t block) const override { return static_cast<double>(sets_of(block).size()); }
+  double weight(int64_t block) const override {
+    return static_cast<double>(sets_of(block).size() * width_) * rough_set_time(sizes_, dearest_);
+  }
 
   void compute(int64_t block, BlockOutput& output) const override {
     const Range sets = sets_of(block);
-    const int64_t width = std::ssize(sequences_);
-    std::vector<int64_t> preperiods(sets.size() * width);
-    std::vector<int64_t> periods(preperiods.size());
-    for (int64_t column = 0; column < width; ++column) {
-      SetReader reader(sets_, sets.begin);
-      const std::vector<Periodicity> found = periodicities_of(
-          [&]() -> const Moves& { return std::get<Moves>(reader.next()); }, sets.size(),
-          sizes_.largest_move, sequences_[column], max_piles_,
-          [&](double share) {
-            output.poll((static_cast<double>(column) + share) / static_cast<double>(width));
-          });
-      for (int64_t row = 0; row < sets.size(); ++row) {
-        preperiods[row * width + column] = found[row].preperiod;
-        periods[row * width + column] = found[row].period;
+    const Range points{sets.begin * width_, sets.end * width_};
+    std::vector<int64_t> preperiods(points.size());
+    std::vector<int64_t> periods(points.size());
+    std::map<Sequence, std::vector<int64_t>> unknown;  // places in those lists
+    for (int64_t i = 0; i < points.size(); ++i) {
+      if (const std::optional<EarlierPoint> earlier = output.earlier(points.begin + i)) {
+        preperiods[i] = earlier->whole("preperiod");
+        periods[i] = earlier->whole("period");
+      } else {
+        unknown[sequence_at(points.begin + i)].push_back(i);
       }
     }
-    output.put("preperiod", sets.begin * width, preperiods);
-    output.put("period", sets.begin * width, periods);
+    double sequences_done = 0;
+    for (const auto& [sequence, places] : unknown) {
+      const std::vector<Periodicity> found =
+          search(sets.begin, sequence, places, [&](double share) {
+            output.poll(share < 0 ? unknown_share
+                                  : (sequences_done + share) / static_cast<double>(unknown.size()));
+          });
+      for (size_t i = 0; i < places.size(); ++i) {
+        preperiods[places[i]] = found[i].preperiod;
+        periods[places[i]] = found[i].period;
+      }
+      ++sequences_done;
+    }
+    output.put("preperiod", points.begin, preperiods);
+    output.put("period", points.begin, periods);
+  }
+
+  std::optional<std::string> objection_to(const Sweep& /*earlier*/,
+                                          const Sweep& /*ours*/) const override {
+    if (sets_.is_listed() || sizes_.largest_move > largest_move_in_lanes) return std::nullopt;
+    return "sets this small cost less to compute than to look up";
   }
 
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
@@ -78,8 +96,7 @@ class PeriodsPlan : public Plan {
                          audit.stored.whole("period", point)};
       // What lies beyond the reach of the literal rules must at least not show up within it.
       if (reach < max_piles_) stored = stored.within(reach);
-      const Periodicity by_rules =
-          literal_periodicity(moves, sequences_[point % std::ssize(sequences_)], reach);
+      const Periodicity by_rules = literal_periodicity(moves, sequence_at(point), reach);
       const std::string item = sweep_.point_text(point);
       audit.expect_equal("preperiod", item, stored.preperiod, by_rules.preperiod);
       audit.expect_equal("period", item, stored.period, by_rules.period);
@@ -88,6 +105,24 @@ class PeriodsPlan : public Plan {
   }
 
  private:
+  Sequence sequence_at(int64_t point) const { return sequences_[point % std::ssize(sequences_)]; }
+
+  // For the points at these rising places, counted from the first point of `first_set`.
+  std::vector<Periodicity> search(int64_t first_set, Sequence sequence,
+                                  std::span<const int64_t> places, const Poll& poll) const {
+    SetReader reader(sets_, first_set);
+    int64_t sets_read = 0;
+    auto place = places.begin();
+    const auto next_set = [&]() -> const Moves& {
+      for (; sets_read < *place / width_; ++sets_read) reader.next();
+      ++place;
+      ++sets_read;
+      return std::get<Moves>(reader.next());
+    };
+    return periodicities_of(next_set, std::ssize(places), sizes_.largest_move, sequence, max_piles_,
+                            poll);
+  }
+
   Range sets_of(int64_t block) const {
     const int64_t first = block * sets_in_block_;
     return {first, first + std::min(sets_in_block_, sets_.size() - first)};
@@ -98,6 +133,7 @@ class PeriodsPlan : public Plan {
   SetSizes sizes_;
   int64_t max_piles_;
   int64_t points_;
+  int64_t width_;  // the points of each set
   std::vector<Sequence> sequences_;
   Sequence dearest_;
   int64_t sets_in_block_;

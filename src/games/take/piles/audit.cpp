@@ -72,9 +72,9 @@ class RowAudit {
         piles_(request.piles),
         audit_(audit),
         row_(row),
-        set_index_(row / std::ssize(request.wins_sequences)),
+        set_index_(row / request.conventions),
         set_(request.sets.value(set_index_)),
-        sequence_(request.wins_sequences[row % std::ssize(request.wins_sequences)]),
+        sequence_(request.sequence_of(row)),
         wins_(set_, sequence_, request.greatest_pile),
         reached_(reached_by(wins_, piles_)) {}
 
@@ -144,7 +144,7 @@ class RowAudit {
 }  // namespace
 
 std::string audit_piles(const PilesRequest& request, Audit& audit) {
-  const int64_t rows = request.sets.size() * std::ssize(request.wins_sequences);
+  const int64_t rows = request.sets.size() * request.conventions;
   const int64_t samples = std::min(rows, audit.samples);
   int64_t piles = 0;
   for (int64_t sample = 0; sample < samples; ++sample) {

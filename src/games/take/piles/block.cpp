@@ -25,6 +25,8 @@ class Gathered {
  public:
   Gathered(std::string_view dataset, BlockOutput& output) : dataset_(dataset), output_(output) {}
 
+  std::string_view dataset() const { return dataset_; }
+
   template <class Lookup>
   void append(int64_t first, std::span<const int64_t> positions, Lookup lookup) {
     if (values_.empty()) first_ = first;
@@ -58,16 +60,19 @@ class PilesBlock {
 
   std::vector<int64_t> run(Range sets) {
     std::vector<int64_t> losing;
-    const int64_t conventions = std::ssize(request_.wins_sequences);
+    const int64_t conventions = request_.conventions;
     SetReader reader(request_.sets, sets.begin);
     for (int64_t index = sets.begin; index < sets.end; ++index) {
       const Value& set = reader.next();
       const PilesCost cost(request_, set, piles_.size());
       share_of_a_nanosecond_ = 1 / (cost.time * static_cast<double>(sets.size()));
       share_done_ = static_cast<double>(index - sets.begin) / static_cast<double>(sets.size());
-      if (request_.stores_grundy) add_grundy(set, cost, index);
+      if (request_.stores_grundy && !copy_grundy(index)) add_grundy(set, cost, index);
       for (int64_t i = 0; i < conventions; ++i) {
-        losing.push_back(add_wins(set, cost, request_.wins_sequences[i], index * conventions + i));
+        const int64_t row = index * conventions + i;
+        const std::optional<EarlierPoint> earlier = output_.earlier(row * request_.piles.size());
+        losing.push_back(earlier ? copy_wins(*earlier, row)
+                                 : add_wins(set, cost, request_.sequence_of(row), row));
       }
     }
     put();
@@ -80,6 +85,40 @@ class PilesBlock {
     const double before = share_done_;
     share_done_ += nanoseconds * share_of_a_nanosecond_;
     return [this, before](double share) { output_.poll(before + share * (share_done_ - before)); };
+  }
+
+  // Appends this block's piles of a row of an earlier dataset, whose pile axis is the same.
+  template <class Number>
+  void copy_row(const Stored& stored, int64_t their_row, int64_t row, Gathered<Number>& gathered) {
+    const int64_t piles = request_.piles.size();
+    for (int64_t first = piles_.begin; first < piles_.end; first += Plan::usual_chunk_size) {
+      const int64_t end = std::min(first + Plan::usual_chunk_size, piles_.end);
+      const std::vector<int64_t> values =
+          stored.wholes(gathered.dataset(), {their_row * piles + first, their_row * piles + end});
+      gathered.append(row * piles + first, values,
+                      [](int64_t value) { return static_cast<Number>(value); });
+      if (!in_one_piece_) gathered.put();
+      output_.poll(share_done_);
+    }
+  }
+
+  bool copy_grundy(int64_t set) {
+    for (int64_t row = set * request_.conventions; row < (set + 1) * request_.conventions; ++row) {
+      const std::optional<EarlierPoint> earlier = output_.earlier(row * request_.piles.size());
+      if (!earlier) continue;
+      copy_row(*earlier->stored, earlier->sweep->index_at(earlier->point, keys::moves.name), set,
+               grundy_);
+      return true;
+    }
+    return false;
+  }
+
+  // The slice that begins a row brings in its whole count of losing piles.
+  int64_t copy_wins(const EarlierPoint& earlier, int64_t row) {
+    const int64_t their_row = earlier.point / request_.piles.size();
+    if (request_.stores_wins) copy_row(*earlier.stored, their_row, row, wins_);
+    if (request_.stores_moves) copy_row(*earlier.stored, their_row, row, moves_);
+    return piles_.begin == 0 ? earlier.stored->whole("losing_piles", their_row) : 0;
   }
 
   void add_grundy(const Value& set, const PilesCost& cost, int64_t row) {
@@ -156,12 +195,13 @@ PilesRequest::PilesRequest(const Sweep& asked)
       piles(asked.axis(keys::pile)),
       greatest_pile(piles.greatest().numerator),
       max_piles(asked.setting(keys::max_piles)),
+      conventions(asked.points() / piles.size() / sets.size()),
       stores_wins(asked.stores("first_player_wins")),
       stores_moves(asked.stores("winning_move")),
-      stores_grundy(asked.stores("grundy")) {
-  for (int64_t index = 0; index < asked.axis(keys::convention).size(); ++index) {
-    wins_sequences.push_back(wins_under(asked.at(keys::convention, index * piles.size())));
-  }
+      stores_grundy(asked.stores("grundy")) {}
+
+Sequence PilesRequest::sequence_of(int64_t row) const {
+  return wins_under(sweep.at(keys::convention, row * piles.size()));
 }
 
 TableShape PilesRequest::shape_or_refuse(const Value& set, Sequence sequence,
@@ -193,7 +233,7 @@ PilesCost::PilesCost(const PilesRequest& request, const Value& set, int64_t pile
   const double rows_of_wins = request.stores_wins || request.stores_moves ? 1 : 0;
   const double values = time_for_a_value * static_cast<double>(piles);
   time = (request.stores_grundy ? grundy_table + values : 0) +
-         static_cast<double>(request.wins_sequences.size()) *
+         static_cast<double>(request.conventions) *
              (wins_table * (request.stores_moves ? 2 : 1) + rows_of_wins * values);
 
   const bool tables_moves = tables_winning_moves(request, set, piles, table_piles);

@@ -14,12 +14,15 @@ struct PilesRequest {
   // Refuses a pile that is out of reach.
   TableShape shape_or_refuse(const Value& set, Sequence sequence, const Poll& poll) const;
 
+  // A row is the piles of one set under one convention.
+  Sequence sequence_of(int64_t row) const;
+
   const Sweep& sweep;
   const Axis& sets;
   const Axis& piles;
   int64_t greatest_pile;
   int64_t max_piles;
-  std::vector<Sequence> wins_sequences;  // one for each convention
+  int64_t conventions;  // for each set: 1 where they are linked
   bool stores_wins;
   bool stores_moves;
   bool stores_grundy;

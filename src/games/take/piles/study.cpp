@@ -12,10 +12,7 @@ namespace {
 class PilesPlan : public Plan {
  public:
   explicit PilesPlan(const Sweep& sweep)
-      : request_(sweep),
-        points_(sweep.points()),
-        conventions_(std::ssize(request_.wins_sequences)),
-        cut_(sweep) {
+      : request_(sweep), points_(sweep.points()), conventions_(request_.conventions), cut_(sweep) {
     refuse_early();
   }
 
@@ -64,6 +61,11 @@ class PilesPlan : public Plan {
     if (!losing.empty()) output.put("losing_piles", 0, losing);
   }
 
+  std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const override {
+    if (auto objection = other_axis(keys::pile.name, earlier, ours)) return objection;
+    return Plan::objection_to(earlier, ours);
+  }
+
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
     const Sweep& sweep = request_.sweep;
     const int64_t piles = request_.piles.size();
@@ -87,14 +89,16 @@ class PilesPlan : public Plan {
   void refuse_early() const {
     if (request_.greatest_pile <= std::min(request_.max_piles, most_table_piles - 1)) return;
     double steps_left = 1e7;
-    for (const Value& set : telling_sets(request_.sets)) {
+    for (const int64_t index : spread_indices(
+             request_.sets.size(), request_.sets.is_listed() ? request_.sets.size() : 2)) {
+      const Value set = request_.sets.value(index);
       if (const auto* moves = std::get_if<Moves>(&set)) {
         steps_left -= static_cast<double>(request_.max_piles + moves->back()) *
                       static_cast<double>(moves->size());
         if (steps_left < 0) continue;
       }
-      for (const Sequence sequence : request_.wins_sequences) {
-        request_.shape_or_refuse(set, sequence, never_stop);
+      for (int64_t row = index * conventions_; row < (index + 1) * conventions_; ++row) {
+        request_.shape_or_refuse(set, request_.sequence_of(row), never_stop);
       }
       if (request_.stores_grundy) request_.shape_or_refuse(set, Sequence::grundy, never_stop);
     }

@@ -1,0 +1,176 @@
+#include "engine/schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "journal/shards.hpp"
+
+namespace parlour {
+namespace {
+
+Stage weighed(Stage stage, const Plan& plan) {
+  const std::vector<int64_t> turns = spread_indices(stage.turns, 16);
+  for (const int64_t turn : turns) {
+    stage.nanoseconds += plan.weight(stage.block_in_turn(turn)) * static_cast<double>(stage.turns) /
+                         static_cast<double>(turns.size());
+  }
+  return stage;
+}
+
+// Ranks add up doubles, which hold the sums of 32-bit pieces exactly.
+void add_up(std::vector<Moments>& all, Team& team) {
+  if (team.size == 1) return;
+  std::vector<double> pieces;
+  for (const Moments& moments : all) {
+    for (const int128_t number : {int128_t{moments.count}, moments.sum, moments.sum_of_squares}) {
+      for (int shift = 0; shift < 128; shift += 32)
+        pieces.push_back(static_cast<uint32_t>(number >> shift));
+    }
+  }
+  pieces = team.sum(std::move(pieces));
+  auto piece = pieces.begin();
+  const auto next_number = [&] {
+    uint128_t number = 0;
+    for (int shift = 0; shift < 128; shift += 32)
+      number += static_cast<uint128_t>(*piece++) << shift;
+    return static_cast<int128_t>(number);
+  };
+  for (Moments& moments : all)
+    moments = {static_cast<int64_t>(next_number()), next_number(), next_number()};
+}
+
+}  // namespace
+
+Schedule::Schedule(const Job& job, const std::vector<SavedBlocks>& saved) : job_(job) {
+  for (int64_t sweep = 0; sweep < std::ssize(job.sweeps); ++sweep) {
+    if (job.sweeps[sweep].ladder() != nullptr) {
+      climbs_[sweep] = begin_climb(sweep, saved[sweep]);
+    } else {
+      add_stages(sweep);
+    }
+  }
+}
+
+void Schedule::add_stages(int64_t sweep) {
+  const PlannedSweep& planned = job_.sweeps[sweep];
+  const Plan& plan = *planned.plan;
+  const int64_t slices = planned.sampled() != nullptr ? planned.sampled()->blocks_per_point() : 0;
+  if (slices == 0) {
+    stages_.push_back(weighed({sweep, plan.blocks(), [](int64_t turn) { return turn; }}, plan));
+    return;
+  }
+  const int64_t points = planned.sweep.points();
+  const Stage first = weighed({sweep, points, [=](int64_t turn) { return turn * slices; }}, plan);
+  Stage rest = weighed({sweep, plan.blocks() - points,
+                        [=](int64_t turn) { return turn % points * slices + 1 + turn / points; }},
+                       plan);
+  rest.nanoseconds += first.nanoseconds;
+  stages_.insert(stages_.end(), {first, rest});
+}
+
+// A rung is begun only once the one below has failed, so any saved block shows how far a point has
+// come. A settled point has its last block saved, and lacks others only if they were lost.
+Schedule::Climb Schedule::begin_climb(int64_t sweep, const SavedBlocks& saved) const {
+  const PlannedSweep& planned = job_.sweeps[sweep];
+  const Ladder& ladder = *planned.ladder();
+  Climb climb;
+  for (int64_t point = 0; point < planned.sweep.points(); ++point) {
+    const Range blocks{point * ladder.slices(), (point + 1) * ladder.slices()};
+    if (!is_due(job_.header, sweep, blocks.begin)) continue;
+    ++climb.points;
+    int rung = ladder.rung_of(saved.counted.last_in(blocks).value_or(blocks.begin) - blocks.begin);
+    if (const auto found = planned.earlier.find(*planned.plan, point)) {
+      const EarlierPoint& earlier = found->point;
+      rung = std::max(
+          rung, ladder.rung_that_holds(samples_at(*earlier.sweep, *earlier.stored, earlier.point)));
+    }
+    const int64_t first_block = saved.counted.first_missing_in(blocks);
+    if (first_block < blocks.end) climb.open.push_back({point, rung, first_block});
+  }
+  return climb;
+}
+
+Stage Schedule::next_rungs(int64_t sweep) const {
+  const PlannedSweep& planned = job_.sweeps[sweep];
+  const Ladder& ladder = *planned.ladder();
+  std::vector<int64_t> last_blocks;
+  std::vector<int64_t> last_turns;
+  int64_t turns = 0;
+  for (const auto& [point, rung, first_block] : climbs_.at(sweep).open) {
+    const int64_t end = point * ladder.slices() + ladder.slices_up_to(rung);
+    turns += end - first_block;
+    last_blocks.push_back(end - 1);
+    last_turns.push_back(turns - 1);
+  }
+  const auto block_in_turn = [last_blocks, last_turns](int64_t turn) {
+    const auto i = std::ranges::lower_bound(last_turns, turn) - last_turns.begin();
+    return last_blocks[i] - (last_turns[i] - turn);
+  };
+  return weighed({sweep, turns, block_in_turn}, *planned.plan);
+}
+
+std::vector<Stage> Schedule::next_batch() {
+  std::vector<Stage> rungs;
+  for (const auto& [sweep, climb] : climbs_) {
+    if (!climb.open.empty()) rungs.push_back(next_rungs(sweep));
+  }
+  // Dearer work waits until the rungs have grown as dear. Any within a moment's work go together.
+  constexpr double a_moment = 1e8;
+  const double most =
+      rungs.empty() ? INFINITY
+                    : 2 * std::ranges::min(rungs, {}, &Stage::nanoseconds).nanoseconds + a_moment;
+  const auto is_cheap = [&](const Stage& stage) { return stage.nanoseconds <= most; };
+
+  std::vector<Stage> batch;
+  std::ranges::copy_if(stages_, std::back_inserter(batch), is_cheap);
+  std::erase_if(stages_, is_cheap);
+  for (Stage& stage : rungs) {
+    climbs_.at(stage.sweep).is_in_batch = is_cheap(stage);
+    if (is_cheap(stage)) batch.push_back(std::move(stage));
+  }
+  std::ranges::stable_sort(batch, {}, &Stage::nanoseconds);
+  return batch;
+}
+
+int64_t Schedule::judge(JournalWriter& journal, Team& team) {
+  int64_t passed_over = 0;
+  for (auto& [sweep, climb] : climbs_) {
+    if (!std::exchange(climb.is_in_batch, false)) continue;
+    const PlannedSweep& planned = job_.sweeps[sweep];
+    const Ladder& ladder = *planned.ladder();
+    const Precision precision(planned.sweep);
+    std::vector<Moments> moments;
+    moments.reserve(climb.open.size());
+    for (const OpenPoint& each : climb.open) {
+      moments.push_back(planned.sampled()->moments(
+          precision.dataset(), journal.saved().sweeps[sweep].totals, each.point));
+    }
+    add_up(moments, team);
+
+    SweepProgress unneeded;
+    std::vector<OpenPoint> still_open;
+    for (size_t i = 0; i < moments.size(); ++i) {
+      const auto [point, rung, first_block] = climb.open[i];
+      const Range above{point * ladder.slices() + ladder.slices_up_to(rung),
+                        (point + 1) * ladder.slices()};
+      if (precision.is_met_by(moments[i])) {
+        unneeded.blocks.insert(above);
+      } else if (above.size() > 0) {
+        still_open.push_back({point, rung + 1, above.begin});
+      }
+    }
+    climb.open = std::move(still_open);
+    passed_over += unneeded.blocks.size();
+    if (team.leads()) journal.add_block(sweep, std::move(unneeded));
+  }
+  team.together([&] { journal.save(); });
+  return passed_over;
+}
+
+std::optional<Schedule::Settled> Schedule::settled(int64_t sweep) const {
+  const auto climb = climbs_.find(sweep);
+  if (climb == climbs_.end()) return std::nullopt;
+  return Settled{climb->second.points - std::ssize(climb->second.open), climb->second.points};
+}
+
+}  // namespace parlour

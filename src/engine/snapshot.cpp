@@ -1,0 +1,113 @@
+#include "engine/snapshot.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "engine/destination.hpp"
+#include "engine/metadata.hpp"
+#include "engine/open.hpp"
+#include "engine/publish.hpp"
+
+namespace parlour {
+namespace {
+
+Path folder_of(const Path& output) { return output.string() + ".partial"; }
+
+// The name of the run's output, for a .partial folder too.
+Path output_of(Path source) {
+  if (!source.has_filename()) source = source.parent_path();
+  return source.extension() == ".partial" ? source.replace_extension() : source;
+}
+
+// While a run replaces a result, its folder is the one to look at.
+Path journal_of(const Path& source) {
+  if (is_directory(source)) return source;
+  const Path output = output_of(source);
+  return read_header(folder_of(output)) ? folder_of(output) : output;
+}
+
+void check_output(const std::vector<Path>& sources, const RunOptions& options) {
+  const std::string name = options.output.string();
+  for (const Path& source : sources) {
+    if (weakly_canonical(absolute(output_of(source))) ==
+        weakly_canonical(absolute(options.output))) {
+      throw BadInput(name + " is the run's own file; choose another with -o");
+    }
+  }
+  if (exists(folder_of(options.output)))
+    throw BadInput(name + " is the output of another run; choose another file with -o");
+  if (!exists(options.output)) return;
+  if (!is_regular_file(options.output))
+    throw BadInput(name + " is not an ordinary file; choose another with -o");
+  if (options.overwrite || (is_hdf5(options.output) && is_snapshot(ResultFile(options.output))))
+    return;
+  throw BadInput(name +
+                 " exists already, and is no snapshot; choose another file with -o, or replace it "
+                 "with --overwrite");
+}
+
+void write_from_journals(const Path& draft, const std::vector<Path>& sources,
+                         const Studies& studies, const RunOptions& options) {
+  std::optional<Job> job;
+  std::optional<Recovered> sum;
+  std::vector<Journal> journals;
+  for (const Path& source : sources) {
+    const Path path = journal_of(source);
+    const std::optional<JournalHeader> header = read_header(path);
+    if (!header)
+      throw Failure(source.string() +
+                    " holds no saved progress; name a run's output, its .partial folder, or parts");
+    if (!job) {
+      Config config = parse_config(header->config, "the saved config", studies);
+      if (!is_directory(path)) config.metadata = metadata_of_part(path);
+      job.emplace(std::move(config));
+      job->header.reuse = header->reuse;
+      sum = {Progress(job->header), std::vector<IndexSet>(job->sweeps.size())};
+    }
+    if (const auto objection = difference(*header, *job, studies))
+      throw BadInput(source.string() + " " + *objection);
+    Recovered found = recover(path, *header, [] {});
+    if (!sum->progress.merge(std::move(found.progress))) {
+      throw BadInput(source.string() +
+                     " holds work that another source holds too; give each shard of one run once");
+    }
+    for (size_t i = 0; i < job->sweeps.size(); ++i)
+      sum->lacking_chunks[i].merge(std::move(found.lacking_chunks[i]));
+    journals.push_back({path, header->shard});
+  }
+  write_snapshot(draft, *job, *sum, journals, options);
+}
+
+void write_draft(const Path& draft, const std::vector<Path>& sources, const Studies& studies,
+                 const RunOptions& options) {
+  const Path first = journal_of(sources[0]);
+  if (sources.size() > 1 || !is_hdf5(first))
+    return write_from_journals(draft, sources, studies, options);
+  open_result(first);  // which fails on any other HDF5 file
+  copy_file(first, draft);
+  mark_as_snapshot(draft);
+}
+
+}  // namespace
+
+void snapshot(const std::vector<Path>& sources, const Studies& studies, const RunOptions& options) {
+  check_output(sources, options);
+  create_directories(absolute(options.output).parent_path());
+  const Path draft = fmt::format("{}.{}.draft", options.output.string(), unique_name());
+  // A run moves files as it starts and as it ends, and the next try sees where they have gone.
+  constexpr int tries = 3;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      write_draft(draft, sources, studies, options);
+      return put_in_place(draft, options.output);
+    } catch (const std::exception&) {
+      std::error_code never_made;
+      remove(draft, never_made);
+      if (attempt == tries) throw;
+    }
+  }
+}
+
+}  // namespace parlour

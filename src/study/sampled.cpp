@@ -1,0 +1,303 @@
+#include "study/sampled.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace parlour {
+namespace {
+
+std::optional<Ladder> ladder_of(const Sweep& sweep, const SampleCut& cut) {
+  if (!has_precision(sweep)) {
+    if (find_named(sweep.settings, sampling::precision_of) == nullptr) return std::nullopt;
+    sweep.refuse(sampling::precision_of,
+                 "no precision is asked for; add precision or absolute_precision");
+  }
+  for (const Dataset& dataset : sweep.study->datasets) {
+    if (!is_by_sample(*sweep.study, dataset) || !sweep.stores(dataset.name)) continue;
+    sweep.refuse("store", fmt::format("{} has a value for each {}, and under a precision points "
+                                      "differ in how many they get; take it out of `store`",
+                                      dataset.name, sweep.study->sample));
+  }
+  const std::string judged = Precision(sweep).dataset();
+  if (!sweep.stores(judged)) {
+    sweep.refuse(sampling::precision_of,
+                 fmt::format("{} is not stored; add it to `store`", judged));
+  }
+  return Ladder(samples_per_point(sweep), cut.samples_in_block);
+}
+
+void subtract(const Totals& some, Totals& all) {
+  for (const auto& [name, tally] : some.tallies()) {
+    for (auto [key, values] : tally.lists) {
+      for (int64_t& value : values) value = -value;
+      all.add(name, key, values);
+    }
+  }
+}
+
+// Names the points that stopped at the cap.
+std::string unmet_note(const Sweep& sweep, const Stored& stored) {
+  constexpr size_t most_named = 5;
+  const std::vector<int64_t> met = stored.wholes("precision_met", {0, sweep.points()});
+  const int64_t unmet = std::ranges::count(met, 0);
+  if (unmet == 0) return "Every point has the precision that was asked for.";
+  std::string note = fmt::format(
+      "{} of {} points fall short of the precision{}", with_commas(unmet),
+      with_commas(sweep.points()),
+      sweep.is_unfinished ? " so far"
+                          : fmt::format(" at the cap of {} {}",
+                                        with_commas(samples_per_point(sweep)), sweep.study->item));
+  std::vector<std::string> named_points;
+  for (int64_t point = 0; point < sweep.points() && named_points.size() < most_named; ++point) {
+    if (met[point] != 0) continue;
+    std::string& text = named_points.emplace_back("   ");
+    for (const Axis& axis : sweep.axes) {
+      if (axis.size() > 1)
+        text += fmt::format(" {}={}", axis.name(), label_of(sweep.value_at(point, axis.name())));
+    }
+  }
+  if (sweep.points() == 1) return note + ".";
+  return fmt::format("{}{}\n{}", note, unmet > std::ssize(named_points) ? ", such as:" : ":",
+                     fmt::join(named_points, "\n"));
+}
+
+}  // namespace
+
+Shape shape_with_samples(const Sweep& sweep) {
+  Shape shape = sweep.shape();
+  shape.push_back(samples_per_point(sweep));
+  if (size_of(shape)) return shape;
+  const std::string& item = sweep.study->item;
+  sweep.refuse(item,
+               fmt::format("the sweep has 2^63 {0} or more in all; use fewer {0} or points", item));
+}
+
+int64_t samples_at(const Sweep& sweep, const Stored& stored, int64_t point) {
+  return sweep.stores("samples") ? stored.whole("samples", point) : samples_per_point(sweep);
+}
+
+SampledPlan::SampledPlan(const Sweep& sweep, SampleCut cut, std::vector<Axis> tally_dimensions)
+    : sweep_(sweep),
+      samples_(samples_per_point(sweep)),
+      tally_dimensions_(std::move(tally_dimensions)),
+      blocks_(cut.blocks),
+      ladder_(ladder_of(sweep, cut)),
+      holds_whole_points_(!ladder_ && blocks_.tile_size() >= samples_),
+      point_groups_(sweep.shape(),
+                    holds_whole_points_ ? blocks_.tile_size() / samples_ : cut.most_points) {}
+
+std::vector<Axis> SampledPlan::dimensions(const Totals& /*totals*/) const {
+  std::vector<Axis> scales = tally_dimensions_;
+  scales.push_back(Axis::counting(sweep_.study->sample, samples_));
+  return scales;
+}
+
+int64_t SampledPlan::values_per_point(std::string_view dataset) const {
+  int64_t values = 1;
+  for (const std::string& name : sweep_.study->dataset(dataset).dimensions) {
+    if (const Axis* dimension = find_named(tally_dimensions_, name)) values *= dimension->size();
+  }
+  return values;
+}
+
+int64_t SampledPlan::chunk_size(std::string_view dataset) const {
+  if (is_by_sample(*sweep_.study, sweep_.study->dataset(dataset))) return blocks_.tile_size();
+  const int64_t points = point_groups_.tile_size();
+  const int64_t values = values_per_point(dataset);
+  return points > 1 ? points * values : std::min(values, usual_chunk_size);
+}
+
+double SampledPlan::items() const {
+  return static_cast<double>(sweep_.points()) * static_cast<double>(samples_);
+}
+
+Plan::Memory SampledPlan::memory() const {
+  double block = kernel_bytes();
+  for (const Dataset& dataset : sweep_.study->datasets) {
+    if (is_by_sample(*sweep_.study, dataset) && sweep_.stores(dataset.name))
+      block += 4 * static_cast<double>(blocks_.tile_size());
+  }
+  const double group = tally_bytes() * static_cast<double>(point_groups_.tile_size());
+  const double buffers = 24.0 * usual_chunk_size;
+  if (holds_whole_points_) return {block + group + buffers, 0};
+  const double marks =
+      ladder_ ? static_cast<double>(blocks()) / 3 : 0;  // of the blocks that are passed over
+  return {block + tally_bytes(),
+          tally_bytes() * static_cast<double>(sweep_.points()) + buffers + marks};
+}
+
+int64_t SampledPlan::blocks() const {
+  if (!ladder_) return blocks_.count();
+  return checked_product(sweep_.points(), ladder_->slices()).value_or(largest_int64);
+}
+
+int64_t SampledPlan::blocks_per_point() const {
+  return holds_whole_points_ ? 0 : blocks() / sweep_.points();
+}
+
+Slab SampledPlan::slab_of(int64_t block) const {
+  if (!ladder_) return blocks_.slab(block);
+  const int64_t point = block / ladder_->slices();
+  return {{point, point + 1}, ladder_->samples_of(block % ladder_->slices())};
+}
+
+double SampledPlan::weight(int64_t block) const {
+  const auto [points, samples] = slab_of(block);
+  return static_cast<double>(points.size()) *
+         nanoseconds(points.begin + points.size() / 2, samples.size());
+}
+
+void SampledPlan::compute(int64_t block, BlockOutput& output) const {
+  const auto [points, samples] = slab_of(block);
+  SampleValues values;
+  for (const Dataset& dataset : sweep_.study->datasets) {
+    if (is_by_sample(*sweep_.study, dataset) && sweep_.stores(dataset.name))
+      values[dataset.name].resize(points.size() * samples.size());
+  }
+  Totals of_whole_points;
+  Totals& totals = holds_whole_points_ ? of_whole_points : output.totals;
+
+  std::vector<Stretch> stretches;
+  std::vector<Stretch> counted_twice;
+  for (int64_t i = 0; i < points.size(); ++i) {
+    Stretch stretch{points.begin + i, samples, i * samples.size()};
+    if (const std::optional<EarlierPoint> earlier = output.earlier(stretch.point))
+      take_earlier(*earlier, stretch, totals, values, counted_twice);
+    if (stretch.samples.size() > 0) stretches.push_back(stretch);
+  }
+  tally(stretches, totals, values, output);
+  if (!counted_twice.empty()) {
+    Totals excess;
+    tally(counted_twice, excess, values, output);
+    subtract(excess, totals);
+  }
+
+  for (const auto& [dataset, list] : values)
+    output.put(dataset, points.begin * samples_ + samples.begin, list);
+  if (holds_whole_points_) put_points(points, totals, output);
+}
+
+// A point's first block brings in the whole of its earlier tally, and every block leaves out the
+// samples that this covers. Kernels begin only at aligned samples, so a few may be tallied again.
+void SampledPlan::take_earlier(const EarlierPoint& earlier, Stretch& stretch, Totals& totals,
+                               SampleValues& values, std::vector<Stretch>& counted_twice) const {
+  const int64_t known = samples_at(*earlier.sweep, *earlier.stored, earlier.point);
+  Range& samples = stretch.samples;
+  if (samples.begin == 0) restore(earlier, stretch.point, totals);
+  const Range covered{samples.begin, std::min(known, samples.end)};
+  if (covered.size() <= 0) return;
+  for (auto& [dataset, list] : values) {
+    const int64_t first = earlier.positions_in(dataset).begin;
+    const std::vector<int64_t> old =
+        earlier.stored->wholes(dataset, {first + covered.begin, first + covered.end});
+    std::ranges::copy(old, list.begin() + stretch.offset);
+  }
+  const int64_t aligned =
+      std::max(covered.end / Ladder::alignment * Ladder::alignment, samples.begin);
+  const int64_t first_left = covered.end == samples.end ? samples.end : aligned;
+  stretch.offset += first_left - samples.begin;
+  samples.begin = first_left;
+  if (first_left < covered.end)
+    counted_twice.push_back({stretch.point, {first_left, covered.end}, stretch.offset});
+}
+
+double SampledPlan::worth_of(const EarlierPoint& earlier, int64_t /*point*/) const {
+  const int64_t known = samples_at(*earlier.sweep, *earlier.stored, earlier.point);
+  if (known > samples_ || !can_restore(earlier)) return 0;
+  // The ladder goes on from that tally, so every rung below it must be known to have failed.
+  if (ladder_ && known > Ladder::first_rung) {
+    if (!has_precision(*earlier.sweep) ||
+        !Precision(sweep_).is_as_strict_as(Precision(*earlier.sweep)))
+      return 0;
+  }
+  return static_cast<double>(known) / static_cast<double>(samples_);
+}
+
+void SampledPlan::finish(const Totals& totals, Output& output) const {
+  if (holds_whole_points_) return;
+  for (int64_t group = 0; group < point_groups_.count(); ++group)
+    put_points(point_groups_.range(group), totals, output);
+}
+
+void SampledPlan::put_unfinished(int64_t block, bool is_saved, Output& output) const {
+  const Range points = slab_of(block).rows;
+  if (!is_saved) return put_points(points, Totals(), output);
+  const std::vector<int64_t> samples(points.size(), samples_);
+  output.put("samples", points.begin, samples);
+}
+
+void SampledPlan::put_points(Range points, const Totals& totals, Output& output) const {
+  put_tallies(points, totals, output);
+  for (const std::string& dataset : sweep_.study->parameter(sampling::precision_of).words) {
+    if (sweep_.stores(dataset)) put_estimates(dataset, points, totals, output);
+  }
+  std::vector<int64_t> samples;
+  for (int64_t point = points.begin; point < points.end; ++point)
+    samples.push_back(samples_tallied(totals, point));
+  output.put("samples", points.begin, samples);
+  if (!ladder_) return;
+  const Precision precision(sweep_);
+  std::vector<int8_t> met;
+  for (int64_t point = points.begin; point < points.end; ++point) {
+    met.push_back(precision.is_met_by(moments(precision.dataset(), totals, point)) ? 1 : 0);
+  }
+  output.put("precision_met", points.begin, met);
+}
+
+void SampledPlan::put_estimates(const std::string& dataset, Range points, const Totals& totals,
+                                Output& output) const {
+  const bool is_chance = find_named(sweep_.study->datasets, dataset + "_low95") != nullptr;
+  std::vector<double> values;
+  std::vector<double> errors;
+  std::vector<double> lows;
+  std::vector<double> highs;
+  for (int64_t point = points.begin; point < points.end; ++point) {
+    const Moments found = moments(dataset, totals, point);
+    if (is_chance) {
+      const Chance chance = chance_of(static_cast<int64_t>(found.sum), found.count);
+      values.push_back(chance.value);
+      lows.push_back(chance.low95);
+      highs.push_back(chance.high95);
+    } else {
+      const Mean mean = mean_of(found.sum, found.sum_of_squares, found.count);
+      values.push_back(mean.value);
+      errors.push_back(mean.standard_error);
+    }
+  }
+  output.put(dataset, points.begin, values);
+  if (!is_chance) return output.put(dataset + "_stderr", points.begin, errors);
+  output.put(dataset + "_low95", points.begin, lows);
+  output.put(dataset + "_high95", points.begin, highs);
+}
+
+void SampledPlan::put_lists(std::string_view dataset, std::string_view total, Range points,
+                            const Totals& totals, Output& output, int64_t first) const {
+  if (!sweep_.stores(dataset)) return;
+  const int64_t cells = values_per_point(dataset);
+  std::vector<int64_t> values(points.size() * cells);
+  for (int64_t i = 0; i < points.size(); ++i) {
+    const std::span<const int64_t> list = totals.at(total, points.begin + i);
+    if (!list.empty()) std::ranges::copy(list.subspan(first, cells), values.begin() + i * cells);
+  }
+  output.put(dataset, points.begin * cells, values);
+}
+
+void SampledPlan::restore_list(std::string_view dataset, std::string_view total,
+                               const EarlierPoint& earlier, int64_t point, Totals& totals) const {
+  if (!sweep_.stores(dataset)) return;
+  std::vector<int64_t> list = earlier.wholes(dataset);
+  list.resize(values_per_point(dataset));
+  totals.add(total, point, list);
+}
+
+Table SampledPlan::findings(const Stored& stored, const Totals& /*totals*/) const {
+  std::vector<std::string> datasets = headline_datasets();
+  if (sweep_.stores("samples")) datasets.emplace_back("samples");
+  Table table = point_findings(sweep_, stored, datasets);
+  if (ladder_) table.note = unmet_note(sweep_, stored);
+  return table;
+}
+
+}  // namespace parlour
