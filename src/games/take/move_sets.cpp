@@ -4,23 +4,25 @@
 #include <bit>
 #include <utility>
 
+#include "games/take/pacer.hpp"
 #include "study/tiling.hpp"
 
 namespace parlour::take {
 namespace {
 
 Moves primes_up_to(int64_t largest, const Poll& poll) {
-  constexpr int64_t steps_between_polls = int64_t{1} << 21;
-  int64_t steps = 0;
+  Pacer pacer;
   Moves primes;
-  std::vector<bool> composite(largest + 1);
+  // Growing would copy hundreds of megabytes between two polls.
+  primes.reserve(static_cast<size_t>(rough_move_count("primes", largest)));
+  Zeros<uint64_t> composite_bits(largest / 64 + 1);
   for (int64_t n = 2; n <= largest; ++n) {
-    if (n % steps_between_polls == 0) poll(0);
-    if (composite[n]) continue;
+    if (pacer.is_due_after(1)) poll(0);
+    if ((composite_bits[n / 64] >> (n % 64) & 1) != 0) continue;
     primes.push_back(n);
     for (int64_t multiple = n * n; multiple <= largest; multiple += n) {
-      composite[multiple] = true;
-      if (++steps % steps_between_polls == 0) poll(0);
+      composite_bits[multiple / 64] |= uint64_t{1} << (multiple % 64);
+      if (pacer.is_due_after(1)) poll(0);
     }
   }
   return primes;

@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "games/take/pacer.hpp"
+
 namespace parlour::take {
-namespace {
-
-constexpr int64_t steps_between_polls = int64_t{1} << 21;
-
-}  // namespace
 
 PileStream::PileStream(const Moves& moves, int64_t expected_piles, bool tries_every_move,
                        const Poll& poll)
@@ -18,10 +15,10 @@ PileStream::PileStream(const Moves& moves, int64_t expected_piles, bool tries_ev
       expected_piles_(expected_piles),
       tries_every_move_(tries_every_move),
       poll_(poll),
-      steps_to_poll_(steps_between_polls) {}
+      steps_to_poll_(Pacer::steps_between_polls) {}
 
 void PileStream::poll_at(int64_t pile) {
-  steps_to_poll_ = steps_between_polls + 16 * std::ssize(moves_);
+  steps_to_poll_ = Pacer::steps_between_polls + 16 * std::ssize(moves_);
   poll_(std::min(1.0, work_below(pile) / work_below(expected_piles_)));
 }
 
@@ -38,9 +35,18 @@ WinsStream::WinsStream(const Moves& moves, Sequence sequence, int64_t expected_p
   if (sequence == Sequence::misere_wins) stuck_winners_ = moves.empty() ? largest_int64 : moves[0];
 }
 
+// In pieces, because a long run of winning piles would not poll.
 void WinsStream::next(std::span<Number> values) {
+  while (!values.empty()) {
+    const size_t count = std::min<size_t>(values.size(), Pacer::steps_between_polls);
+    sieve(values.first(count));
+    values = values.subspan(count);
+  }
+}
+
+void WinsStream::sieve(std::span<Number> values) {
   // Copies, since a store of a byte could change any member for all that the compiler knows.
-  Number* const marked = marked_.data();
+  Number* const marked = marked_.all().data();
   const int64_t mask = ring_mask_;
   const std::span<const int64_t> moves = moves_;
   const int64_t first = next_pile_;
@@ -68,7 +74,7 @@ GrundyStream::GrundyStream(const Moves& moves, Sequence /*sequence*/, int64_t ex
 
 inline GrundyStream::Number GrundyStream::least_unreached(int64_t pile,
                                                           std::span<const int64_t> legal) {
-  const Number* const recent = recent_.data();
+  const Number* const recent = recent_.all().data();
   const int64_t mask = ring_mask_;
   if (legal.size() < 64) {  // then so is every value
     uint64_t reached = 0;

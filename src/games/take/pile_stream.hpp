@@ -7,6 +7,7 @@
 
 #include "core/poll.hpp"
 #include "games/take/rules.hpp"
+#include "games/take/zeros.hpp"
 
 namespace parlour::take {
 
@@ -46,8 +47,10 @@ class WinsStream : PileStream {
   void next(std::span<Number> values);
 
  private:
+  void sieve(std::span<Number> values);
+
   int64_t stuck_winners_;  // under misere play, the piles below the least move
-  std::vector<Number> marked_;
+  Zeros<Number> marked_;
 };
 
 class GrundyStream : PileStream {
@@ -61,7 +64,7 @@ class GrundyStream : PileStream {
   Number least_unreached(int64_t pile, std::span<const int64_t> legal);
 
   size_t legal_moves_ = 0;
-  std::vector<Number> recent_;
+  Zeros<Number> recent_;
   std::vector<int64_t> reached_from_;  // for each value, the last pile with a move to it
 };
 

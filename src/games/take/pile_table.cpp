@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/text.hpp"
+#include "games/take/pacer.hpp"
 #include "games/take/search/period_search.hpp"
 
 namespace parlour::take {
@@ -62,30 +63,29 @@ int32_t least_winning_move(const WinsTable& wins, int64_t pile) {
   return 0;
 }
 
-std::vector<int32_t> least_winning_moves(const WinsTable& wins, const Poll& poll) {
-  constexpr int64_t steps_between_polls = int64_t{1} << 21;
+Zeros<int32_t> least_winning_moves(const WinsTable& wins, const Poll& poll) {
   const int64_t size = wins.shape().size;
   const Moves& moves = wins.shape().moves;
   if (wins.shape().moves_are_primes) return least_winning_primes(moves, wins.values(), poll);
-  std::vector<int32_t> least(size);
-  int64_t steps = 0;
+  Zeros<int32_t> least(size);
+  Pacer pacer;
   // A later losing pile is reached by a smaller move, and so overwrites an earlier one.
   for (int64_t loser = 0; loser < size; ++loser) {
-    if (wins.values()[loser] != 0) continue;
+    const bool loses = wins.values()[loser] == 0;
+    if (pacer.is_due_after(loses ? std::ssize(moves) : 1)) {
+      poll(static_cast<double>(loser) / static_cast<double>(size));
+    }
+    if (!loses) continue;
     for (const int64_t move : moves) {
       if (loser + move >= size) break;
       least[loser + move] = static_cast<int32_t>(move);
-    }
-    steps += std::ssize(moves);
-    if (steps > steps_between_polls) {
-      steps = 0;
-      poll(static_cast<double>(loser) / static_cast<double>(size));
     }
   }
   return least;
 }
 
-int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices) {
+int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices,
+                     const StopCheck& check_stop) {
   int64_t losing = 0;
   const Progression* range = piles.progression();
   if (range == nullptr || range->step == 0) {
@@ -100,12 +100,18 @@ int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices) {
   const int64_t step = std::abs(range->step);
   const int64_t inside =
       std::min(indices.size(), divide_up(std::max<int64_t>(0, shape.size - least), step));
-  for (int64_t i = 0; i < inside; ++i) losing += 1 - wins.values()[least + i * step];
+  for (int64_t first = 0; first < inside; first += Pacer::steps_between_polls) {
+    if (first > 0) check_stop();
+    const int64_t end = std::min(inside, first + Pacer::steps_between_polls);
+    for (int64_t i = first; i < end; ++i) losing += 1 - wins.values()[least + i * step];
+  }
 
   const int64_t beyond = indices.size() - inside;
   if (beyond == 0) return losing;
   const int64_t lap = shape.period / std::gcd(shape.period, step);
+  Pacer pacer;
   for (int64_t i = 0; i < std::min(lap, beyond); ++i) {
+    if (pacer.is_due_after(1)) check_stop();
     if (wins.at(least + (inside + i) * step) == 0) losing += divide_up(beyond - i, lap);
   }
   return losing;

@@ -43,19 +43,19 @@ class PileTable {
 
   PileTable(TableShape shape, const Poll& poll) : shape_(std::move(shape)), values_(shape_.size) {
     if (shape_.moves_are_primes) {
-      fill_prime_piles<Number>(shape_.moves, shape_.sequence, values_, poll);
+      fill_prime_piles<Number>(shape_.moves, shape_.sequence, values_.all(), poll);
     } else {
-      Stream(shape_.moves, shape_.sequence, shape_.size, poll).next(values_);
+      Stream(shape_.moves, shape_.sequence, shape_.size, poll).next(values_.all());
     }
   }
 
   const TableShape& shape() const { return shape_; }
-  std::span<const Number> values() const { return values_; }
+  std::span<const Number> values() const { return values_.all(); }
   Number at(int64_t pile) const { return values_[shape_.position_of(pile)]; }
 
  private:
   TableShape shape_;
-  std::vector<Number> values_;
+  Zeros<Number> values_;
 };
 
 using WinsTable = PileTable<WinsStream>;
@@ -64,11 +64,12 @@ using GrundyTable = PileTable<GrundyStream>;
 // 0 where there is none.
 int32_t least_winning_move(const WinsTable& wins, int64_t pile);
 // The same for every position of the table, at less cost for each.
-std::vector<int32_t> least_winning_moves(const WinsTable& wins, const Poll& poll);
+Zeros<int32_t> least_winning_moves(const WinsTable& wins, const Poll& poll);
 
 // How many of those values of a `pile` axis lose. For a range, the time is bounded by the table's
 // size, however many they are.
-int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices);
+int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices,
+                     const StopCheck& check_stop);
 
 // The positions of those values of a `pile` axis.
 void find_positions(const TableShape& shape, const Axis& piles, Range indices,

@@ -7,6 +7,9 @@
 #include "games/take/prime_piles.hpp"
 
 #include <array>
+#include <utility>
+
+#include "games/take/pacer.hpp"
 
 namespace parlour::take {
 namespace {
@@ -15,8 +18,11 @@ namespace {
 class PilesByValue {
  public:
   PilesByValue(const Moves& primes, int64_t piles, const Poll& poll)
-      : is_prime_(piles), poll_(poll) {
-    for (const int64_t prime : primes) is_prime_[prime] = true;
+      : piles_(piles), prime_bits_(piles / 64 + 1), poll_(poll) {
+    for (const int64_t prime : primes) {
+      prime_bits_[prime / 64] |= uint64_t{1} << (prime % 64);
+      if (pacer_.is_due_after(1)) poll(0);
+    }
   }
 
   void add(int64_t pile, size_t value) {
@@ -25,7 +31,7 @@ class PilesByValue {
   }
 
   // The least prime that leads from `pile` to a pile of that value, or 0.
-  int64_t least_move(int64_t pile, size_t value) const {
+  int64_t least_move(int64_t pile, size_t value) {
     if (value == lists_.size()) return 0;
     for (const int64_t move : {2, 3}) {
       const std::vector<int32_t>& list = lists_[value][(pile + 6 - move) % 6];
@@ -34,21 +40,31 @@ class PilesByValue {
     int64_t nearest = -1;
     for (const int64_t remainder : {(pile + 1) % 6, (pile + 5) % 6}) {
       const std::vector<int32_t>& list = lists_[value][remainder];
-      for (auto left = list.rbegin(); left != list.rend() && *left > nearest; ++left) {
-        if (is_prime_[pile - *left]) nearest = *left;
+      auto left = list.rbegin();
+      for (; left != list.rend() && *left > nearest; ++left) {
+        if (is_prime(pile - *left)) nearest = *left;
       }
+      steps_ += left - list.rbegin();
     }
     return nearest < 0 ? 0 : pile - nearest;
   }
 
-  void poll_at(int64_t pile) const {
-    if (pile % 4096 == 0) poll_(static_cast<double>(pile) / static_cast<double>(is_prime_.size()));
+  void poll_at(int64_t pile) {
+    if (!pacer_.is_due_after(std::exchange(steps_, 0) + 8)) return;
+    poll_(static_cast<double>(pile) / static_cast<double>(piles_));
   }
 
  private:
-  std::vector<bool> is_prime_;
+  bool is_prime(uint64_t number) const {
+    return (prime_bits_[static_cast<int64_t>(number / 64)] >> (number % 64) & 1) != 0;
+  }
+
+  int64_t piles_;
+  Zeros<uint64_t> prime_bits_;
   std::vector<std::array<std::vector<int32_t>, 6>> lists_;  // by value and remainder
   const Poll& poll_;
+  Pacer pacer_;
+  int64_t steps_ = 0;  // for the present pile
 };
 
 }  // namespace
@@ -72,10 +88,10 @@ template void fill_prime_piles(const Moves&, Sequence, std::span<WinsStream::Num
 template void fill_prime_piles(const Moves&, Sequence, std::span<GrundyStream::Number>,
                                const Poll&);
 
-std::vector<int32_t> least_winning_primes(const Moves& primes, std::span<const uint8_t> wins,
-                                          const Poll& poll) {
+Zeros<int32_t> least_winning_primes(const Moves& primes, std::span<const uint8_t> wins,
+                                    const Poll& poll) {
   PilesByValue earlier(primes, std::ssize(wins), poll);
-  std::vector<int32_t> least(wins.size());
+  Zeros<int32_t> least(std::ssize(wins));
   for (int64_t pile = 0; pile < std::ssize(wins); ++pile) {
     if (wins[pile] == 0) {
       earlier.add(pile, 0);

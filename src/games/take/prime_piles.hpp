@@ -11,7 +11,7 @@ void fill_prime_piles(const Moves& primes, Sequence sequence, std::span<Number> 
                       const Poll& poll);
 
 // The least winning move of each pile, or 0, given who wins them.
-std::vector<int32_t> least_winning_primes(const Moves& primes, std::span<const uint8_t> wins,
-                                          const Poll& poll);
+Zeros<int32_t> least_winning_primes(const Moves& primes, std::span<const uint8_t> wins,
+                                    const Poll& poll);
 
 }  // namespace parlour::take

@@ -20,10 +20,10 @@ WinChances::WinChances(Moves moves, Convention convention, RandomMoves random)
     : moves_(std::move(moves)),
       when_stuck_(convention == Convention::normal ? Chances{0, 1} : Chances{1, 0}),
       random_(random),
-      recent_(std::bit_ceil<uint64_t>(moves_.empty() ? 1 : moves_.back())) {}
+      recent_(static_cast<int64_t>(std::bit_ceil<uint64_t>(moves_.empty() ? 1 : moves_.back()))) {}
 
 double WinChances::at(int64_t pile) {
-  const int64_t mask = std::ssize(recent_) - 1;
+  const int64_t mask = recent_.size() - 1;
   for (; next_pile_ <= pile; ++next_pile_) {
     if (legal_moves_ < moves_.size() && moves_[legal_moves_] == next_pile_) ++legal_moves_;
     if (legal_moves_ == 0) {

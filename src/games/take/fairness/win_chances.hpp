@@ -1,6 +1,7 @@
 #pragma once
 
 #include "games/take/rules.hpp"
+#include "games/take/zeros.hpp"
 
 namespace parlour::take {
 
@@ -24,7 +25,7 @@ class WinChances {
   Moves moves_;
   Chances when_stuck_;
   RandomMoves random_;
-  std::vector<Chances> recent_;  // a ring
+  Zeros<Chances> recent_;  // a ring
   size_t legal_moves_ = 0;
   int64_t next_pile_ = 0;
 };

@@ -122,9 +122,9 @@ class RowAudit {
       std::optional<TableShape> shape =
           shape_table(set_, sequence_, greatest, request_.max_piles, never_stop);
       if (!shape) return 0;
-      audit_.expect_equal("losing_piles", fmt::format("{} ({} of its piles)", item, part.size()),
-                          count_losing(WinsTable(std::move(*shape), never_stop), piles_, part),
-                          losing);
+      audit_.expect_equal(
+          "losing_piles", fmt::format("{} ({} of its piles)", item, part.size()),
+          count_losing(WinsTable(std::move(*shape), never_stop), piles_, part, [] {}), losing);
     }
     return part.size();
   }

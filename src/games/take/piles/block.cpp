@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "games/take/pacer.hpp"
 #include "games/take/parameters.hpp"
 #include "games/take/search/period_search.hpp"
 #include "study/plan.hpp"
@@ -94,7 +95,7 @@ class PilesBlock {
   int64_t add_wins(const Value& set, const PilesCost& cost, Sequence sequence, int64_t row) {
     const Poll poll = step_of(cost.wins_table);
     const WinsTable table(request_.shape_or_refuse(set, sequence, poll), poll);
-    std::vector<int32_t> moves;
+    Zeros<int32_t> moves;
     if (tables_winning_moves(request_, set, piles_.size(),
                              static_cast<double>(table.shape().size))) {
       moves = least_winning_moves(table, step_of(cost.wins_table));
@@ -105,16 +106,18 @@ class PilesBlock {
           wins_.append(first, positions_,
                        [values = table.values()](int64_t at) { return values[at]; });
         }
-        if (!moves.empty()) {
+        if (moves.size() > 0) {
           moves_.append(first, positions_,
-                        [values = moves.data()](int64_t at) { return values[at]; });
+                        [values = moves.all()](int64_t at) { return values[at]; });
         } else if (request_.stores_moves) {
-          moves_.append(first, positions_,
-                        [&](int64_t at) { return least_winning_move(table, at); });
+          moves_.append(first, positions_, [&](int64_t at) {
+            if (pacer_.is_due_after(std::ssize(table.shape().moves))) output_.poll(share_done_);
+            return least_winning_move(table, at);
+          });
         }
       });
     }
-    return count_losing(table, request_.piles, piles_);
+    return count_losing(table, request_.piles, piles_, [&] { output_.poll(share_done_); });
   }
 
   // Calls `append` with each piece's place in its dataset, once positions_ holds the piece.
@@ -144,6 +147,7 @@ class PilesBlock {
   Gathered<int32_t> moves_;
   Gathered<int32_t> grundy_;
   std::vector<int64_t> positions_;
+  Pacer pacer_;
   double share_done_ = 0;
   double share_of_a_nanosecond_ = 0;
 };
