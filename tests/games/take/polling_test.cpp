@@ -75,5 +75,19 @@ TEST(TakePolling, LookingForWinningMovesPolls) {
   EXPECT_GT(with.shares.size(), without.shares.size() + 10);
 }
 
+TEST(TakePolling, ASearchForAPeriodClaimsNoShare) {
+  const std::string set = "moves = [1, 3e6]\n";
+  const std::vector<double> unknown(2, unknown_share);
+  EXPECT_EQ(Polled(periods_study(), set + "sequence = ['grundy', 'wins']", 2).shares, unknown);
+  EXPECT_EQ(Polled(piles_study(), set + "pile = 1e18", 2).shares, unknown);
+  EXPECT_EQ(Polled(census_study(), "move_count = 2\nlargest_move = 3e6", 2).shares, unknown);
+}
+
+TEST(TakePolling, ManyShortSearchesReportTheSetsThatAreDone) {
+  const Polled polled(periods_study(), "moves = { move_count = 2, up_to = 40 }", 100);
+  ASSERT_FALSE(polled.shares.empty());
+  EXPECT_DOUBLE_EQ(polled.shares[0], 128.0 / 780);
+}
+
 }  // namespace
 }  // namespace parlour::take

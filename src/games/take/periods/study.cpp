@@ -50,7 +50,8 @@ class PeriodsPlan : public Plan {
           [&]() -> const Moves& { return std::get<Moves>(reader.next()); }, sets.size(),
           sizes_.largest_move, sequences_[column], max_piles_,
           [&](double share) {
-            output.poll((static_cast<double>(column) + share) / static_cast<double>(width));
+            const double done = (static_cast<double>(column) + share) / static_cast<double>(width);
+            output.poll(share < 0 ? unknown_share : done);
           });
       for (int64_t row = 0; row < sets.size(); ++row) {
         preperiods[row * width + column] = found[row].preperiod;

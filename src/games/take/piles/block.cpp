@@ -80,7 +80,9 @@ class PilesBlock {
   Poll step_of(double nanoseconds) {
     const double before = share_done_;
     share_done_ += nanoseconds * share_of_a_nanosecond_;
-    return [this, before](double share) { output_.poll(before + share * (share_done_ - before)); };
+    return [this, before](double share) {
+      output_.poll(share < 0 ? unknown_share : before + share * (share_done_ - before));
+    };
   }
 
   void add_grundy(const Value& set, const PilesCost& cost, int64_t row) {

@@ -35,28 +35,26 @@ std::vector<Periodicity> periodicities_of(const std::function<const Moves&()>& n
                                           int64_t max_piles, const Poll& poll) {
   constexpr int64_t sets_between_polls = 128;
   std::vector<Periodicity> found(count);
-  int64_t index = 0;
-  const Poll poll_within_set = [&](double share) {
-    poll(std::min(1.0, (static_cast<double>(index) + share) / static_cast<double>(count)));
-  };
 
   PeriodBatch batch(std::min(largest_move, largest_move_in_lanes), sequence, max_piles);
   std::vector<LaneSet> sets;
   const auto solve_sets = [&] {
-    for (const Solved& each : batch.solve(sets, poll_within_set)) {
+    for (const Solved& each : batch.solve(sets, poll)) {
       found[each.lane_set.label] = each.periodicity;
     }
     sets.clear();
   };
-  for (; index < count; ++index) {
+  for (int64_t index = 0; index < count; ++index) {
     const Moves& moves = next_set();
     if (moves.back() <= largest_move_in_lanes) {
       sets.push_back({.moves = bits_of(moves), .label = index});
     } else {
-      found[index] = search_period(moves, sequence, max_piles, poll_within_set);
+      found[index] = search_period(moves, sequence, max_piles, poll);
     }
     if (std::ssize(sets) == sets_between_polls) solve_sets();
-    if (index % sets_between_polls == sets_between_polls - 1) poll_within_set(1);
+    if (index % sets_between_polls == sets_between_polls - 1) {
+      poll(static_cast<double>(index + 1) / static_cast<double>(count));
+    }
   }
   if (!sets.empty()) solve_sets();
   solve_sets();

@@ -36,7 +36,10 @@ template <class Stream>
 class Search {
  public:
   Search(const Moves& moves, Sequence sequence, int64_t max_piles, const Poll& poll)
-      : moves_(moves), sequence_(sequence), max_piles_(max_piles), poll_(poll) {}
+      : moves_(moves),
+        sequence_(sequence),
+        max_piles_(max_piles),
+        poll_([&poll](double) { poll(unknown_share); }) {}
 
   Periodicity run() const {
     const Periodicity bound = find_recurrence();
@@ -47,8 +50,7 @@ class Search {
  private:
   using Numbers = std::vector<typename Stream::Number>;
 
-  // A search that ends undecided goes through two to three times max_piles.
-  Stream new_stream() const { return {moves_, sequence_, 3 * max_piles_, poll_}; }
+  Stream new_stream() const { return {moves_, sequence_, max_piles_, poll_}; }
 
   // The least period, and a pile from which it holds.
   Periodicity find_recurrence() const {
@@ -101,7 +103,7 @@ class Search {
   const Moves& moves_;
   Sequence sequence_;
   int64_t max_piles_;
-  const Poll& poll_;
+  Poll poll_;
 };
 
 }  // namespace
