@@ -16,6 +16,11 @@ constexpr Sequence wins_under(Convention convention) {
   return convention == Convention::normal ? Sequence::wins : Sequence::misere_wins;
 }
 
+// Grundy values are those of normal play.
+constexpr Convention convention_of(Sequence sequence) {
+  return sequence == Sequence::misere_wins ? Convention::misere : Convention::normal;
+}
+
 // The least numbers with value(n + period) = value(n) for every pile n >= preperiod.
 struct Periodicity {
   int64_t preperiod = -1;

@@ -1,19 +1,82 @@
 #include "games/take/search/period_batch.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "games/take/search/period_search.hpp"
 
 namespace parlour::take {
 namespace {
 
+constexpr int64_t sets_between_polls = 128;
+
 std::unique_ptr<Lanes> lanes_for(int64_t window, Sequence sequence) {
   if (sequence == Sequence::grundy) return make_grundy_lanes(window);
-  return make_wins_lanes(window,
-                         sequence == Sequence::wins ? Convention::normal : Convention::misere);
+  return make_wins_lanes(window, convention_of(sequence));
 }
 
+// With a large least move, many piles lose, and a row takes them in long steps.
+bool suits_wide_lanes(const Moves& moves, Sequence sequence) {
+  return sequence != Sequence::grundy && moves.back() <= largest_move_in_wide_lanes &&
+         moves[0] < 16;
+}
+
+// Hands sets to the lanes some at a time, and files the results under their labels. It makes the
+// lanes only when a set comes.
+class Feeder {
+ public:
+  Feeder(int64_t window, Sequence sequence, int64_t max_piles, std::span<Periodicity> found,
+         const Poll& poll)
+      : window_(window), sequence_(sequence), max_piles_(max_piles), found_(found), poll_(poll) {}
+
+  void add(const Moves& moves, int64_t label) {
+    if (!batch_) batch_.emplace(window_, sequence_, max_piles_);
+    waiting_.push_back(lane_set_of(moves, label));
+    if (std::ssize(waiting_) == sets_between_polls) solve_waiting();
+  }
+
+  void finish() {
+    if (!waiting_.empty()) solve_waiting();
+    solve_waiting();  // with none, this finishes those under way
+  }
+
+ private:
+  void solve_waiting() {
+    if (!batch_) return;
+    for (const Solved& each : batch_->solve(waiting_, poll_)) {
+      found_[each.lane_set.label] = each.periodicity;
+    }
+    waiting_.clear();
+  }
+
+  int64_t window_;
+  Sequence sequence_;
+  int64_t max_piles_;
+  std::span<Periodicity> found_;
+  const Poll& poll_;
+  std::optional<PeriodBatch> batch_;
+  std::vector<LaneSet> waiting_;
+};
+
 }  // namespace
+
+LaneSet lane_set_of(const Moves& moves, int64_t label) {
+  LaneSet lane_set{.label = label};
+  for (const int64_t move : moves) {
+    if (move <= 64) {
+      lane_set.moves |= bit_of(move);
+    } else {
+      lane_set.high_moves |= bit_of(move - 64);
+    }
+  }
+  return lane_set;
+}
+
+Moves moves_of(const LaneSet& lane_set) {
+  Moves moves = moves_of(lane_set.moves);
+  for (const int64_t move : moves_of(lane_set.high_moves)) moves.push_back(64 + move);
+  return moves;
+}
 
 PeriodBatch::PeriodBatch(int64_t window, Sequence sequence, int64_t max_piles)
     : sequence_(sequence), max_piles_(max_piles), lanes_(lanes_for(window, sequence)) {}
@@ -23,7 +86,7 @@ std::span<const Solved> PeriodBatch::solve(std::span<const LaneSet> sets, const 
   sets.empty() ? lanes_->drain(solved_) : lanes_->feed(sets, solved_);
   for (Solved& each : solved_) {
     if (!each.periodicity.decided()) {
-      each.periodicity = search_period(moves_of(each.lane_set.moves), sequence_, max_piles_, poll);
+      each.periodicity = search_period(moves_of(each.lane_set), sequence_, max_piles_, poll);
     }
     each.periodicity = each.periodicity.within(max_piles_);
   }
@@ -33,31 +96,25 @@ std::span<const Solved> PeriodBatch::solve(std::span<const LaneSet> sets, const 
 std::vector<Periodicity> periodicities_of(const std::function<const Moves&()>& next_set,
                                           int64_t count, int64_t largest_move, Sequence sequence,
                                           int64_t max_piles, const Poll& poll) {
-  constexpr int64_t sets_between_polls = 128;
   std::vector<Periodicity> found(count);
 
-  PeriodBatch batch(std::min(largest_move, largest_move_in_lanes), sequence, max_piles);
-  std::vector<LaneSet> sets;
-  const auto solve_sets = [&] {
-    for (const Solved& each : batch.solve(sets, poll)) {
-      found[each.lane_set.label] = each.periodicity;
-    }
-    sets.clear();
-  };
+  Feeder narrow(std::min(largest_move, largest_move_in_lanes), sequence, max_piles, found, poll);
+  Feeder wide(std::min(largest_move, largest_move_in_wide_lanes), sequence, max_piles, found, poll);
   for (int64_t index = 0; index < count; ++index) {
     const Moves& moves = next_set();
     if (moves.back() <= largest_move_in_lanes) {
-      sets.push_back({.moves = bits_of(moves), .label = index});
+      narrow.add(moves, index);
+    } else if (suits_wide_lanes(moves, sequence)) {
+      wide.add(moves, index);
     } else {
       found[index] = search_period(moves, sequence, max_piles, poll);
     }
-    if (std::ssize(sets) == sets_between_polls) solve_sets();
     if (index % sets_between_polls == sets_between_polls - 1) {
       poll(static_cast<double>(index + 1) / static_cast<double>(count));
     }
   }
-  if (!sets.empty()) solve_sets();
-  solve_sets();
+  narrow.finish();
+  wide.finish();
   return found;
 }
 

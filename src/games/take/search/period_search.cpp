@@ -1,3 +1,5 @@
+// Chooses the method for one set, and holds the one that suits any.
+//
 // A pile's value follows from the window of values that the largest move spans, so once a window
 // recurs, all that follows it recurs too. Brent's method finds such a window without keeping the
 // past: mark one, look for it among the next `reach`, and if it is not there move the mark and
@@ -8,25 +10,35 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <optional>
 #include <utility>
+
+#include "games/take/search/row_search.hpp"
+#include "games/take/search/stride_search.hpp"
 
 namespace parlour::take {
 namespace {
 
 constexpr int64_t usual_stretch = int64_t{1} << 15;
 
-// Where `wanted` first lies in `values`. memmem takes linear time however repetitive they are.
+// Beyond these, keeping every value no longer pays.
+constexpr int64_t most_row_piles = int64_t{1} << 20;
+constexpr int64_t most_row_piles_before_strides = int64_t{1} << 13;
+
+template <class Number>
+std::span<const uint8_t> bytes_of(std::span<const Number> values) {
+  return {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()};
+}
+
+// Where `wanted` first lies in `values`.
 template <class Number>
 std::optional<int64_t> position_of(const std::vector<Number>& wanted,
-                                   std::span<const Number> values) {
-  const auto* bytes = reinterpret_cast<const char*>(values.data());
+                                   std::span<const Number> values, const Poll& poll) {
   for (size_t from = 0;;) {
-    const void* found = memmem(bytes + from, values.size_bytes() - from, wanted.data(),
-                               wanted.size() * sizeof(Number));
-    if (found == nullptr) return std::nullopt;
-    const auto offset = static_cast<size_t>(static_cast<const char*>(found) - bytes);
+    const std::optional<int64_t> found =
+        find_in_row(bytes_of<Number>(wanted), bytes_of(values).subspan(from), poll);
+    if (!found) return std::nullopt;
+    const size_t offset = from + *found;
     if (offset % sizeof(Number) == 0) return offset / sizeof(Number);
     from = offset + 1;
   }
@@ -66,7 +78,8 @@ class Search {
         const int64_t stretch = std::min(reach - passed, std::max(window, usual_stretch));
         recent.resize(window + stretch);
         stream.next(std::span(recent).subspan(window));
-        if (const auto found = position_of(mark, std::span(std::as_const(recent)).subspan(1))) {
+        const auto later = std::span(std::as_const(recent)).subspan(1);
+        if (const auto found = position_of(mark, later, poll_)) {
           return {marked_pile, passed + 1 + *found};
         }
         recent.erase(recent.begin(), recent.begin() + stretch);
@@ -110,9 +123,19 @@ class Search {
 
 Periodicity search_period(const Moves& moves, Sequence sequence, int64_t max_piles,
                           const Poll& poll) {
-  if (sequence == Sequence::grundy) {
-    return Search<GrundyStream>(moves, sequence, max_piles, poll).run();
+  const bool grundy = sequence == Sequence::grundy;
+  const bool in_rows = suits_rows(moves, sequence);
+  const bool in_strides = !grundy && moves.back() <= largest_move_in_strides;
+  if (in_rows) {
+    const int64_t most_piles = in_strides ? most_row_piles_before_strides : most_row_piles;
+    if (const auto found = search_whole_row(moves, sequence, max_piles, most_piles)) return *found;
   }
+  if (in_strides) return search_in_strides(moves, convention_of(sequence), max_piles, poll);
+  // With a tiny least move, a step along a row does less than one of the sieve.
+  if (in_rows && (grundy || moves[0] >= 3)) {
+    return Search<RowStream>(moves, sequence, max_piles, poll).run();
+  }
+  if (grundy) return Search<GrundyStream>(moves, sequence, max_piles, poll).run();
   return Search<WinsStream>(moves, sequence, max_piles, poll).run();
 }
 
@@ -123,7 +146,7 @@ double typical_piles(SetSizes sizes) {
 
 double search_memory(int64_t largest_move, Sequence sequence) {
   const double numbers = 5 * static_cast<double>(largest_move) + 2 * usual_stretch;
-  return sequence == Sequence::grundy ? 2 * numbers : numbers;
+  return 2 * most_row_piles + (sequence == Sequence::grundy ? 2 * numbers : numbers);
 }
 
 }  // namespace parlour::take

@@ -11,6 +11,9 @@
 //
 // A further move matters exactly if it leads from one losing pile to another, so the leader also
 // collects the distances between losing piles. Misere play is normal play begun at the least move.
+//
+// Moves above 51 make the state two words. A jump must still be found within the low one, so a set
+// with 51 winning piles in a row is given up.
 
 #include <algorithm>
 #include <array>
@@ -33,9 +36,9 @@ constexpr size_t chains = 4;
 
 constexpr int warm_up_steps = 8;
 constexpr int first_round_steps = 16;
-constexpr int rounds = 11;
+constexpr int longest_jump = largest_move_in_lanes + 1;
 
-template <class Word>
+template <class Word, bool wide>
 class WinsLanes final : public Lanes {
  public:
   WinsLanes(int64_t window, Convention convention) : window_(window), convention_(convention) {}
@@ -43,7 +46,7 @@ class WinsLanes final : public Lanes {
   void feed(std::span<const LaneSet> sets, std::vector<Solved>& solved) override {
     Queue& queue = seeking_[0];
     for (const LaneSet& lane_set : sets) {
-      queue.entries[queue.size++].set(lane_set, static_cast<Word>(lane_set.moves));
+      queue.entries[queue.size++].set(lane_set, words_of(lane_set));
       if (queue.size == group) seek(0, solved);
     }
   }
@@ -60,16 +63,42 @@ class WinsLanes final : public Lanes {
   using V = hn::Vec<D>;
   static constexpr size_t lanes = hn::MaxLanes(D());
   static constexpr size_t group = chains * lanes;
+  static constexpr size_t words = wide ? 2 : 1;
+  // The search of one set is as quick as wide lanes once it has a thousand steps to take.
+  static constexpr int rounds = wide ? 6 : 11;
   using Column = std::array<Word, group>;
+  using Words = std::array<Word, words>;  // the low one first
+
+  struct Bits {
+    V word[words];
+  };
+  struct BitsColumn {
+    std::array<Column, words> columns;
+
+    HWY_INLINE Words at(size_t lane) const {
+      Words bits;
+      for (size_t word = 0; word < words; ++word) bits[word] = columns[word][lane];
+      return bits;
+    }
+    HWY_INLINE void set(size_t lane, Words bits) {
+      for (size_t word = 0; word < words; ++word) columns[word][lane] = bits[word];
+    }
+  };
+
+  static HWY_INLINE Words words_of(const LaneSet& lane_set) {
+    Words moves{static_cast<Word>(lane_set.moves)};
+    if constexpr (wide) moves[1] = lane_set.high_moves;
+    return moves;
+  }
 
   struct Entry {
     LaneSet lane_set;
-    Word word = 0;  // while seeking, the state; while measuring, the steps in a period
+    Words bits{};  // while seeking, the state; while measuring, the steps in a period
 
     // Copying a temporary entry instead would stall on reading back its separate stores.
-    HWY_INLINE void set(const LaneSet& new_set, Word new_word) {
+    HWY_INLINE void set(const LaneSet& new_set, Words new_bits) {
       lane_set = new_set;
-      word = new_word;
+      bits = new_bits;
     }
   };
   struct Queue {
@@ -77,13 +106,13 @@ class WinsLanes final : public Lanes {
     size_t size = 0;
 
     // Removes up to a group. Spare lanes repeat its last entry.
-    std::span<const Entry> pop(Column& moves, Column& words) {
+    std::span<const Entry> pop(BitsColumn& moves, BitsColumn& bits) {
       const size_t count = std::min(size, group);
       size -= count;
       for (size_t lane = 0; lane < group; ++lane) {
         const Entry& entry = entries[size + std::min(lane, count - 1)];
-        moves[lane] = static_cast<Word>(entry.lane_set.moves);
-        words[lane] = entry.word;
+        moves.set(lane, words_of(entry.lane_set));
+        bits.set(lane, entry.bits);
       }
       return {&entries[size], count};
     }
@@ -94,6 +123,18 @@ class WinsLanes final : public Lanes {
   }
   static HWY_INLINE void store(V values, Column& column, size_t chain) {
     hn::StoreU(values, D(), &column[chain * lanes]);
+  }
+  static HWY_INLINE Bits load(const BitsColumn& column, size_t chain) {
+    Bits bits;
+    for (size_t word = 0; word < words; ++word) bits.word[word] = load(column.columns[word], chain);
+    return bits;
+  }
+  static HWY_INLINE void store(const Bits& bits, BitsColumn& column, size_t chain) {
+    for (size_t word = 0; word < words; ++word) store(bits.word[word], column.columns[word], chain);
+  }
+  static HWY_INLINE hn::Mask<D> same(const Bits& a, const Bits& b) {
+    if constexpr (wide) return hn::And(a.word[0] == b.word[0], a.word[1] == b.word[1]);
+    return a.word[0] == b.word[0];
   }
   static HWY_INLINE V all(int64_t value) { return hn::Set(D(), static_cast<Word>(value)); }
 
@@ -127,15 +168,25 @@ class WinsLanes final : public Lanes {
   }
 
   // A jump of 0 changes nothing.
-  static HWY_INLINE V after_jump(V state, V jump, V moves) { return hn::Or(state >> jump, moves); }
+  static HWY_INLINE Bits after_jump(const Bits& state, V jump, const Bits& moves) {
+    Bits after;
+    for (size_t word = 0; word < words; ++word) {
+      after.word[word] = hn::Or(state.word[word] >> jump, moves.word[word]);
+    }
+    if constexpr (wide) {
+      const V carried = hn::ShiftLeft<1>(state.word[1]) << hn::Sub(all(63), jump);
+      after.word[0] = hn::Or(after.word[0], carried);
+    }
+    return after;
+  }
 
   struct Leader {
-    V state;
+    Bits state;
     V passed;     // one more than its pile
     V losers;     // bit k: the pile k below the present one loses
     V distances;  // every `losers` so far
 
-    HWY_INLINE void jump_by(V jump, V moves) {
+    HWY_INLINE void jump_by(V jump, const Bits& moves) {
       state = after_jump(state, jump, moves);
       passed = hn::Add(passed, jump);
       losers = hn::Or(losers << jump, all(1));
@@ -144,15 +195,24 @@ class WinsLanes final : public Lanes {
   };
 
   void seek(int round, std::vector<Solved>& solved) {
-    Column moves, states, steps_left;
+    BitsColumn moves, states;
+    Column steps_left, greatest_jumps;
     const std::span<const Entry> entries = seeking_[round].pop(moves, states);
     const int steps = first_round_steps << round;
 
-    V state[chains], left[chains];
+    Bits state[chains];
+    V left[chains], greatest_jump[chains];
     const auto step = [&](size_t i) HWY_ATTR {
-      state[i] = after_jump(state[i], first_clear(state[i]), load(moves, i));
+      const V low = state[i].word[0];
+      const V jump =
+          first_clear(wide ? hn::AndNot(all(int64_t{1} << (longest_jump - 1)), low) : low);
+      if constexpr (wide) greatest_jump[i] = greater(greatest_jump[i], jump);
+      state[i] = after_jump(state[i], jump, load(moves, i));
     };
-    PARLOUR_EACH_CHAIN(i) state[i] = load(states, i);
+    PARLOUR_EACH_CHAIN(i) {
+      state[i] = load(states, i);
+      greatest_jump[i] = all(0);
+    }
     for (int taken = 0; round == 0 && taken < warm_up_steps; ++taken) {
       PARLOUR_EACH_CHAIN(i) step(i);
     }
@@ -163,12 +223,13 @@ class WinsLanes final : public Lanes {
     for (int to_go = steps; to_go > 0; --to_go) {
       PARLOUR_EACH_CHAIN(i) {
         step(i);
-        left[i] = greater(left[i], hn::IfThenElseZero(state[i] == load(states, i), all(to_go)));
+        left[i] = greater(left[i], hn::IfThenElseZero(same(state[i], load(states, i)), all(to_go)));
       }
     }
     PARLOUR_EACH_CHAIN(i) {
       store(state[i], states, i);
       store(left[i], steps_left, i);
+      store(greatest_jump[i], greatest_jumps, i);
     }
 
     // Each entry is written to both queues and kept by one, since no branch could be predicted.
@@ -177,9 +238,13 @@ class WinsLanes final : public Lanes {
     size_t found_size = found.size;
     size_t open_size = open.size;
     for (size_t lane = 0; lane < entries.size(); ++lane) {
+      if (wide && greatest_jumps[lane] == longest_jump) {
+        solved.push_back(given_up(entries[lane].lane_set));
+        continue;
+      }
       const size_t recurred = steps_left[lane] != 0 ? 1 : 0;
-      found.entries[found_size].set(entries[lane].lane_set, steps + 1 - steps_left[lane]);
-      open.entries[open_size].set(entries[lane].lane_set, states[lane]);
+      found.entries[found_size].set(entries[lane].lane_set, {steps + 1 - steps_left[lane]});
+      open.entries[open_size].set(entries[lane].lane_set, states.at(lane));
       found_size += recurred;
       open_size += 1 - recurred;
     }
@@ -194,26 +259,29 @@ class WinsLanes final : public Lanes {
   }
 
   void measure(int round, std::vector<Solved>& solved) {
-    Column moves, steps, periods, preperiods, distances;
-    const std::span<const Entry> entries = measuring_[round].pop(moves, steps);
+    BitsColumn moves, bits;
+    Column periods, preperiods, distances;
+    const std::span<const Entry> entries = measuring_[round].pop(moves, bits);
+    const Column& steps = bits.columns[0];
     const bool misere = convention_ == Convention::misere;
 
     Leader leader[chains];
     V passed[chains];  // by the trailer
     PARLOUR_EACH_CHAIN(i) {
-      passed[i] = misere ? hn::Add(first_clear(hn::Not(load(moves, i))), all(1)) : all(1);
+      passed[i] = misere ? hn::Add(first_clear(hn::Not(load(moves, i).word[0])), all(1)) : all(1);
       leader[i] = {load(moves, i), passed[i], all(1), all(0)};
     }
     for (int64_t taken = 0, most = std::ranges::max(steps); taken < most; ++taken) {
       PARLOUR_EACH_CHAIN(i) {
-        const V jump =
-            hn::IfThenElseZero(below(all(taken), load(steps, i)), first_clear(leader[i].state));
+        const V jump = hn::IfThenElseZero(below(all(taken), load(steps, i)),
+                                          first_clear(leader[i].state.word[0]));
         leader[i].jump_by(jump, load(moves, i));
       }
     }
 
     // The trailer's piles preperiod..passed-1 agree with the leader's last ones.
-    V trailer[chains], preperiod[chains];
+    Bits trailer[chains];
+    V preperiod[chains];
     PARLOUR_EACH_CHAIN(i) {
       trailer[i] = load(moves, i);
       const V last_jump = first_clear(hn::Not(hn::ShiftRight<1>(leader[i].losers)));
@@ -222,8 +290,8 @@ class WinsLanes final : public Lanes {
     for (V least_agreed = all(0); !hn::AllFalse(D(), below(least_agreed, all(window_)));) {
       least_agreed = all(window_);
       PARLOUR_EACH_CHAIN(i) {
-        const V behind = first_clear(trailer[i]);
-        const V ahead = first_clear(leader[i].state);
+        const V behind = first_clear(trailer[i].word[0]);
+        const V ahead = first_clear(leader[i].state.word[0]);
         trailer[i] = after_jump(trailer[i], behind, load(moves, i));
         leader[i].jump_by(ahead, load(moves, i));
         passed[i] = hn::Add(passed[i], behind);
@@ -262,8 +330,11 @@ class WinsLanes final : public Lanes {
 
 std::unique_ptr<Lanes> new_wins_lanes(int64_t window, Convention convention) {
   // A jump may be one longer than the window, and must stay below the word's width.
-  if (window <= 30) return std::make_unique<WinsLanes<uint32_t>>(window, convention);
-  return std::make_unique<WinsLanes<uint64_t>>(window, convention);
+  if (window <= 30) return std::make_unique<WinsLanes<uint32_t, false>>(window, convention);
+  if (window <= largest_move_in_lanes) {
+    return std::make_unique<WinsLanes<uint64_t, false>>(window, convention);
+  }
+  return std::make_unique<WinsLanes<uint64_t, true>>(window, convention);
 }
 
 }  // namespace parlour::take::HWY_NAMESPACE

@@ -1,0 +1,82 @@
+// Most sets repeat within some thousands of piles, which fit in the nearest cache. So all values
+// are kept, and none is computed twice. Whenever the row has grown by a half, its last window is
+// looked for from the start. Two neighbouring places of it are a period apart, and going back from
+// the first shows where the values began to repeat.
+
+#include "games/take/search/row_search.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace parlour::take {
+namespace {
+
+constexpr int64_t row_stream_piece = int64_t{1} << 14;
+
+// The piles that win without a move, and are left as 0.
+int64_t stuck_winners(const Moves& moves, Sequence sequence) {
+  return sequence == Sequence::misere_wins ? moves[0] : 0;
+}
+
+}  // namespace
+
+bool suits_rows(const Moves& moves, Sequence sequence) {
+  if (sequence == Sequence::grundy) return std::ssize(moves) <= most_grundy_moves_in_rows;
+  return std::ssize(moves) <= 4 + 2 * std::min<int64_t>(moves[0], 32);
+}
+
+std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequence,
+                                            int64_t max_piles, int64_t most_piles) {
+  const int64_t window = moves.back();
+  const int64_t enough = max_piles + window;
+  std::vector<uint8_t> bytes;
+  int64_t piles = stuck_winners(moves, sequence);
+  for (int64_t wanted = 4 * window; wanted <= most_piles; wanted += wanted / 2) {
+    const int64_t end = std::min(wanted, enough);
+    bytes.resize(window + end + row_slack);
+    uint8_t* const row = bytes.data() + window;
+    extend_row(moves, sequence, row + piles, end - piles);
+    piles = end;
+
+    const std::span<const uint8_t> values(row, piles);
+    const std::span<const uint8_t> last = values.last(window);
+    if (const auto first = find_in_row(last, values.first(piles - 1), never_stop)) {
+      const int64_t period = 1 + find_in_row(last, values.subspan(*first + 1), never_stop).value();
+      return Periodicity{start_of_repeats(row, *first, period), period}.within(max_piles);
+    }
+    if (piles == enough) return Periodicity{};
+  }
+  return std::nullopt;
+}
+
+RowStream::RowStream(const Moves& moves, Sequence sequence, int64_t expected_piles,
+                     const Poll& poll)
+    : PileStream(moves, expected_piles, false, poll),
+      set_(moves),
+      sequence_(sequence),
+      row_(2 * moves.back() + row_stream_piece + row_slack),
+      read_(moves.back()),
+      computed_(read_ + stuck_winners(moves, sequence)) {}
+
+void RowStream::next(std::span<Number> values) {
+  const int64_t window = set_.back();
+  Number* const row = row_.all().data();
+  while (!values.empty()) {
+    if (read_ == computed_) {
+      if (computed_ > 2 * window) {
+        std::memmove(row, row + computed_ - window, window);
+        read_ = computed_ = window;
+      }
+      extend_row(set_, sequence_, row + computed_, row_stream_piece);
+      computed_ += row_stream_piece;
+    }
+    const int64_t count = std::min({std::ssize(values), computed_ - read_, row_stream_piece});
+    std::memcpy(values.data(), row + read_, count);
+    values = values.subspan(count);
+    read_ += count;
+    next_pile_ += count;
+    spend(count, next_pile_);
+  }
+}
+
+}  // namespace parlour::take

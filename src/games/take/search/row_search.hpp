@@ -1,0 +1,33 @@
+// Periods of one set with few moves, from a row of its values.
+#pragma once
+
+#include "games/take/pile_stream.hpp"
+#include "games/take/search/rows.hpp"
+
+namespace parlour::take {
+
+// Whether a row can hold the set's values, and its moves are few beside the piles of one step.
+bool suits_rows(const Moves& moves, Sequence sequence);
+
+// Keeps every value, so it gives up (and is empty) where it would need over `most_piles` of them.
+// Undecided where preperiod + period would exceed max_piles.
+std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequence,
+                                            int64_t max_piles, int64_t most_piles);
+
+// The bytes of extend_row, for a search too long to keep them.
+class RowStream : PileStream {
+ public:
+  using Number = uint8_t;
+
+  RowStream(const Moves& moves, Sequence sequence, int64_t expected_piles, const Poll& poll);
+  void next(std::span<Number> values);
+
+ private:
+  const Moves& set_;
+  Sequence sequence_;
+  Zeros<Number> row_;
+  int64_t read_;  // the position in the row of the next pile
+  int64_t computed_;
+};
+
+}  // namespace parlour::take
