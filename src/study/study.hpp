@@ -34,6 +34,7 @@ struct Dataset {
   std::string units;
   bool is_coordinate = false;  // it labels its dimension, beside the dimension's own scale
   bool is_in_digests = true;   // if not, it is an aid that older files may lack
+  std::string needs_axis;  // an axis that was added later: while that is absent, so is the dataset
 };
 
 // A small sweep that has several blocks and runs in well under a second. Users see it, and the

@@ -17,6 +17,7 @@ const Axis& Sweep::values_of(std::string_view parameter) const {
 
 bool Sweep::stores(std::string_view dataset) const {
   const Dataset& declared = study->dataset(dataset);
+  if (!declared.needs_axis.empty() && !find_named(axes, declared.needs_axis)) return false;
   if (!declared.stored_with.empty()) return stores(declared.stored_with);
   return declared.presence == Presence::always || std::ranges::count(store, dataset) > 0;
 }
