@@ -48,7 +48,7 @@ BENCHMARK(census_of_families)->ArgNames({"sequence", "largest"})->ArgsProduct(ce
 BENCHMARK(census_literal)->ArgNames({"sequence", "largest"})->ArgsProduct(census_sizes);
 
 Range random_numbers(SetSizes sizes, int64_t count, uint64_t round) {
-  const int64_t starts = smaller_moves(sizes).count().value_or(count) - count + 1;
+  const int64_t starts = CensusSets{sizes}.count().value_or(count) - count + 1;
   const auto first = static_cast<int64_t>(mix(round) % starts);
   return {first, first + count};
 }
@@ -57,7 +57,7 @@ Range random_numbers(SetSizes sizes, int64_t count, uint64_t round) {
 void periods_set_by_set(benchmark::State& state) {
   int64_t sets = 0;
   for ([[maybe_unused]] auto round : state) {
-    const Stretch stretch{sizes_in(state), random_numbers(sizes_in(state), 1024, sets)};
+    const Stretch stretch{{sizes_in(state)}, random_numbers(sizes_in(state), 1024, sets)};
     sets += census_of(stretch, sequence_of(state), max_piles, never_stop).sets;
   }
   state.SetItemsProcessed(sets);
@@ -67,7 +67,7 @@ void periods_literal(benchmark::State& state) {
   int64_t sets = 0;
   for ([[maybe_unused]] auto round : state) {
     const Moves moves =
-        numbered_set(sizes_in(state), random_numbers(sizes_in(state), 1, sets++).begin);
+        CensusSets{sizes_in(state)}.at(random_numbers(sizes_in(state), 1, sets++).begin);
     benchmark::DoNotOptimize(literal_periodicity(moves, sequence_of(state), max_piles));
   }
   state.SetItemsProcessed(sets);

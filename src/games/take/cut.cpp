@@ -55,6 +55,22 @@ int64_t open_moves_in_block(int64_t largest_move, Sequence sequence) {
   return std::clamp<int64_t>(largest_move - 8, 18, 26);
 }
 
+// From five moves on, the mean period doubles with every four or five counters of the largest move.
+// Most sets of any count have many moves, and who wins them soon repeats.
+double nominal_symmetric_time(SetSizes sizes, Sequence sequence) {
+  if (sizes.move_count >= 1 && sizes.move_count <= 4) return nominal_search_time(sizes, sequence);
+  const bool grundy = sequence == Sequence::grundy;
+  const int64_t doublings = 2 * sizes.largest_move / 9 + (grundy ? 6 : 2);
+  const int64_t most_doublings = sizes.move_count == 0 && !grundy ? 13 : 28;
+  return 300 + static_cast<double>(int64_t{1} << std::min(doublings, most_doublings));
+}
+
+int64_t symmetric_sets_in_block(SetSizes sizes, Sequence sequence, int64_t sets) {
+  constexpr int64_t most_blocks_of_a_point = int64_t{1} << 24;
+  const double nominal = std::clamp(5e7 / nominal_symmetric_time(sizes, sequence), 1.0, 65'536.0);
+  return std::max(static_cast<int64_t>(nominal), divide_up(sets, most_blocks_of_a_point));
+}
+
 Tiling tile_games(const Sweep& sweep) {
   const Axis& piles = sweep.axis(keys::pile);
   const auto steps_per_pile =

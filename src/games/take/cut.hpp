@@ -13,6 +13,10 @@ int64_t sets_in_block(SetSizes sizes, Sequence sequence);
 // vary within one block.
 int64_t open_moves_in_block(int64_t largest_move, Sequence sequence);
 
+// For a census of symmetric sets, of which there are `sets` with those sizes.
+double nominal_symmetric_time(SetSizes sizes, Sequence sequence);
+int64_t symmetric_sets_in_block(SetSizes sizes, Sequence sequence, int64_t sets);
+
 // For take.fairness: a game is a value of every axis but `pile`.
 Tiling tile_games(const Sweep& sweep);
 

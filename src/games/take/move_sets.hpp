@@ -45,6 +45,9 @@ class SetReader {
 // Every set of a list, or the first and last of all combinations.
 std::vector<Value> telling_sets(const Axis& sets);
 
+// A symmetric set holds L - s whenever it holds a move s below its largest move L.
+enum class SetFamily { all, symmetric };
+
 // The largest move and the most moves of any listed set on an axis.
 struct SetSizes {
   int64_t largest_move = 0;

@@ -1,7 +1,5 @@
 #include "games/take/parameters.hpp"
 
-#include "games/take/move_sets.hpp"
-
 namespace parlour::take {
 
 Parameter finite_moves_parameter(std::string default_value) {

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "games/take/rules.hpp"
+#include "games/take/move_sets.hpp"
 #include "study/study.hpp"
 
 namespace parlour::take {
@@ -24,6 +24,11 @@ constexpr auto words_of(Sequence) {
                                         {"grundy", Sequence::grundy}});
 }
 
+constexpr auto words_of(SetFamily) {
+  return std::to_array<Word<SetFamily>>(
+      {{"all", SetFamily::all}, {"symmetric", SetFamily::symmetric}});
+}
+
 namespace keys {
 inline constexpr AxisKey<Value> moves{"moves"};
 inline constexpr AxisKey<Convention> convention{"convention"};
@@ -33,6 +38,7 @@ inline constexpr AxisKey<Fraction> random_move_first{"random_move_first"};
 inline constexpr AxisKey<Fraction> random_move_second{"random_move_second"};
 inline constexpr AxisKey<int64_t> move_count{"move_count"};
 inline constexpr AxisKey<int64_t> largest_move{"largest_move"};
+inline constexpr AxisKey<SetFamily> family{"family"};
 inline constexpr SettingKey<int64_t> max_piles{"max_piles"};
 }  // namespace keys
 

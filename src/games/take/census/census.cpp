@@ -19,13 +19,15 @@ namespace {
 
 class FamilyCensus {
  public:
-  FamilyCensus(Family family, Sequence sequence, int64_t max_piles, const Poll& poll)
+  FamilyCensus(Family family, Sequence sequence, int64_t max_piles, const Poll& poll,
+               PeriodCounts* counts)
       : window_(static_cast<int>(std::bit_width(family.moves))),
         opening_piles_(std::min(window_ * 3 / 2, 63)),
         batch_(window_, sequence, max_piles),
         poll_([this, &poll, all = static_cast<double>(size_of(family.optional))](double) {
           poll(static_cast<double>(census_.sets) / all);
-        }) {
+        }),
+        counts_(counts) {
     split(family, {.settled = family.moves << 1 | 1, .losers = 1, .losers_reversed = top_bit});
     do {
       while (!waiting_.empty()) solve_waiting();
@@ -83,8 +85,10 @@ class FamilyCensus {
     for (const Solved& each : solved) {
       const MoveBits idle = each.lane_set.optional & ~each.mattering;
       // Of two sets with the same largest move, the one with a further move comes first.
-      census_.add(each.periodicity, size_of(idle),
-                  [&] { return moves_of(each.lane_set.moves | idle); });
+      const MoveBits first = each.lane_set.moves | idle;
+      census_.add(each.periodicity, size_of(idle), [&] { return moves_of(first); });
+      if (counts_ != nullptr)
+        counts_->add(each.periodicity, size_of(idle), number_among_all(first));
       for (MoveBits left = each.mattering; left != 0; left &= left - 1) {
         const MoveBits move = left & -left;
         enlist(each.lane_set.moves | move, idle | (each.mattering ^ left));
@@ -97,6 +101,7 @@ class FamilyCensus {
   int opening_piles_;
   PeriodBatch batch_;
   Poll poll_;
+  PeriodCounts* counts_;
   std::vector<LaneSet> waiting_;
   Census census_;
 };
@@ -109,36 +114,34 @@ void Census::offer_record(int64_t period, Moves moves) {
   longest_period_moves = std::move(moves);
 }
 
-Census census_of(Family family, Sequence sequence, int64_t max_piles, const Poll& poll) {
-  return FamilyCensus(family, sequence, max_piles, poll).census();
+Census census_of(Family family, Sequence sequence, int64_t max_piles, const Poll& poll,
+                 PeriodCounts* counts) {
+  return FamilyCensus(family, sequence, max_piles, poll, counts).census();
 }
 
-Moves numbered_set(SetSizes sizes, int64_t number) {
-  Moves moves = smaller_moves(sizes).at(number);
-  moves.push_back(sizes.largest_move);
-  return moves;
-}
-
-Census census_of(const Stretch& stretch, Sequence sequence, int64_t max_piles, const Poll& poll) {
-  const SetSizes sizes = stretch.sizes;
+Census census_of(const Stretch& stretch, Sequence sequence, int64_t max_piles, const Poll& poll,
+                 PeriodCounts* counts) {
   const Range numbers = stretch.numbers;
-  if (numbers.size() == 0) return {};
-  Moves moves;
-  const auto next_set = [&]() -> const Moves& {
-    if (moves.empty()) return moves = numbered_set(sizes, numbers.begin);
-    moves.pop_back();
-    advance_set(moves, sizes.largest_move - 1);
-    moves.push_back(sizes.largest_move);
-    return moves;
-  };
-  const std::vector<Periodicity> found =
-      periodicities_of(next_set, numbers.size(), sizes.largest_move, sequence, max_piles, poll);
-
-  // The record ends with the first of the longest, so no other set needs to be listed again.
-  const auto longest = std::ranges::max_element(found, {}, &Periodicity::period);
-  Moves holder = numbered_set(sizes, numbers.begin + (longest - found.begin()));
+  CensusSetReader reader(stretch.sets, numbers.begin);
   Census census;
-  for (const Periodicity& each : found) census.add(each, 1, [&] { return holder; });
+  for (int64_t first = numbers.begin; first < numbers.end; first += most_sets_at_once) {
+    const int64_t count = std::min(most_sets_at_once, numbers.end - first);
+    const Poll poll_within = [&](double share) {
+      const double done = static_cast<double>(census.sets) + share * static_cast<double>(count);
+      poll(share < 0 ? unknown_share : done / static_cast<double>(numbers.size()));
+    };
+    const std::vector<Periodicity> found =
+        periodicities_of([&]() -> const Moves& { return reader.next(); }, count,
+                         stretch.sets.sizes.largest_move, sequence, max_piles, poll_within);
+
+    // The record ends with the first of the longest, so no other set needs to be listed again.
+    const auto longest = std::ranges::max_element(found, {}, &Periodicity::period);
+    Moves holder = stretch.sets.at(first + (longest - found.begin()));
+    for (int64_t i = 0; i < count; ++i) {
+      census.add(found[i], 1, [&] { return holder; });
+      if (counts != nullptr) counts->add(found[i], 1, first + i);
+    }
+  }
   return census;
 }
 

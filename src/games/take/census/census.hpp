@@ -1,7 +1,10 @@
 // Sums and records of periods over many sets that share their largest move.
 #pragma once
 
-#include "games/take/move_sets.hpp"
+#include <algorithm>
+#include <unordered_map>
+
+#include "games/take/census/sets.hpp"
 #include "games/take/pile_stream.hpp"
 
 namespace parlour::take {
@@ -36,27 +39,46 @@ struct Census {
   void offer_record(int64_t period, Moves moves);
 };
 
+// How many sets have each period.
+struct PeriodCounts {
+  struct Count {
+    int64_t sets = 0;
+    int64_t first = largest_int64;  // the least of their numbers
+
+    bool operator==(const Count&) const = default;
+  };
+
+  void add(Periodicity found, int64_t sets, int64_t first) {
+    if (!found.decided()) return;
+    Count& count = by_period[found.period];
+    count.sets += sets;
+    count.first = std::min(count.first, first);
+  }
+
+  std::unordered_map<int64_t, Count> by_period;
+};
+
 // Every set that has all of `moves` and any of `optional`, which are smaller than its largest.
 struct Family {
   MoveBits moves = 0;
   MoveBits optional = 0;
 };
 
-// For a largest move of at most largest_move_in_lanes.
-Census census_of(Family family, Sequence sequence, int64_t max_piles, const Poll& poll);
+// For a largest move of at most largest_move_in_lanes. Both kinds of census also add to `counts`,
+// unless that is null.
+Census census_of(Family family, Sequence sequence, int64_t max_piles, const Poll& poll,
+                 PeriodCounts* counts = nullptr);
 
-// Some of the sets with that many moves and that largest one, numbered in lexicographic order.
+// The sets of a stretch whose results are held at one time.
+inline constexpr int64_t most_sets_at_once = int64_t{1} << 16;
+
+// Some neighbouring sets, which are solved one by one.
 struct Stretch {
-  SetSizes sizes;
+  CensusSets sets;
   Range numbers;
 };
 
-Census census_of(const Stretch& stretch, Sequence sequence, int64_t max_piles, const Poll& poll);
-
-// The other moves of the sets with those sizes.
-inline Combinations smaller_moves(SetSizes sizes) {
-  return {sizes.move_count - 1, sizes.largest_move - 1};
-}
-Moves numbered_set(SetSizes sizes, int64_t number);
+Census census_of(const Stretch& stretch, Sequence sequence, int64_t max_piles, const Poll& poll,
+                 PeriodCounts* counts = nullptr);
 
 }  // namespace parlour::take

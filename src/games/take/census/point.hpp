@@ -25,26 +25,30 @@ class CensusPoint {
   CensusPoint(const Sweep& sweep, int64_t point);
 
   Sequence sequence() const { return sequence_; }
-  SetSizes sizes() const { return sizes_; }
-  bool takes_any_count() const { return sizes_.move_count == 0; }
+  const CensusSets& numbered_sets() const { return numbered_; }
+  // Whether it takes every set with its largest move, and so counts them by families.
+  bool takes_every_set() const {
+    return numbered_.sizes.move_count == 0 && numbered_.family == SetFamily::all;
+  }
   int64_t max_piles() const { return max_piles_; }
   int64_t sets() const { return sets_; }
 
   // At least one.
   int64_t parts() const;
-  Census census_of_part(int64_t part, const Poll& poll) const;
+  Census census_of_part(int64_t part, const Poll& poll, PeriodCounts* counts) const;
 
   // In nanoseconds and bytes.
   double rough_part_time() const;
   double memory() const;
+  double rough_distinct_periods() const;
 
-  // Where any count is taken, the sets that agree with `small_moves` in all but their
+  // Where every set is taken, the sets that agree with `small_moves` in all but their
   // `open_moves` greatest possible moves below the largest.
   Family family(MoveBits small_moves, int64_t open_moves) const;
 
  private:
   Sequence sequence_;
-  SetSizes sizes_;
+  CensusSets numbered_;
   int64_t max_piles_;
   int64_t sets_ = 0;
   int64_t sets_in_part_ = 1;

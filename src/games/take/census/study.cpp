@@ -4,6 +4,7 @@
 #include <array>
 
 #include "games/take/census/audit.hpp"
+#include "games/take/census/period_table.hpp"
 #include "games/take/census/point.hpp"
 #include "games/take/parameters.hpp"
 #include "games/take/search/period_batch.hpp"
@@ -13,6 +14,7 @@ namespace parlour::take {
 namespace {
 
 constexpr int64_t most_points = 1'000'000;
+constexpr double bytes_of_a_row = 500;  // of the period table, in the totals and as text
 
 void contribute(const Census& census, int64_t point, Totals& totals) {
   totals.add("sums", point,
@@ -38,7 +40,8 @@ Census gathered(const Totals& totals, int64_t point) {
 
 class CensusPlan : public Plan {
  public:
-  explicit CensusPlan(const Sweep& sweep) : sweep_(sweep) {
+  explicit CensusPlan(const Sweep& sweep)
+      : sweep_(sweep), with_table_(sweep.stores(period_table_name)) {
     if (sweep.points() > most_points) {
       sweep.refuse("largest_move", fmt::format("a census has at most {} points; split the sweep",
                                                with_commas(most_points)));
@@ -55,6 +58,11 @@ class CensusPlan : public Plan {
     }
   }
 
+  std::vector<Axis> dimensions(const Totals& totals) const override {
+    if (!with_table_) return {};
+    return {Axis::counting("entry", period_table_rows(totals, std::ssize(points_)))};
+  }
+
   double items() const override {
     double sets = 0;
     for (const CensusPoint& point : points_) sets += static_cast<double>(point.sets());
@@ -63,7 +71,11 @@ class CensusPlan : public Plan {
 
   Memory memory() const override {
     Memory bytes{.shared = 600 * static_cast<double>(points_.size())};
-    for (const CensusPoint& point : points_) bytes.block = std::max(bytes.block, point.memory());
+    for (const CensusPoint& point : points_) {
+      const double table = with_table_ ? bytes_of_a_row * point.rough_distinct_periods() : 0;
+      bytes.block = std::max(bytes.block, point.memory() + table / 2);
+      bytes.shared += table;
+    }
     return bytes;
   }
 
@@ -75,8 +87,11 @@ class CensusPlan : public Plan {
     const int64_t index = point_of(block);
     const CensusPoint& point = points_[index];
     const int64_t part = block - (block_ends_[index] - point.parts());
-    contribute(point.census_of_part(part, [&](double share) { output.poll(share); }), index,
+    const Poll poll = [&](double share) { output.poll(share); };
+    PeriodCounts counts;
+    contribute(point.census_of_part(part, poll, with_table_ ? &counts : nullptr), index,
                output.totals);
+    if (with_table_) add_to_period_table(counts, index, output.totals);
   }
 
   void finish(const Totals& totals, Output& output) const override {
@@ -93,6 +108,7 @@ class CensusPlan : public Plan {
       for (const Census& census : censuses) values.push_back(census.*member);
       output.put(name, 0, values);
     }
+    if (with_table_) put_period_table(sweep_, points_, totals, output);
   }
 
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
@@ -109,15 +125,28 @@ class CensusPlan : public Plan {
   }
 
   const Sweep& sweep_;
+  bool with_table_;
   std::vector<CensusPoint> points_;
   std::vector<int64_t> block_ends_;
 };
 
-Dataset per_point(std::string name, std::string help, Type type = Type::int64) {
-  return {.name = std::move(name),
-          .type = type,
-          .dimensions = {"sequence", "move_count", "largest_move"},
-          .help = std::move(help)};
+std::vector<Dataset> census_datasets() {
+  const std::vector<std::string> axes{"sequence", "move_count", "largest_move", "family"};
+  const auto per_point = [&](std::string name, std::string help, Type type = Type::int64) {
+    return Dataset{
+        .name = std::move(name), .type = type, .dimensions = axes, .help = std::move(help)};
+  };
+  std::vector<Dataset> datasets{
+      per_point("sets", "sets of moves"),
+      per_point("undecided", "sets whose preperiod + period exceeds max_piles"),
+      per_point("period_sum", "sum of the periods of the decided sets"),
+      per_point("preperiod_sum", "sum of the preperiods of the decided sets"),
+      per_point("longest_period", "longest period of a decided set, or 0"),
+      per_point("longest_preperiod", "longest preperiod of a decided set, or 0"),
+      per_point("longest_period_moves",
+                "the first set in lexicographic order with the longest period", Type::text)};
+  for (Dataset& each : period_table_datasets(axes)) datasets.push_back(std::move(each));
+  return datasets;
 }
 
 }  // namespace
@@ -135,18 +164,16 @@ const Study& census_study() {
                      declare(keys::largest_move, {.help = "the largest move of each set",
                                                   .least = {1},
                                                   .most = {largest_listed_move}}),
+                     declare(keys::family,
+                             {.help = "all sets, or only those that hold L - s whenever they hold "
+                                      "a move s below their largest move L",
+                              .default_value = "\"all\"",
+                              .added_later = true}),
                      max_piles_parameter("a set is undecided if preperiod + period exceeds this")},
-      .datasets = {per_point("sets", "sets of moves"),
-                   per_point("undecided", "sets whose preperiod + period exceeds max_piles"),
-                   per_point("period_sum", "sum of the periods of the decided sets"),
-                   per_point("preperiod_sum", "sum of the preperiods of the decided sets"),
-                   per_point("longest_period", "longest period of a decided set, or 0"),
-                   per_point("longest_preperiod", "longest preperiod of a decided set, or 0"),
-                   per_point("longest_period_moves",
-                             "the first set in lexicographic order with the longest period",
-                             Type::text)},
-      .limits = {fmt::format("With move_count = 0, largest_move is at most {}.",
-                             largest_move_in_lanes),
+      .datasets = census_datasets(),
+      .limits = {fmt::format(
+                     "With move_count = 0, largest_move is at most {}, or {} for symmetric sets.",
+                     largest_move_in_lanes, largest_move_of_all_symmetric_sets),
                  fmt::format("A sweep has at most {} points.", with_commas(most_points))},
       .example = {.keys = "sequence = [\"wins\", \"misere_wins\", \"grundy\"]\n"
                           "move_count = [0, 3]\n"

@@ -1,0 +1,101 @@
+// Each point has two totals, with the period as their key: how many sets have it, and the least
+// number of such a set. So a table takes memory for its rows alone.
+
+#include "games/take/census/period_table.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "games/take/parameters.hpp"
+
+namespace parlour::take {
+namespace {
+
+std::string counts_name(int64_t point) { return fmt::format("sets by period {}", point); }
+std::string firsts_name(int64_t point) { return fmt::format("first by period {}", point); }
+
+Dataset entry_column(const std::string& name, Type type, std::string help) {
+  return {.name = "entry_" + name,
+          .type = type,
+          .dimensions = {"entry"},
+          .help = std::move(help),
+          .stored_with = std::string(period_table_name)};
+}
+
+// Puts the value of one axis for each row.
+template <class Cell>
+void put_axis_column(const Sweep& sweep, std::string_view axis, const std::vector<int64_t>& rows,
+                     Output& output) {
+  const std::string name = fmt::format("entry_{}", axis);
+  if (!sweep.stores(name)) return;
+  std::vector<Cell> cells;
+  for (int64_t point = 0; point < std::ssize(rows); ++point) {
+    const Value value = sweep.value_at(point, axis);
+    cells.insert(cells.end(), rows[point], typed<Cell>(value));
+  }
+  output.put(name, 0, cells);
+}
+
+}  // namespace
+
+std::vector<Dataset> period_table_datasets(const std::vector<std::string>& axes) {
+  Dataset family = entry_column("family", Type::text, "the family, if the sweep has that axis");
+  family.needs_axis = keys::family.name;
+  return {{.name = std::string(period_table_name),
+           .dimensions = axes,
+           .help = "distinct periods of the decided sets, each of which has an entry",
+           .presence = Presence::on_request},
+          entry_column("sequence", Type::text, "the sequence"),
+          entry_column("move_count", Type::int64, "the move_count"),
+          entry_column("largest_move", Type::int64, "the largest move"),
+          family,
+          entry_column("period", Type::int64, "a period that occurs at that point"),
+          entry_column("sets", Type::int64, "sets that have this period"),
+          entry_column("moves", Type::text, "the first of those sets in lexicographic order")};
+}
+
+void add_to_period_table(const PeriodCounts& counts, int64_t point, Totals& totals) {
+  const std::string sets = counts_name(point);
+  const std::string firsts = firsts_name(point);
+  for (const auto& [period, count] : counts.by_period) {
+    totals.add(sets, period, std::array{count.sets});
+    totals.keep_least(firsts, period, std::array{count.first});
+  }
+}
+
+int64_t period_table_rows(const Totals& totals, int64_t points) {
+  int64_t rows = 0;
+  for (int64_t point = 0; point < points; ++point)
+    rows += std::ssize(totals.all(counts_name(point)));
+  return rows;
+}
+
+void put_period_table(const Sweep& sweep, const std::vector<CensusPoint>& points,
+                      const Totals& totals, Output& output) {
+  std::vector<int64_t> rows;
+  std::vector<int64_t> periods;
+  std::vector<int64_t> sets;
+  std::vector<std::string> moves;
+  for (int64_t point = 0; point < std::ssize(points); ++point) {
+    const Totals::Lists& counts = totals.all(counts_name(point));
+    rows.push_back(std::ssize(counts));
+    for (const auto& [period, count] : counts) {
+      periods.push_back(period);
+      sets.push_back(count[0]);
+    }
+    for (const auto& [period, first] : totals.all(firsts_name(point))) {
+      moves.push_back(text_of(points[point].numbered_sets().at(first[0])));
+    }
+  }
+  output.put(period_table_name, 0, rows);
+  put_axis_column<std::string>(sweep, keys::sequence.name, rows, output);
+  put_axis_column<int64_t>(sweep, keys::move_count.name, rows, output);
+  put_axis_column<int64_t>(sweep, keys::largest_move.name, rows, output);
+  put_axis_column<std::string>(sweep, keys::family.name, rows, output);
+  output.put("entry_period", 0, periods);
+  output.put("entry_sets", 0, sets);
+  output.put("entry_moves", 0, moves);
+}
+
+}  // namespace parlour::take
