@@ -34,6 +34,11 @@ Moves named_moves(std::string_view name, int64_t largest, const Poll& poll) {
   Moves moves;
   if (name == "squares") {
     for (int64_t root = 1; root * root <= largest; ++root) moves.push_back(root * root);
+  } else if (name == "cubes") {
+    for (int64_t root = 1; root * root * root <= largest; ++root)
+      moves.push_back(root * root * root);
+  } else if (name == "triangular") {
+    for (int64_t move = 1, row = 2; move <= largest; move += row++) moves.push_back(move);
   } else if (name == "fibonacci") {
     for (int64_t move = 1, next = 2; move <= largest; move = std::exchange(next, move + next)) {
       moves.push_back(move);
@@ -58,7 +63,9 @@ Moves moves_of(MoveBits bits) {
   return moves;
 }
 
-std::vector<std::string> named_sets() { return {"squares", "primes", "fibonacci", "factorials"}; }
+std::vector<std::string> named_sets() {
+  return {"squares", "primes", "fibonacci", "factorials", "cubes", "triangular"};
+}
 
 bool is_primes(const Value& set) { return set == Value("primes"); }
 

@@ -18,7 +18,7 @@ constexpr MoveBits bit_of(int64_t move) { return MoveBits{1} << (move - 1); }
 MoveBits bits_of(const Moves& moves);
 Moves moves_of(MoveBits bits);
 
-// "squares", "primes", "fibonacci" and "factorials"
+// "squares", "primes", "fibonacci", "factorials", "cubes" and "triangular"
 std::vector<std::string> named_sets();
 bool is_primes(const Value& set);
 // The members of a listed or named set that are at most `largest`. Listing the primes can take

@@ -7,7 +7,7 @@
 namespace parlour::take {
 namespace {
 
-constexpr int64_t most_listed = 10;
+constexpr int64_t most_listed = most_losing_piles_in_a_strategy / 2;
 
 std::string remainders_text(const std::vector<int64_t>& remainders, int64_t period) {
   if (remainders.size() > 1) {
@@ -68,9 +68,10 @@ std::string strategy_text(const WinsTable& wins, Periodicity repeats) {
   if (!repeats.decided()) return "";
   const auto [preperiod, period] = repeats;
   const std::vector<int64_t> early = losing_piles(wins, {0, preperiod}, most_listed + 1);
+  if (std::ssize(early) > most_listed) return "";
   std::vector<int64_t> remainders =
       losing_piles(wins, {preperiod, preperiod + period}, most_listed + 1);
-  if (std::ssize(early) > most_listed || std::ssize(remainders) > most_listed) return "";
+  if (std::ssize(remainders) > most_listed) return "";
   for (int64_t& pile : remainders) pile %= period;
   std::ranges::sort(remainders);
 

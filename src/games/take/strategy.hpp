@@ -17,7 +17,8 @@ std::vector<int64_t> perfect_line(const WinsTable& wins, int64_t pile, int64_t m
 std::string choice_text(const std::vector<int64_t>& numbers);
 
 // Which piles to leave, as in "leave a multiple of 3". Empty unless that is simple to say. The
-// table must reach preperiod + period.
+// table must reach preperiod + period, or else hold more losing piles than this.
+inline constexpr int64_t most_losing_piles_in_a_strategy = 20;
 std::string strategy_text(const WinsTable& wins, Periodicity repeats);
 
 // Up to `most` losing piles from the range.

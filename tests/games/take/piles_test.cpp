@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "games/catalog.hpp"
+#include "games/take/heaps.hpp"
 #include "games/take/move_sets.hpp"
 #include "games/take/parameters.hpp"
 #include "games/take/random_sets.hpp"
@@ -83,6 +84,10 @@ TEST(TakePiles, SubtractASquareMatchesOeisA030193) {
 }
 
 TEST(TakePiles, NamedSetsHaveTheirMembers) {
+  EXPECT_EQ(moves_up_to("cubes", 64), (Moves{1, 8, 27, 64}));
+  EXPECT_EQ(moves_up_to("triangular", 21), (Moves{1, 3, 6, 10, 15, 21}));
+  EXPECT_EQ(moves_up_to("cubes", largest_int32).back(), 1290 * 1290 * 1290);
+  EXPECT_EQ(moves_up_to("triangular", largest_int32).back(), 65'535 * 32'768);
   EXPECT_EQ(moves_up_to("squares", 25), (Moves{1, 4, 9, 16, 25}));
   EXPECT_EQ(moves_up_to("primes", 25), (Moves{2, 3, 5, 7, 11, 13, 17, 19, 23}));
   EXPECT_EQ(moves_up_to("fibonacci", 21), (Moves{1, 2, 3, 5, 8, 13, 21}));
@@ -99,6 +104,36 @@ TEST(TakePiles, EveryKindOfAxisFollowsTheRules) {
         piles));
   }
   expect_literal_piles("moves = { move_count = 3, up_to = 12 }\npile = { from = 0, to = 900 }");
+}
+
+TEST(TakePiles, CubesAndTriangularNumbersFollowTheRules) {
+  expect_literal_piles("moves = ['cubes', 'triangular']\npile = { from = 0, to = 5000 }");
+}
+
+// Against a search of the whole game, which uses no Grundy values.
+TEST(TakeHeaps, TheWinningMovesAreThoseOfTheWholeGame) {
+  constexpr int64_t piles = 12;
+  RandomSets random(7);
+  for (int64_t largest = 1; largest <= 9; ++largest) {
+    const Moves moves = random.next(largest);
+    const GrundyTable table({moves, Sequence::grundy, piles}, never_stop);
+    std::map<Wholes, bool> wins;
+    for (int64_t start = 0; start < piles * piles * piles; ++start) {
+      const Wholes heaps{start / piles / piles, start / piles % piles, start % piles};
+      std::vector<std::array<int64_t, 2>> winning;
+      for (int64_t heap = 0; heap < 3; ++heap) {
+        for (const int64_t move : moves) {
+          Wholes left = heaps;
+          left[heap] -= move;
+          if (left[heap] >= 0 && !wins.at(left)) winning.push_back({heap, move});
+        }
+      }
+      wins[heaps] = !winning.empty();
+      const HeapsSolution solution = solve_heaps(table, heaps);
+      ASSERT_EQ(solution.winning_moves, winning) << text_of(moves) << " at " << text_of(heaps);
+      ASSERT_EQ(solution.grundy != 0, wins[heaps]);
+    }
+  }
 }
 
 TEST(TakePiles, RandomRangesBeyondMaxPilesFollowTheRules) {

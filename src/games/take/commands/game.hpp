@@ -14,17 +14,20 @@ struct TakeGame {
   // Who wins the piles up to `greatest_pile`. Refuses a pile that is out of reach.
   WinsTable wins_up_to(int64_t greatest_pile,
                        std::optional<Periodicity> known = std::nullopt) const;
-  // A sentence that gives the pile, the moves and the convention.
+  // Refuses that pile as out of reach.
+  [[noreturn]] void refuse_pile(Sequence sequence, int64_t greatest_pile) const;
+  // A sentence that gives the piles, the moves and the convention.
   std::string rules_text() const;
 
-  int64_t pile;
+  std::vector<int64_t> heaps;  // only `solve` takes more than one
+  int64_t pile;                // the greatest of them
   Value set;
   Convention convention;
   int64_t max_piles;
 };
 
-// Those that TakeGame reads, and one more.
-std::vector<Option> take_game_options(const Option& last);
+// Those that TakeGame reads, of which the first is PILE, and one more.
+std::vector<Option> take_game_options(const Option& pile, const Option& last);
 
 // "1 counter", "1,000 counters"
 std::string counters_text(int64_t count);

@@ -62,12 +62,14 @@ ExitStatus play(const Arguments& arguments) {
 }  // namespace
 
 Command play_command() {
-  return {"take",
-          "play",
-          "Play a subtraction game at the terminal against perfect play",
-          take_game_options({"--second", Option::flag, "", "Let Parlour move first"}),
-          {"parlour take play 5", "parlour take play 21 --moves 1,2,3 --misere --second"},
-          play};
+  return {
+      "take",
+      "play",
+      "Play a subtraction game at the terminal against perfect play",
+      take_game_options({"PILE", Option::required, "", "Counters at the start, such as 5 or 10^18"},
+                        {"--second", Option::flag, "", "Let Parlour move first"}),
+      {"parlour take play 5", "parlour take play 21 --moves 1,2,3 --misere --second"},
+      play};
 }
 
 }  // namespace parlour::take

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 
+#include "core/errors.hpp"
 #include "core/text.hpp"
 #include "games/take/commands/game.hpp"
 #include "games/take/fairness/win_chances.hpp"
+#include "games/take/heaps.hpp"
 #include "games/take/search/period_search.hpp"
 #include "games/take/strategy.hpp"
 #include "study/json.hpp"
@@ -17,21 +19,55 @@ constexpr int64_t most_json_moves = 1000;
 constexpr int64_t most_table_moves = 40;
 // Piles times moves: a few seconds' work, beyond which a side result is left out.
 constexpr double most_side_steps = 5e9;
+// A pile up to this is answered at once without a period. The search for one then gets only so many
+// polls, which is about a tenth of a second.
+// Counting polls instead of seconds gives the same output on every machine.
+constexpr int64_t most_piles_without_a_period = 10'000'000;
+constexpr int polls_of_a_brief_search = 32;
+constexpr int64_t largest_move_of_a_brief_search = int64_t{1} << 21;
 
-Periodicity periodicity_of(const TakeGame& game) {
+// Empty if the search was to be brief, and ended before it knew.
+std::optional<Periodicity> periodicity_of(const TakeGame& game, bool briefly) {
   const auto* moves = std::get_if<Moves>(&game.set);
-  if (moves == nullptr) return {};
-  return search_period(*moves, wins_under(game.convention),
-                       std::min(game.max_piles, most_table_piles), never_stop);
+  if (moves == nullptr) return Periodicity{};
+  if (briefly && moves->back() > largest_move_of_a_brief_search) return std::nullopt;
+  struct TooLong : std::exception {};
+  int polls = 0;
+  const Poll end_when_long = [&](double) {
+    if (briefly && ++polls > polls_of_a_brief_search) throw TooLong();
+  };
+  try {
+    return search_period(*moves, wins_under(game.convention),
+                         std::min(game.max_piles, most_table_piles), end_when_long);
+  } catch (const TooLong&) {
+    return std::nullopt;
+  }
+}
+
+// Each value tries every legal move, and these sets have ever more of them.
+bool takes_too_long(const TakeGame& game, const TableShape& grundy_shape) {
+  const double steps =
+      static_cast<double>(grundy_shape.size) * static_cast<double>(grundy_shape.moves.size());
+  const bool grows =
+      game.set == Value("squares") || game.set == Value("cubes") || game.set == Value("triangular");
+  return grows && steps > most_side_steps;
+}
+
+std::optional<TableShape> grundy_shape_of(const TakeGame& game) {
+  return shape_table(game.set, Sequence::grundy, game.pile, game.max_piles, never_stop);
 }
 
 std::optional<int64_t> grundy_of(const TakeGame& game) {
-  std::optional<TableShape> shape =
-      shape_table(game.set, Sequence::grundy, game.pile, game.max_piles, never_stop);
-  if (!shape) return std::nullopt;
-  const double steps = static_cast<double>(shape->size) * static_cast<double>(shape->moves.size());
-  if (game.set == Value("squares") && steps > most_side_steps) return std::nullopt;
+  std::optional<TableShape> shape = grundy_shape_of(game);
+  if (!shape || takes_too_long(game, *shape)) return std::nullopt;
   return GrundyTable(std::move(*shape), never_stop).at(game.pile);
+}
+
+// How far the table must go for the strategy. Of any largest move + 1 piles in a row, one loses.
+int64_t strategy_reach(const TakeGame& game, Periodicity repeats) {
+  if (!repeats.decided()) return 0;
+  const int64_t span = std::get<Moves>(game.set).back() + 1;
+  return std::min(repeats.preperiod + repeats.period, (most_losing_piles_in_a_strategy + 2) * span);
 }
 
 Json solution_json(const TakeGame& game, const WinsTable& wins, Periodicity repeats) {
@@ -54,12 +90,14 @@ std::string verdict_text(const TakeGame& game, const WinsTable& wins) {
                      choice_text(winning_moves(wins, game.pile)));
 }
 
-std::string strategy_lines(const TakeGame& game, const WinsTable& wins, Periodicity repeats) {
+std::string strategy_lines(const TakeGame& game, const WinsTable& wins,
+                           std::optional<Periodicity> found) {
+  const Periodicity repeats = found.value_or(Periodicity{});
   if (const std::string rule = strategy_text(wins, repeats); !rule.empty()) {
     return fmt::format("Strategy: {}.\n", rule);
   }
   const int64_t end =
-      std::max(std::min(game.pile, wins.shape().size - 1) + 1, repeats.preperiod + repeats.period);
+      std::max(std::min(game.pile, wins.shape().size - 1) + 1, strategy_reach(game, repeats));
   const std::vector<int64_t> losing = losing_piles(wins, {0, end}, 16);
   std::string lines = "Strategy: leave a losing pile.";
   if (!losing.empty()) lines += fmt::format(" They begin {}.", fmt::join(losing, ", "));
@@ -68,6 +106,8 @@ std::string strategy_lines(const TakeGame& game, const WinsTable& wins, Periodic
                        with_commas(repeats.preperiod), counters_text(repeats.period));
   }
   if (std::holds_alternative<std::string>(game.set)) return lines + "\n";
+  if (!found)
+    return lines + "\nTheir period is not quick to find; give --max-piles to search for it.\n";
   return fmt::format("{}\nThey do not repeat within --max-piles ({}).\n", lines,
                      with_commas(game.max_piles));
 }
@@ -104,17 +144,64 @@ void print_game(const TakeGame& game, const WinsTable& wins) {
   }
 }
 
+void print_heaps(const TakeGame& game, const GrundyTable& grundy, const HeapsSolution& solution) {
+  std::vector<Moves> winning(game.heaps.size());
+  for (const auto [heap, move] : solution.winning_moves) winning[heap].push_back(move);
+  Table table{{"heap", "counters", "grundy", "wins by taking"}, {}};
+  for (size_t heap = 0; heap < game.heaps.size(); ++heap) {
+    table.rows.push_back({std::to_string(heap), with_commas(game.heaps[heap]),
+                          with_commas(grundy.at(game.heaps[heap])),
+                          winning[heap].empty() ? "-" : choice_text(winning[heap])});
+  }
+  std::string verdict = "The second player wins, whatever the first takes.";
+  if (!solution.winning_moves.empty()) {
+    const auto [heap, move] = solution.winning_moves[0];
+    verdict =
+        fmt::format("The first player wins, by taking {} from heap {}.", with_commas(move), heap);
+  }
+  fmt::print("{}\n\n{}\nStrategy: leave Grundy values whose exclusive or is 0. It is now {}.\n\n{}",
+             game.rules_text(), verdict, solution.grundy, table.text());
+}
+
+void solve_several(const TakeGame& game, bool as_json) {
+  if (game.convention == Convention::misere) {
+    throw BadInput(
+        "--misere: Grundy values solve several heaps only under normal play; leave out "
+        "--misere, or give one pile");
+  }
+  std::optional<TableShape> shape = grundy_shape_of(game);
+  if (!shape) game.refuse_pile(Sequence::grundy, game.pile);
+  if (takes_too_long(game, *shape)) {
+    throw BadInput(fmt::format(
+        "PILE: the Grundy values of \"{}\" up to {} take too long for this command; use smaller "
+        "heaps, or get the values from the study take.piles",
+        text_of(game.set), with_commas(game.pile)));
+  }
+  const GrundyTable grundy(std::move(*shape), never_stop);
+  const HeapsSolution solution = solve_heaps(grundy, game.heaps);
+  if (!as_json) return print_heaps(game, grundy, solution);
+  print_json({{"first_player_wins", solution.grundy != 0},
+              {"grundy", solution.grundy},
+              {"winning_moves", solution.winning_moves}});
+}
+
 ExitStatus solve(const Arguments& arguments) {
   const TakeGame game(arguments);
-  const Periodicity repeats = periodicity_of(game);
+  if (game.heaps.size() > 1) {
+    solve_several(game, arguments.has("--json"));
+    return done;
+  }
+  const bool briefly = game.pile <= most_piles_without_a_period && !arguments.has("--max-piles");
+  const std::optional<Periodicity> found = periodicity_of(game, briefly);
+  const Periodicity repeats = found.value_or(Periodicity{});
   const WinsTable wins =
-      game.wins_up_to(std::max(game.pile, repeats.preperiod + repeats.period), repeats);
+      game.wins_up_to(std::max(game.pile, strategy_reach(game, repeats)), repeats);
   if (arguments.has("--json")) {
     print_json(solution_json(game, wins, repeats));
     return done;
   }
   fmt::print("{}\n\n{}\n{}{}", game.rules_text(), verdict_text(game, wins),
-             strategy_lines(game, wins, repeats), fairness_lines(game, wins));
+             strategy_lines(game, wins, found), fairness_lines(game, wins));
   print_game(game, wins);
   return done;
 }
@@ -122,13 +209,16 @@ ExitStatus solve(const Arguments& arguments) {
 }  // namespace
 
 Command solve_command() {
-  return {"take",
-          "solve",
-          "Say who wins a subtraction game and how, and show a perfect game",
-          take_game_options({"--json", Option::flag, "", "As JSON"}),
-          {"parlour take solve 5", "parlour take solve 21 --moves 1,2,3 --misere",
-           "parlour take solve 10^18 --moves 2,5,7 --json"},
-          solve};
+  return {
+      "take",
+      "solve",
+      "Say who wins a subtraction game and how, and show a perfect game",
+      take_game_options({"PILE", Option::at_least_one, "",
+                         "Counters at the start, such as 5 or 10^18, or in each of several heaps"},
+                        {"--json", Option::flag, "", "As JSON"}),
+      {"parlour take solve 5", "parlour take solve 21 --moves 1,2,3 --misere",
+       "parlour take solve 10^18 --moves 2,5,7 --json", "parlour take solve 3 4 5 --moves squares"},
+      solve};
 }
 
 }  // namespace parlour::take
