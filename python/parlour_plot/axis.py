@@ -14,6 +14,7 @@ from .errors import BadInputError
 Array = NDArray[Any]
 
 PIECE = 1 << 20
+LONGEST_SET = 24  # characters of a label
 
 
 def parse_number(text: str) -> Fraction:
@@ -26,10 +27,19 @@ def parse_number(text: str) -> Fraction:
     raise BadInputError(f"'{text}' is not a number: write one like 18, 1.5, 3/2, 1e6 or 2^20")
 
 
+def short_set(text: str) -> str:
+    """A long set of moves as its first few, its last and their number. Other text stays."""
+    if len(text) <= LONGEST_SET or not re.fullmatch(r"[\d,]+", text):
+        return text
+    moves = text.split(",")
+    first = text[: text.rfind(",", 0, LONGEST_SET // 2)]
+    return min(text, f"{first},...,{moves[-1]} ({len(moves):,} moves)", key=len)
+
+
 def text_of(value: object) -> str:
     """A value as a person would type it: 1.5, but 4/3."""
     if not isinstance(value, float):
-        return str(value)
+        return short_set(str(value))
     if float(short := f"{value:.9g}") == value:
         return short
     fraction = Fraction(value).limit_denominator(1_000_000)

@@ -10,6 +10,7 @@ import h5py
 import numpy as np
 import pytest
 import xarray as xr
+from matplotlib.text import Text
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "python"))
@@ -203,6 +204,25 @@ def test_take_figures_show_the_known_values(make):
     assert (list(each.get_ydata()), list(record.get_ydata())) == ([3, 22, 11], [3, 22, 22])
     assert list(panels(path, "periods", moves="[2, 5, 7]")[0].lines[0].get_ydata()) == [22]
     assert list(panels(path, "census")[0].lines[0].get_ydata()) == [2, 4, 6, 8, 10, 12, 22, 25]
+
+
+@pytest.mark.filterwarnings("error:.*layout")
+@pytest.mark.parametrize(
+    ("study", "keys"),
+    [
+        ("piles", "pile = { from = 0, to = 50 }"),
+        ("piles", "pile = { from = 0, to = 5000 }"),
+        ("fairness", "pile = { from = 0, to = 50 }"),
+        ("periods", ""),
+    ],
+)
+def test_long_sets_get_short_labels(make, study, keys):
+    moves = [[1, 2], list(range(1, 47)), list(range(1, 1415))]
+    path = make(long=f'study = "take.{study}"\nmoves = {moves}\n{keys}')
+    figure = figures(path, "long")[""]
+    texts = [text.get_text() for text in figure.findobj(Text)]
+    assert any("1,2,3,4,5,6,...,1414 (1,414 moves)" in text for text in texts)
+    assert all(panel.get_position().width > 0.2 for panel in figure.axes if panel.get_xlabel())
 
 
 def as_new_studies(path):
