@@ -1,10 +1,11 @@
 // The kernels of the take studies beside the literal rules, on one thread and with no storage.
-// "items" are sets for the census and the periods, and piles for the rest.
+// "items" are sets for the census and the periods of many sets, and piles for the rest.
 #include <benchmark/benchmark.h>
 
 #include "games/take/census/census.hpp"
 #include "games/take/fairness/win_chances.hpp"
 #include "games/take/pile_table.hpp"
+#include "games/take/search/period_search.hpp"
 
 namespace parlour::take {
 namespace {
@@ -53,7 +54,7 @@ Range random_numbers(SetSizes sizes, int64_t count, uint64_t round) {
   return {first, first + count};
 }
 
-// In lanes up to a largest move of 51, and by the search of one set beyond.
+// In lanes up to a largest move of 51, or 128 for who wins, and in rows beyond.
 void periods_set_by_set(benchmark::State& state) {
   int64_t sets = 0;
   for ([[maybe_unused]] auto round : state) {
@@ -73,11 +74,28 @@ void periods_literal(benchmark::State& state) {
   state.SetItemsProcessed(sets);
 }
 
-const std::vector<std::vector<int64_t>> period_sizes{{0, 2}, {51, 52, 100}, {3, 4}};
+const std::vector<std::vector<int64_t>> period_sizes{{0, 2}, {51, 52, 100, 128, 129, 500}, {3, 4}};
 BENCHMARK(periods_set_by_set)
     ->ArgNames({"sequence", "largest", "moves"})
     ->ArgsProduct(period_sizes);
 BENCHMARK(periods_literal)->ArgNames({"sequence", "largest", "moves"})->ArgsProduct(period_sizes);
+
+// No period shows within these piles. Who wins goes in strides up to a largest move of 256, and
+// all else along a row.
+void one_long_search(benchmark::State& state) {
+  constexpr int64_t searched = 10'000'000;
+  const int64_t largest = state.range(1);
+  const Moves moves{7, 32, largest - 32, largest - 7, largest};
+  for ([[maybe_unused]] auto round : state) {
+    if (search_period(moves, sequence_of(state), searched, never_stop).decided()) {
+      state.SkipWithError("this set has a short period");
+    }
+  }
+  state.SetItemsProcessed(state.iterations() * searched);
+}
+BENCHMARK(one_long_search)
+    ->ArgNames({"sequence", "largest"})
+    ->ArgsProduct({{0, 2}, {70, 140, 280}});
 
 constexpr int64_t piles = 1 << 16;
 

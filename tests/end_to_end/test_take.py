@@ -2,6 +2,7 @@ import csv
 import io
 import json
 
+import h5py
 import pytest
 
 
@@ -59,6 +60,91 @@ def test_a_period_out_of_reach_is_null_and_a_pile_beyond_it_refused(parlour):
 def test_a_named_set(parlour):
     assert not solve(parlour, 34, "--moves", "squares")["first_player_wins"]
     assert "0, 2, 5, 7, 10, 12" in parlour("take", "solve", 40, "--moves", "squares").stdout
+
+
+@pytest.mark.parametrize(("moves", "winning_moves"), [("cubes", [8]), ("triangular", [6])])
+def test_cubes_and_triangular_numbers(parlour, moves, winning_moves):
+    assert solve(parlour, 8, "--moves", moves)["winning_moves"] == winning_moves
+
+
+def test_several_heaps(parlour):
+    assert solve(parlour, 3, 4, 5) == {
+        "first_player_wins": True,
+        "grundy": 3,
+        "winning_moves": [[1, 2], [2, 1]],
+    }
+    assert "by taking 2 from heap 1" in parlour("take", "solve", 3, 4, 5).stdout
+    lost = {"first_player_wins": False, "grundy": 0, "winning_moves": []}
+    assert solve(parlour, "2^63-1", 2200 + (2**63 - 1) % 22, "--moves", "2,5,7") == lost
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([3, 4, "--misere"], "only under normal play"),
+        ([3, "1e9", "--moves", "triangular"], "use smaller heaps"),
+        ([3, 22, "--moves", "2,5,7", "--max-piles", 21], "raise --max-piles"),
+        ([3, "four"], "PILE"),
+    ],
+)
+def test_several_heaps_name_what_they_cannot_do(parlour, arguments, cause):
+    assert cause in parlour("take", "solve", *arguments, status=2).stderr
+
+
+@pytest.mark.parametrize("large_moves", [[99_999_989, 10**8], range(10_000, 25_000)])
+def test_a_tiny_pile_does_not_wait_for_a_long_period(parlour, large_moves):
+    moves = ",".join(map(str, [3, *large_moves]))
+    found = solve(parlour, 5, "--moves", moves)
+    assert (found["winning_moves"], found["grundy"], found["period"]) == ([3], 1, None)
+    assert "give --max-piles" in parlour("take", "solve", 5, "--moves", moves).stdout
+
+
+def test_a_tiny_pile_gets_a_period_that_is_quick_or_asked_for(parlour):
+    assert solve(parlour, 5, "--moves", "7,32,38,63,70")["period"] == 13_443_110
+    assert solve(parlour, 5, "--moves", "3e6", "--max-piles", "1e9")["period"] == 6_000_000
+
+
+def test_a_refusal_shortens_a_long_set(parlour):
+    moves = ",".join(map(str, range(1, 1415)))
+    refusal = parlour("take", "solve", 100, "--moves", moves, "--max-piles", 10, status=2).stderr
+    assert "1,2,3,...,1414 (1,414 moves)" in refusal
+
+
+def census(parlour, keys):
+    parlour.write("c.toml", f'[sweep.s]\nstudy = "take.census"\n{keys}\n')
+    parlour("run", "c.toml", "-o", "c.h5", "--overwrite")
+    return exported(parlour)
+
+
+def exported(parlour, *datasets):
+    return list(csv.DictReader(io.StringIO(parlour("export", "c.h5", "s", *datasets).stdout)))
+
+
+def test_the_known_censuses_of_few_moves(parlour):
+    (three,) = census(parlour, 'sequence = "grundy"\nmove_count = 3\nlargest_move = 500')
+    assert (three["period_sum"], three["preperiod_sum"]) == ("93823441", "296162315")
+    (five,) = census(parlour, "move_count = 5\nlargest_move = 70")
+    assert (five["longest_period"], five["longest_period_moves"]) == ("13443110", "7,32,38,63,70")
+
+
+@pytest.mark.parametrize("family", ["all", "symmetric"])
+def test_the_period_table_has_a_family_only_with_that_axis(parlour, family):
+    census(parlour, f'largest_move = 3\nfamily = "{family}"\nstore = ["period_table"]')
+    parlour("verify", "c.h5")
+    rows = exported(parlour, "entry_period", "entry_sets", "entry_moves")
+    found = [(row["entry_period"], row["entry_sets"], row["entry_moves"]) for row in rows]
+    symmetric = [("4", "1", "1,2,3"), ("6", "1", "3")]
+    others = [("2", "1", "1,3"), ("5", "1", "2,3")]
+    assert found == sorted(symmetric + others if family == "all" else symmetric)
+    with h5py.File(parlour.folder / "c.h5") as file:
+        assert ("entry_family" in file["s"]) == ("family" in file["s"]) == (family != "all")
+
+
+def test_a_period_table_may_be_empty(parlour):
+    (point,) = census(parlour, 'largest_move = 9\nmax_piles = 1\nstore = ["period_table"]')
+    assert point["period_table"] == "0"
+    assert exported(parlour, "entry_period", "entry_moves") == []
+    parlour("verify", "c.h5")
 
 
 @pytest.mark.parametrize("command", ["solve", "play"])

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/errors.hpp"
 #include "games/catalog.hpp"
@@ -164,6 +165,135 @@ TEST(TakeCensus, TheCountsOfMovesAddUpToAnyCount) {
   }
 }
 
+bool is_symmetric(const Moves& moves) {
+  return std::ranges::all_of(moves, [&](int64_t move) {
+    return move == moves.back() || std::ranges::count(moves, moves.back() - move) == 1;
+  });
+}
+
+// The sets of one point, picked from all that there are.
+std::vector<Moves> literal_sets(const Sweep& sweep, int64_t point) {
+  const MoveBits largest = bit_of(sweep.at(keys::largest_move, point));
+  const int64_t move_count = sweep.at(keys::move_count, point);
+  const bool symmetric = sweep.at(keys::family, point) == SetFamily::symmetric;
+  std::vector<Moves> sets;
+  for (MoveBits smaller = 0; smaller < largest; ++smaller) {
+    const Moves moves = moves_of(largest | smaller);
+    if (move_count != 0 && std::ssize(moves) != move_count) continue;
+    if (!symmetric || is_symmetric(moves)) sets.push_back(moves);
+  }
+  std::ranges::sort(sets);
+  return sets;
+}
+
+TEST(TakeCensus, BothFamiliesAndTheirTablesFollowTheRules) {
+  const MemoryRun run(
+      census_study(),
+      "sequence = ['grundy', 'wins', 'misere_wins']\nmove_count = [0, 1, 2, 3, 4, 5, 6]\n"
+      "largest_move = [1, 2, 3, 4, 11, 12]\nfamily = ['symmetric', 'all']\n"
+      "max_piles = 60\nstore = ['period_table']");
+  const Sweep& sweep = run.sweep();
+  int64_t row = 0;
+  for (int64_t point = 0; point < sweep.points(); ++point) {
+    SCOPED_TRACE(sweep.point_text(point));
+    Census expected;
+    std::map<int64_t, std::vector<Moves>> by_period;
+    for (const Moves& moves : literal_sets(sweep, point)) {
+      const Periodicity found = literal_periodicity(moves, sweep.at(keys::sequence, point), 60);
+      count(expected, moves, found);
+      if (found.decided()) by_period[found.period].push_back(moves);
+    }
+    expect_stored(run, point, expected);
+    ASSERT_EQ(run.whole("period_table", point), std::ssize(by_period));
+    for (const auto& [period, sets] : by_period) {
+      EXPECT_EQ(run.text("entry_sequence", row), text_of(sweep.value_at(point, "sequence")));
+      EXPECT_EQ(run.whole("entry_move_count", row), sweep.at(keys::move_count, point));
+      EXPECT_EQ(run.whole("entry_largest_move", row), sweep.at(keys::largest_move, point));
+      EXPECT_EQ(run.text("entry_family", row), text_of(sweep.value_at(point, "family")));
+      EXPECT_EQ(run.whole("entry_period", row), period);
+      EXPECT_EQ(run.whole("entry_sets", row), std::ssize(sets));
+      EXPECT_EQ(run.text("entry_moves", row), text_of(sets[0]));
+      ++row;
+    }
+  }
+  EXPECT_EQ(run.size("entry_period"), row);
+  EXPECT_EQ(run.audit(40), std::vector<std::string>{});
+}
+
+TEST(TakeCensus, TheTableAt24HasTheKnownPeriods) {
+  const MemoryRun run(census_study(), "largest_move = 24\nstore = ['period_table']");
+  ASSERT_GT(run.plan().blocks(), 1);
+  ASSERT_EQ(run.size("entry_period"), 379);
+  EXPECT_EQ(run.wholes("entry_period", {374, 379}), (Wholes{759, 767, 790, 854, 1107}));
+  EXPECT_EQ(run.text("entry_moves", 378), run.text("longest_period_moves", 0));
+  EXPECT_FALSE(run.sweep().stores("entry_family"));
+  EXPECT_EQ(run.audit(1), std::vector<std::string>{});
+}
+
+TEST(TakeCensus, SymmetricSetsOfFiveMovesHaveTheKnownRecords) {
+  const MemoryRun run(census_study(),
+                      "family = 'symmetric'\nmove_count = 5\nlargest_move = [50, 56, 66, 70]");
+  EXPECT_EQ(run.wholes("longest_period"), (Wholes{394'814, 1'400'106, 8'265'820, 13'443'110}));
+  EXPECT_EQ(run.text("longest_period_moves", 3), "7,32,38,63,70");
+  EXPECT_EQ(run.whole("sets", 3), 34 * 33 / 2);
+}
+
+TEST(TakeCensus, SetsAreNumberedInOrderUpToTheLimits) {
+  for (const CensusSets sets : {CensusSets{{51, 0}}, CensusSets{{100, 0}, SetFamily::symmetric},
+                                CensusSets{{99, 0}, SetFamily::symmetric},
+                                CensusSets{{100'000'000, 6}, SetFamily::symmetric}}) {
+    const int64_t all = sets.count().value();
+    for (const int64_t first : {int64_t{0}, all / 3, all - 50}) {
+      CensusSetReader reader(sets, first);
+      Moves before;
+      for (int64_t number = first; number < first + 50; ++number) {
+        const Moves moves = reader.next();
+        ASSERT_EQ(moves, sets.at(number));
+        ASSERT_LT(before, moves);
+        ASSERT_TRUE(sets.holds(moves));
+        ASSERT_TRUE(sets.family == SetFamily::all ? number_among_all(bits_of(moves)) == number
+                                                  : is_symmetric(moves));
+        before = moves;
+      }
+    }
+  }
+}
+
+TEST(TakeCensus, ALongStretchIsTakenInPieces) {
+  const CensusSets sets{{18, 0}};
+  ASSERT_GT(sets.count(), most_sets_at_once);
+  PeriodCounts one_by_one;
+  PeriodCounts by_families;
+  expect_same(census_of(Stretch{sets, {0, 1 << 17}}, Sequence::wins, 1000, never_stop, &one_by_one),
+              census_of(Family{bit_of(18), bit_of(18) - 1}, Sequence::wins, 1000, never_stop,
+                        &by_families));
+  EXPECT_TRUE(one_by_one.by_period == by_families.by_period);
+}
+
+// Saved work names these blocks by number.
+TEST(TakeCensus, TheCutOfSymmetricSetsStays) {
+  const std::vector<std::pair<std::string, int64_t>> cuts{
+      {"largest_move = 40", 28},
+      {"largest_move = 40\nsequence = 'grundy'", 350},
+      {"largest_move = 100", 1 << 24},
+      {"largest_move = 70\nmove_count = 5", 2},
+      {"largest_move = 200\nmove_count = 5", 4851},
+      {"largest_move = 2000\nmove_count = 4", 15},
+      {"largest_move = 71\nmove_count = 4", 1}};
+  for (const auto& [keys, blocks] : cuts) {
+    const Sweep sweep = testing::sweep_of(census_study(), "family = 'symmetric'\n" + keys);
+    EXPECT_EQ(census_study().plan(sweep)->blocks(), blocks) << keys;
+  }
+}
+
+TEST(TakeCensus, TheAuditNoticesAWrongTable) {
+  for (const char* name : {"period_table", "entry_period", "entry_sets"}) {
+    MemoryRun run(census_study(), "largest_move = 16\nstore = ['period_table']");
+    run.change(name, 0, 1);
+    EXPECT_FALSE(run.audit(1).empty()) << name;
+  }
+}
+
 TEST(TakeCensus, TheAuditNoticesAWrongValue) {
   for (const auto& [name, member] : census_numbers) {
     MemoryRun small(census_study(), "move_count = [0, 3]\nlargest_move = 8");
@@ -176,9 +306,11 @@ TEST(TakeCensus, TheAuditNoticesAWrongValue) {
 }
 
 TEST(TakeCensus, RefusesTooManySets) {
-  for (const char* keys : {"largest_move = 52", "largest_move = 1000\nmove_count = 20",
-                           "largest_move = 1e6\nmove_count = 4",
-                           "largest_move = { from = 1, to = 2e6 }\nmove_count = 1"}) {
+  for (const char* keys :
+       {"largest_move = 52", "largest_move = 101\nfamily = 'symmetric'",
+        "largest_move = 1000\nmove_count = 41\nfamily = 'symmetric'",
+        "largest_move = 1000\nmove_count = 20", "largest_move = 1e6\nmove_count = 4",
+        "largest_move = { from = 1, to = 2e6 }\nmove_count = 1"}) {
     EXPECT_THROW(MemoryRun(census_study(), keys), BadInput) << keys;
   }
 }

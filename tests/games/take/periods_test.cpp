@@ -1,12 +1,16 @@
 #include <gtest/gtest.h>
 
+#include <cstring>
 #include <numeric>
 
 #include "core/errors.hpp"
 #include "games/catalog.hpp"
+#include "games/take/parameters.hpp"
 #include "games/take/random_sets.hpp"
 #include "games/take/search/period_batch.hpp"
 #include "games/take/search/period_search.hpp"
+#include "games/take/search/row_search.hpp"
+#include "games/take/search/stride_search.hpp"
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
 
@@ -65,12 +69,134 @@ TEST(TakePeriods, EverySmallSetFollowsTheRules) {
 
 TEST(TakePeriods, SetsAtEachLaneWidthFollowTheRules) {
   RandomSets random(1);
-  for (const int64_t largest : {1, 2, 3, 16, 17, 29, 30, 31, 32, 33, 50, 51, 52, 63, 64, 65, 130}) {
+  for (const int64_t largest :
+       {1, 2, 3, 16, 17, 29, 30, 31, 32, 33, 50, 51, 52, 63, 64, 65, 128, 129}) {
     // The longest jump and the largest values that this window allows.
     std::vector<Moves> sets{one_to(largest), {largest}};
     for (int i = 0; i < 70; ++i) sets.push_back(random.next(largest));
     expect_literal_periods(sets, largest, 5000);
   }
+}
+
+TEST(TakePeriods, SetsOfFewMovesFollowTheRules) {
+  RandomSets random(3);
+  for (const int64_t largest : {52, 63, 64, 65, 127, 128, 129, 256, 257, 700}) {
+    std::vector<Moves> sets;
+    for (int i = 0; i < 45; ++i) sets.push_back(random.few(1 + i % 9, largest));
+    expect_literal_periods(sets, largest, 6000);
+  }
+}
+
+// The moves 1..n leave n winning piles in a row, and the far move keeps the period.
+TEST(TakePeriods, WideLanesGiveUpOnlyTheLongestJumps) {
+  for (const int64_t run : {49, 50, 51, 52, 63, 64}) {
+    Moves moves = one_to(run);
+    moves.push_back(run + 5);
+    expect_literal_periods({moves}, moves.back(), far);
+    std::vector<Solved> solved;
+    const auto lanes = make_wins_lanes(moves.back(), Convention::normal);
+    lanes->feed(std::array{lane_set_of(moves, 0)}, solved);
+    lanes->drain(solved);
+    EXPECT_EQ(solved.at(0).periodicity.decided(), run <= 50) << run;
+  }
+}
+
+TEST(TakePeriods, StridesFollowTheRules) {
+  RandomSets random(4);
+  // The long ones have preperiods beyond several checkpoints.
+  std::vector<Moves> sets{one_to(256), {256}, {10, 18, 33, 41, 51}, {3, 14, 59, 70}};
+  for (MoveBits bits = 1; bits < 512; ++bits) sets.push_back(moves_of(bits));
+  for (const int64_t largest : {40, 63, 64, 65, 128, 129, 255, 256}) {
+    for (int i = 0; i < 40; ++i) sets.push_back(random.few(3 + i % 5, largest));
+    sets.push_back(random.next(largest));
+  }
+  int64_t longest_preperiod = 0;
+  for (const Moves& moves : sets) {
+    for (const Convention convention : {Convention::normal, Convention::misere}) {
+      SCOPED_TRACE(text_of(moves));
+      const Periodicity truth = literal_periodicity(moves, wins_under(convention), 200'000);
+      ASSERT_EQ(search_in_strides(moves, convention, 200'000, never_stop), truth);
+      if (!truth.decided()) continue;
+      longest_preperiod = std::max(longest_preperiod, truth.preperiod);
+      const int64_t needed = truth.preperiod + truth.period;
+      ASSERT_EQ(search_in_strides(moves, convention, needed, never_stop), truth);
+      ASSERT_EQ(search_in_strides(moves, convention, needed - 1, never_stop), Periodicity{});
+    }
+  }
+  EXPECT_GT(longest_preperiod, 10'000);
+}
+
+TEST(TakePeriods, ARowStreamFollowsTheRules) {
+  RandomSets random(5);
+  std::vector<Moves> sets{one_to(7), {20'000}, {31, 16'384}, {32, 99},
+                          {33, 99},  {64, 65}, {65, 99}};
+  for (int i = 0; i < 7; ++i) sets.push_back(random.few(1 + i, 300));
+  for (const Moves& moves : sets) {
+    for (const Sequence sequence : all_sequences) {
+      std::vector<uint8_t> expected;
+      for (const int32_t value : literal_values(moves, sequence, 70'000)) {
+        expected.push_back(
+            static_cast<uint8_t>(sequence == Sequence::grundy ? 1 << value : 1 - value));
+      }
+      testing::on_each_simd_target([&] {
+        std::vector<uint8_t> found(expected.size());
+        RowStream stream(moves, sequence, far, never_stop);
+        const size_t cut = random.below(std::ssize(found));
+        stream.next(std::span(found).first(cut));
+        stream.next(std::span(found).subspan(cut));
+        EXPECT_TRUE(found == expected) << text_of(moves);
+      });
+    }
+  }
+}
+
+// Rows that are nearly constant, or nearly periodic, defeat the probes and bring in the hash.
+TEST(TakePeriods, AWindowIsFoundAtItsFirstPlace) {
+  RandomSets random(6);
+  for (int trial = 0; trial < 300; ++trial) {
+    std::vector<uint8_t> row(1 + random.below(int64_t{8} << random.below(12)));
+    const int64_t pattern = 1 + random.below(4);
+    for (size_t i = 0; i < row.size(); ++i) row[i] = i % pattern == 0 ? 1 : 0;
+    for (int64_t flaws = random.below(6); flaws > 0; --flaws)
+      row[random.below(std::ssize(row))] ^= 1;
+    const int64_t size = 1 + random.below(std::ssize(row));
+    const auto source = row.begin() + random.below(std::ssize(row) - size + 1);
+    std::vector<uint8_t> wanted(source, source + size);
+    if (trial % 3 == 0) wanted[random.below(size)] ^= 1;
+
+    const auto* place = static_cast<uint8_t*>(memmem(row.data(), row.size(), wanted.data(), size));
+    testing::on_each_simd_target([&] {
+      EXPECT_EQ(find_in_row(wanted, row, never_stop).value_or(-1), place ? place - row.data() : -1);
+    });
+  }
+}
+
+TEST(TakePeriods, ASearchMayOutgrowItsRow) {
+  const Moves moves{601, 1400, 2001};
+  for (const Sequence sequence : all_sequences) {
+    const Periodicity truth = search_whole_row(moves, sequence, far, far).value();
+    EXPECT_GT(truth.preperiod + truth.period, 1 << 20);
+    EXPECT_EQ(search_period(moves, sequence, far, never_stop), truth);
+  }
+}
+
+// For a < b < c with c != a + b, the period is the gcd of those sums of two moves that it divides.
+TEST(TakePeriods, WardsConjectureHoldsForMovesUpTo100) {
+  const MemoryRun run(periods_study(),
+                      "moves = { move_count = 3, up_to = 100 }\nsequence = 'grundy'");
+  SetReader reader(run.sweep().axis(keys::moves), 0);
+  int64_t checked = 0;
+  for (const int64_t period : run.wholes("period")) {
+    const Moves& moves = std::get<Moves>(reader.next());
+    if (moves[2] == moves[0] + moves[1]) continue;
+    int64_t gcd = 0;
+    for (const int64_t sum : {moves[0] + moves[1], moves[0] + moves[2], moves[1] + moves[2]}) {
+      if (sum % period == 0) gcd = std::gcd(gcd, sum);
+    }
+    ASSERT_EQ(period, gcd) << text_of(moves);
+    ++checked;
+  }
+  EXPECT_EQ(checked, 161'700 - 2450);
 }
 
 TEST(TakePeriods, GrundyValuesMayOutgrowEveryLane) {
@@ -110,6 +236,7 @@ TEST(TakePeriods, ALongSearchPolls) {
   const Poll stop = [](double) { throw Failure("stopped"); };
   for (const Sequence sequence : all_sequences) {
     EXPECT_THROW(search_period({1, 10'000'000}, sequence, far, stop), Failure);
+    EXPECT_THROW(search_period({7, 32, 38, 63, 70}, sequence, far, stop), Failure);
   }
 }
 

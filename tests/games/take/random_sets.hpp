@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <ostream>
+#include <set>
 
 #include "games/take/pile_stream.hpp"
 
@@ -28,6 +30,15 @@ class RandomSets {
     }
     moves.push_back(largest);
     return moves;
+  }
+
+  // With that many moves or, where two draws agree, fewer.
+  Moves few(int64_t count, int64_t largest) {
+    std::set<int64_t> moves{largest};
+    // Small least moves take paths of their own, so they get a fair share.
+    if (count > 1) moves.insert(1 + below(std::min(largest, int64_t{2} << below(8))));
+    for (int64_t i = 2; i < count; ++i) moves.insert(1 + below(largest));
+    return {moves.begin(), moves.end()};
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "games/take/search/period_search.hpp"
+#include "games/take/search/rows.hpp"
 
 namespace parlour::take {
 namespace {
@@ -123,7 +124,9 @@ double rough_set_time(SetSizes sizes, Sequence sequence) {
   const double piles = typical_piles(sizes);
   const bool grundy = sequence == Sequence::grundy;
   if (sizes.largest_move <= largest_move_in_lanes) return 30 + piles * (grundy ? 2 : 0.2);
-  return 300 + piles * (grundy ? 8 + 2 * moves : 8);
+  if (sizes.move_count <= most_grundy_moves_in_rows)
+    return 300 + piles * (grundy ? moves / 6 : 0.4);
+  return 300 + piles * (grundy ? 8 + 2 * moves : 1);
 }
 
 double batch_memory(int64_t largest_move, Sequence sequence) {
