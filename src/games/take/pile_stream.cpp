@@ -78,9 +78,11 @@ inline GrundyStream::Number GrundyStream::least_unreached(int64_t pile,
   const int64_t mask = ring_mask_;
   if (legal.size() < 64) {  // then so is every value
     uint64_t reached = 0;
+#pragma GCC unroll 4
     for (const int64_t move : legal) reached |= uint64_t{1} << recent[(pile - move) & mask];
     return static_cast<Number>(std::countr_one(reached));
   }
+#pragma GCC unroll 4
   for (const int64_t move : legal) reached_from_[recent[(pile - move) & mask]] = pile;
   Number value = 0;
   while (reached_from_[value] == pile) ++value;

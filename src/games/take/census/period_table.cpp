@@ -1,10 +1,12 @@
 // Each point has two totals, with the period as their key: how many sets have it, and the least
-// number of such a set. So a table takes memory for its rows alone.
+// number of such a set. So a table takes memory for its rows alone. A point of one block has
+// nothing to combine, and keeps its rows in one list, which costs far less for each.
 
 #include "games/take/census/period_table.hpp"
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "games/take/parameters.hpp"
@@ -14,6 +16,21 @@ namespace {
 
 std::string counts_name(int64_t point) { return fmt::format("sets by period {}", point); }
 std::string firsts_name(int64_t point) { return fmt::format("first by period {}", point); }
+
+constexpr std::string_view whole_tables = "period tables";
+
+using TableRow = std::array<int64_t, 3>;  // the period, its sets, and the first of them
+
+std::vector<TableRow> rows_of(const Totals& totals, int64_t point) {
+  std::vector<TableRow> rows;
+  const std::span<const int64_t> list = totals.at(whole_tables, point);
+  for (size_t i = 0; i < list.size(); i += 3) rows.push_back({list[i], list[i + 1], list[i + 2]});
+  const Totals::Lists& firsts = totals.all(firsts_name(point));
+  for (const auto& [period, sets] : totals.all(counts_name(point))) {
+    rows.push_back({period, sets[0], firsts.at(period)[0]});
+  }
+  return rows;
+}
 
 Dataset entry_column(const std::string& name, Type type, std::string help) {
   return {.name = "entry_" + name,
@@ -55,19 +72,29 @@ std::vector<Dataset> period_table_datasets(const std::vector<std::string>& axes)
           entry_column("moves", Type::text, "the first of those sets in lexicographic order")};
 }
 
-void add_to_period_table(const PeriodCounts& counts, int64_t point, Totals& totals) {
-  const std::string sets = counts_name(point);
-  const std::string firsts = firsts_name(point);
-  for (const auto& [period, count] : counts.by_period) {
-    totals.add(sets, period, std::array{count.sets});
-    totals.keep_least(firsts, period, std::array{count.first});
+void add_to_period_table(const PeriodCounts& counts, int64_t point, bool is_whole_point,
+                         Totals& totals) {
+  std::vector<TableRow> rows;
+  for (const auto& [period, count] : counts.by_period)
+    rows.push_back({period, count.sets, count.first});
+  std::ranges::sort(rows);
+  if (is_whole_point) {
+    std::vector<int64_t> list;
+    for (const TableRow& row : rows) list.insert(list.end(), row.begin(), row.end());
+    if (!list.empty()) totals.add(whole_tables, point, list);
+    return;
+  }
+  const std::string counts_total = counts_name(point);
+  const std::string firsts_total = firsts_name(point);
+  for (const auto [period, sets, first] : rows) {
+    totals.add(counts_total, period, std::array{sets});
+    totals.keep_least(firsts_total, period, std::array{first});
   }
 }
 
 int64_t period_table_rows(const Totals& totals, int64_t points) {
   int64_t rows = 0;
-  for (int64_t point = 0; point < points; ++point)
-    rows += std::ssize(totals.all(counts_name(point)));
+  for (int64_t point = 0; point < points; ++point) rows += std::ssize(rows_of(totals, point));
   return rows;
 }
 
@@ -78,14 +105,12 @@ void put_period_table(const Sweep& sweep, const std::vector<CensusPoint>& points
   std::vector<int64_t> sets;
   std::vector<std::string> moves;
   for (int64_t point = 0; point < std::ssize(points); ++point) {
-    const Totals::Lists& counts = totals.all(counts_name(point));
-    rows.push_back(std::ssize(counts));
-    for (const auto& [period, count] : counts) {
+    const std::vector<TableRow> table = rows_of(totals, point);
+    rows.push_back(std::ssize(table));
+    for (const auto [period, count, first] : table) {
       periods.push_back(period);
-      sets.push_back(count[0]);
-    }
-    for (const auto& [period, first] : totals.all(firsts_name(point))) {
-      moves.push_back(text_of(points[point].numbered_sets().at(first[0])));
+      sets.push_back(count);
+      moves.push_back(text_of(points[point].numbered_sets().at(first)));
     }
   }
   output.put(period_table_name, 0, rows);

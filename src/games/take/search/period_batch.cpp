@@ -16,10 +16,11 @@ std::unique_ptr<Lanes> lanes_for(int64_t window, Sequence sequence) {
   return make_wins_lanes(window, convention_of(sequence));
 }
 
-// With a large least move, many piles lose, and a row takes them in long steps.
+// With a large least move, many piles lose, and a row takes them in long steps. With nearly every
+// move, the jumps are too long.
 bool suits_wide_lanes(const Moves& moves, Sequence sequence) {
   return sequence != Sequence::grundy && moves.back() <= largest_move_in_wide_lanes &&
-         moves[0] < 16;
+         moves[0] < 16 && 4 * std::ssize(moves) <= 3 * moves.back();
 }
 
 // Hands sets to the lanes some at a time, and files the results under their labels. It makes the

@@ -130,6 +130,12 @@ Periodicity search_period(const Moves& moves, Sequence sequence, int64_t max_pil
     const int64_t most_piles = in_strides ? most_row_piles_before_strides : most_row_piles;
     if (const auto found = search_whole_row(moves, sequence, max_piles, most_piles)) return *found;
   }
+  if (in_strides && !in_rows) {
+    // Sets of many moves often repeat before the strides' table would be made.
+    const int64_t few_piles = std::min(max_piles, 3 * moves.back());
+    const Periodicity found = Search<WinsStream>(moves, sequence, few_piles, poll).run();
+    if (found.decided()) return found;
+  }
   if (in_strides) return search_in_strides(moves, convention_of(sequence), max_piles, poll);
   // With a tiny least move, a step along a row does less than one of the sieve.
   if (in_rows && (grundy || moves[0] >= 3)) {
