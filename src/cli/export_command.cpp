@@ -45,6 +45,10 @@ Datasets named_datasets(const std::vector<std::string>& typed, const Sweep& swee
   Datasets chosen;
   for (const std::string& name : typed) {
     const Dataset& dataset = study.datasets[find_choice(name, names, "dataset", place)];
+    if (!dataset.needs_axis.empty() && find_named(sweep.axes, dataset.needs_axis) == nullptr) {
+      throw BadInput(fmt::format("{}: {} exists only where the sweep sets `{}`; leave it out",
+                                 place, dataset.name, dataset.needs_axis));
+    }
     if (std::ranges::count(stored, &dataset) == 0) {
       throw BadInput(fmt::format(
           "{}: {} was not stored; add \"{}\" to the sweep's `store` and run it again", place,
