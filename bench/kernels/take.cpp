@@ -84,8 +84,8 @@ BENCHMARK(periods_literal)->ArgNames({"sequence", "largest", "moves"})->ArgsProd
 // all else along a row.
 void one_long_search(benchmark::State& state) {
   constexpr int64_t searched = 10'000'000;
-  const int64_t largest = state.range(1);
-  const Moves moves{7, 32, largest - 32, largest - 7, largest};
+  Moves moves{7, 32, 38, 63, 70};
+  for (int64_t& move : moves) move *= state.range(1) / 70;  // which stretches the period alike
   for ([[maybe_unused]] auto round : state) {
     if (search_period(moves, sequence_of(state), searched, never_stop).decided()) {
       state.SkipWithError("this set has a short period");

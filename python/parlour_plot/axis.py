@@ -32,7 +32,7 @@ def short_set(text: str) -> str:
     if len(text) <= LONGEST_SET or not re.fullmatch(r"[\d,]+", text):
         return text
     moves = text.split(",")
-    first = text[: text.rfind(",", 0, LONGEST_SET // 2)]
+    first = ",".join(moves[:3] if len(moves[0]) < 4 else moves[:1])
     return min(text, f"{first},...,{moves[-1]} ({len(moves):,} moves)", key=len)
 
 

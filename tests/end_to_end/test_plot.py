@@ -221,7 +221,7 @@ def test_long_sets_get_short_labels(make, study, keys):
     path = make(long=f'study = "take.{study}"\nmoves = {moves}\n{keys}')
     figure = figures(path, "long")[""]
     texts = [text.get_text() for text in figure.findobj(Text)]
-    assert any("1,2,3,4,5,6,...,1414 (1,414 moves)" in text for text in texts)
+    assert any("1,2,3,...,1414 (1,414 moves)" in text for text in texts)
     assert all(panel.get_position().width > 0.2 for panel in figure.axes if panel.get_xlabel())
 
 

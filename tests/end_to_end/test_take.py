@@ -107,7 +107,7 @@ def test_a_tiny_pile_gets_a_period_that_is_quick_or_asked_for(parlour):
 def test_a_refusal_shortens_a_long_set(parlour):
     moves = ",".join(map(str, range(1, 1415)))
     refusal = parlour("take", "solve", 100, "--moves", moves, "--max-piles", 10, status=2).stderr
-    assert "1,2,3,...,1414 (1,414 moves)" in refusal
+    assert ",...,1414 (1,414 numbers)" in refusal
 
 
 def census(parlour, keys):
@@ -144,6 +144,7 @@ def test_a_period_table_may_be_empty(parlour):
     (point,) = census(parlour, 'largest_move = 9\nmax_piles = 1\nstore = ["period_table"]')
     assert point["period_table"] == "0"
     assert exported(parlour, "entry_period", "entry_moves") == []
+    assert "sets `family`" in parlour("export", "c.h5", "s", "entry_family", status=2).stderr
     parlour("verify", "c.h5")
 
 

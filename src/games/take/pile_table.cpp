@@ -10,15 +10,6 @@
 #include "games/take/search/period_search.hpp"
 
 namespace parlour::take {
-namespace {
-
-std::string short_text_of(const Moves& moves) {
-  if (moves.size() <= 10) return text_of(moves);
-  return fmt::format("{},{},{},...,{} ({} moves)", moves[0], moves[1], moves[2], moves.back(),
-                     with_commas(std::ssize(moves)));
-}
-
-}  // namespace
 
 std::optional<TableShape> shape_table(const Value& set, Sequence sequence, int64_t greatest_pile,
                                       int64_t max_piles, const Poll& poll,
@@ -50,7 +41,7 @@ std::string out_of_reach_cause(const Value& set, Sequence sequence, int64_t grea
           ? fmt::format("the infinite set \"{}\" has no proven period", text_of(set))
           : fmt::format("{} for the moves {} does not repeat within that many piles",
                         sequence == Sequence::grundy ? "the Grundy value" : "who wins",
-                        short_text_of(std::get<Moves>(set)));
+                        shortened_list(text_of(set)));
   if (max_piles >= most_table_piles) {
     return fmt::format(
         "a pile of {} is beyond {}, the most that any {} reaches, and {}; use a "
