@@ -20,8 +20,8 @@ constexpr int64_t most_table_moves = 40;
 // Piles times moves: a few seconds' work, beyond which a side result is left out.
 constexpr double most_side_steps = 5e9;
 // A pile up to this is answered at once without a period. The search for one then gets only so many
-// polls, which is about a tenth of a second.
-// Counting polls instead of seconds gives the same output on every machine.
+// polls, which is about a tenth of a second. Counting polls instead of seconds gives the same
+// output on every machine.
 constexpr int64_t most_piles_without_a_period = 10'000'000;
 constexpr int polls_of_a_brief_search = 32;
 constexpr int64_t largest_move_of_a_brief_search = int64_t{1} << 21;
@@ -106,8 +106,9 @@ std::string strategy_lines(const TakeGame& game, const WinsTable& wins,
                        with_commas(repeats.preperiod), counters_text(repeats.period));
   }
   if (std::holds_alternative<std::string>(game.set)) return lines + "\n";
-  if (!found)
+  if (!found) {
     return lines + "\nTheir period is not quick to find; give --max-piles to search for it.\n";
+  }
   return fmt::format("{}\nThey do not repeat within --max-piles ({}).\n", lines,
                      with_commas(game.max_piles));
 }

@@ -139,8 +139,7 @@ const Study& piles_study() {
                  "A set's piles are held in memory until they repeat, at 2 to 5 bytes each. That "
                  "work cannot be cut, so a run that stops in it begins it again.",
                  "Each Grundy value of \"squares\", \"cubes\" and \"triangular\" tries every legal "
-                 "move, so with many millions "
-                 "of piles leave grundy out of store."},
+                 "move, so with many millions of piles leave grundy out of store."},
       .example = {.keys = "moves = [[1, 2], [2, 5, 7], \"squares\", \"primes\"]\n"
                           "convention = [\"normal\", \"misere\"]\n"
                           "pile = { from = 0, to = 1e5 }\n",
