@@ -59,6 +59,7 @@ void WinsStream::sieve(std::span<Number> values) {
     values[pile - first] = wins;
     marked[pile & mask] = 0;
     if (wins != 0) continue;
+#pragma GCC unroll 4
     for (const int64_t move : moves) marked[(pile + move) & mask] = 1;
     spend(std::ssize(moves), pile);
   }

@@ -270,6 +270,24 @@ TEST(TakeCensus, ALongStretchIsTakenInPieces) {
   EXPECT_TRUE(one_by_one.by_period == by_families.by_period);
 }
 
+// The totals take one form for a point of a few blocks, and another for one of many.
+TEST(TakeCensus, TheTablesOfBlocksAreCombined) {
+  for (const auto& [largest, blocks] : {std::pair{21, 4}, std::pair{23, 16}}) {
+    const MemoryRun run(census_study(),
+                        fmt::format("largest_move = {}\nstore = ['period_table']", largest));
+    ASSERT_EQ(run.plan().blocks(), blocks);
+    PeriodCounts whole;
+    census_of(Family{bit_of(largest), bit_of(largest) - 1}, Sequence::wins, 10'000, never_stop,
+              &whole);
+    ASSERT_EQ(run.size("entry_period"), std::ssize(whole.by_period));
+    for (int64_t row = 0; row < run.size("entry_period"); ++row) {
+      const auto [sets, first] = whole.by_period.at(run.whole("entry_period", row));
+      EXPECT_EQ(run.whole("entry_sets", row), sets);
+      EXPECT_EQ(run.text("entry_moves", row), text_of(CensusSets{{largest, 0}}.at(first)));
+    }
+  }
+}
+
 // Saved work names these blocks by number.
 TEST(TakeCensus, TheCutOfSymmetricSetsStays) {
   const std::vector<std::pair<std::string, int64_t>> cuts{

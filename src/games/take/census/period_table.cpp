@@ -1,6 +1,6 @@
 // Each point has two totals, with the period as their key: how many sets have it, and the least
-// number of such a set. So a table takes memory for its rows alone. A point of one block has
-// nothing to combine, and keeps its rows in one list, which costs far less for each.
+// number of such a set. So a table takes memory for its rows alone. A point of only a few blocks
+// keeps each block's rows in one list instead, which costs far less for each row.
 
 #include "games/take/census/period_table.hpp"
 
@@ -17,14 +17,25 @@ namespace {
 std::string counts_name(int64_t point) { return fmt::format("sets by period {}", point); }
 std::string firsts_name(int64_t point) { return fmt::format("first by period {}", point); }
 
-constexpr std::string_view whole_tables = "period tables";
+// Frozen, since they say what a block adds to the totals.
+constexpr std::string_view listed_rows = "period rows";
+constexpr int64_t most_listed_parts = 8;
 
 using TableRow = std::array<int64_t, 3>;  // the period, its sets, and the first of them
 
 std::vector<TableRow> rows_of(const Totals& totals, int64_t point) {
+  std::vector<TableRow> listed;
+  for (int64_t part = 0; part < most_listed_parts; ++part) {
+    const std::span<const int64_t> list = totals.at(listed_rows, point * most_listed_parts + part);
+    for (size_t i = 0; i < list.size(); i += 3)
+      listed.push_back({list[i], list[i + 1], list[i + 2]});
+  }
+  std::ranges::sort(listed);
   std::vector<TableRow> rows;
-  const std::span<const int64_t> list = totals.at(whole_tables, point);
-  for (size_t i = 0; i < list.size(); i += 3) rows.push_back({list[i], list[i + 1], list[i + 2]});
+  for (const auto [period, sets, first] : listed) {
+    if (rows.empty() || rows.back()[0] != period) rows.push_back({period, 0, first});
+    rows.back() = {period, rows.back()[1] + sets, std::min(rows.back()[2], first)};
+  }
   const Totals::Lists& firsts = totals.all(firsts_name(point));
   for (const auto& [period, sets] : totals.all(counts_name(point))) {
     rows.push_back({period, sets[0], firsts.at(period)[0]});
@@ -72,16 +83,16 @@ std::vector<Dataset> period_table_datasets(const std::vector<std::string>& axes)
           entry_column("moves", Type::text, "the first of those sets in lexicographic order")};
 }
 
-void add_to_period_table(const PeriodCounts& counts, int64_t point, bool is_whole_point,
+void add_to_period_table(const PeriodCounts& counts, int64_t point, int64_t part, int64_t parts,
                          Totals& totals) {
   std::vector<TableRow> rows;
   for (const auto& [period, count] : counts.by_period)
     rows.push_back({period, count.sets, count.first});
   std::ranges::sort(rows);
-  if (is_whole_point) {
+  if (parts <= most_listed_parts) {
     std::vector<int64_t> list;
     for (const TableRow& row : rows) list.insert(list.end(), row.begin(), row.end());
-    if (!list.empty()) totals.add(whole_tables, point, list);
+    if (!list.empty()) totals.add(listed_rows, point * most_listed_parts + part, list);
     return;
   }
   const std::string counts_total = counts_name(point);

@@ -14,7 +14,8 @@ inline constexpr std::string_view period_table_name = "period_table";
 
 std::vector<Dataset> period_table_datasets(const std::vector<std::string>& axes);
 
-void add_to_period_table(const PeriodCounts& counts, int64_t point, bool is_whole_point,
+// `counts` are those of one of the point's `parts`.
+void add_to_period_table(const PeriodCounts& counts, int64_t point, int64_t part, int64_t parts,
                          Totals& totals);
 int64_t period_table_rows(const Totals& totals, int64_t points);
 void put_period_table(const Sweep& sweep, const std::vector<CensusPoint>& points,

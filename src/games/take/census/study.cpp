@@ -91,7 +91,7 @@ class CensusPlan : public Plan {
     PeriodCounts counts;
     contribute(point.census_of_part(part, poll, with_table_ ? &counts : nullptr), index,
                output.totals);
-    if (with_table_) add_to_period_table(counts, index, point.parts() == 1, output.totals);
+    if (with_table_) add_to_period_table(counts, index, part, point.parts(), output.totals);
   }
 
   void finish(const Totals& totals, Output& output) const override {
