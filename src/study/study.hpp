@@ -36,6 +36,7 @@ struct Dataset {
   std::string units;
   bool is_coordinate = false;  // it labels its dimension, beside the dimension's own scale
   bool is_in_digests = true;   // if not, it is an aid that older files may lack
+  std::string needs_axis;  // an axis that was added later: while that is absent, so is the dataset
 
   // Whether `store` decides on it by its own name.
   bool is_optional() const {

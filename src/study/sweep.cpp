@@ -38,6 +38,7 @@ const Axis& Sweep::values_of(std::string_view parameter) const {
 
 bool Sweep::stores(std::string_view dataset) const {
   const Dataset& declared = study->dataset(dataset);
+  if (!declared.needs_axis.empty() && !find_named(axes, declared.needs_axis)) return false;
   if (declared.presence == Presence::with_precision) return has_precision(*this);
   if (declared.presence == Presence::with_uneven_samples)
     return has_precision(*this) || is_unfinished;

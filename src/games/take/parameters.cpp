@@ -1,7 +1,5 @@
 #include "games/take/parameters.hpp"
 
-#include "games/take/move_sets.hpp"
-
 namespace parlour::take {
 
 Parameter finite_moves_parameter(std::string default_value) {
@@ -10,6 +8,11 @@ Parameter finite_moves_parameter(std::string default_value) {
                                .least = {1},
                                .most = {largest_listed_move},
                                .most_members = most_moves});
+}
+
+Moves stored_moves(std::string_view text) {
+  static const Parameter moves = finite_moves_parameter("");
+  return typed<Moves>(parse_value(text, moves, "a stored set of moves"));
 }
 
 Parameter any_moves_parameter() {
