@@ -108,7 +108,7 @@ std::optional<std::string> difference(const JournalHeader& there, const Job& job
     return "was cut into other blocks by another version of Parlour, which can finish it";
   }
   if (there.reuse == job.header.reuse) return std::nullopt;
-  return there.reuse.empty() ? "was begun with nothing from --reuse, and can go on only so"
+  return there.reuse.empty() ? "was begun without --reuse; leave that out to carry on"
                              : "was begun with other --reuse files, and can go on only with those";
 }
 
@@ -191,7 +191,7 @@ Destination::State Destination::look_at_file() const {
     if (objection) {
       *objection += is_reused(result, job_.header)
                         ? ", and some of it would be lost"
-                        : fmt::format(" (--reuse {} keeps what the two share)", file_.string());
+                        : fmt::format(" (with another -o, --reuse {} takes what it can)", file_.string());
     }
   } catch (const InUse&) {
     throw;  // it may well be this job's, which even --overwrite leaves alone

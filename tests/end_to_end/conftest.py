@@ -6,8 +6,10 @@ No test depends on the machine's speed. Each waits for a state, and only a hang 
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 
@@ -138,3 +140,15 @@ def parlour(tmp_path):
     for process in program.started:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def mpirun(parlour):
+    if "MPI: yes" not in parlour("--version").stdout or not shutil.which("mpirun"):
+        pytest.skip("built without MPI")
+    loopback = ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
+    anywhere = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
+    # Launches that share a folder race to make it. Not pytest's: a socket's path must be short.
+    with tempfile.TemporaryDirectory(prefix="mpi") as folder:
+        apart = ["--mca", "orte_tmpdir_base", folder]
+        yield lambda ranks: ["mpirun", *anywhere, *loopback, *apart, "-n", str(ranks)]

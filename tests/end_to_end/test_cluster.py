@@ -77,18 +77,6 @@ def test_ranks_that_cannot_reach_each_other_refuse(parlour):
     assert parlour.files() == ["c.toml"]
 
 
-@pytest.fixture
-def mpirun(parlour):
-    if "MPI: yes" not in parlour("--version").stdout or not shutil.which("mpirun"):
-        pytest.skip("built without MPI")
-    loopback = ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
-    anywhere = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
-    # Launches that share a folder race to make it. Not pytest's: a socket's path must be short.
-    with tempfile.TemporaryDirectory(prefix="mpi") as folder:
-        apart = ["--mca", "orte_tmpdir_base", folder]
-        yield lambda ranks: ["mpirun", *anywhere, *loopback, *apart, "-n", str(ranks)]
-
-
 @pytest.mark.slow
 def test_every_study_has_one_digest_for_any_ranks_and_resumes(parlour, mpirun):
     config = parlour.write_every_example()
