@@ -236,11 +236,13 @@ Estimate estimate(const PlannedSweep& planned, const StopCheck& check_stop) {
   constexpr double seconds_to_read_a_value = 2e-6;
   const double listed = listed_values(planned.sweep);
   add({seconds_to_read_a_value * listed, 10 * listed});  // the file keeps the config
+  const Plan::LongTable table = planned.plan->long_table();
+  add({table.seconds, table.file_bytes});
   return found;
 }
 
 double raw_bytes(const PlannedSweep& planned) {
-  double bytes = 0;
+  double bytes = planned.plan->long_table().file_bytes;
   for (const Array& array : planned.layout.arrays) {
     bytes += raw_bytes(array.declared->type, array.size());
   }

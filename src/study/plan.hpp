@@ -32,6 +32,12 @@ class Plan {
     double shared = 0;  // bytes of the totals, of tables that blocks share, and of finish()
   };
 
+  // Rough costs of a table that finish() streams out, and whose length the totals will decide.
+  struct LongTable {
+    double seconds = 0;
+    double file_bytes = 0;
+  };
+
   virtual ~Plan() = default;
 
   // The scales of the dimensions that are not axes. Only the length of a table that finish() puts
@@ -43,6 +49,7 @@ class Plan {
   // How many of Study::item the sweep has.
   virtual double items() const = 0;
   virtual Memory memory() const = 0;
+  virtual LongTable long_table() const { return {}; }
 
   // A block should take from a few milliseconds to about a second.
   virtual int64_t blocks() const = 0;
