@@ -1,5 +1,8 @@
 #include "games/cribbage/referee.hpp"
 
+#include <fmt/format.h>
+
+#include <cmath>
 #include <numeric>
 
 #include "games/cribbage/order.hpp"
@@ -19,6 +22,13 @@ std::optional<Fate> referee_fate(int64_t a, int64_t b, const Stakes& stakes, int
   int64_t games = 0;
   for (; reduced_total % 2 == 0; reduced_total /= 2) ++games;
   return Fate{Outcome::cycle, games, multiplicative_order(2, reduced_total)};
+}
+
+void expect_same_real(std::string_view dataset, std::string_view item, double found,
+                      double by_the_rules, Audit& audit) {
+  if (found == by_the_rules || (std::isnan(found) && std::isnan(by_the_rules))) return;
+  audit.report_wrong(dataset,
+                     fmt::format("{} has {}, but the rules give {}", item, found, by_the_rules));
 }
 
 }  // namespace parlour::cribbage

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "games/cribbage/rules.hpp"
+#include "study/audit.hpp"
 
 namespace parlour::cribbage {
 
@@ -10,5 +11,9 @@ namespace parlour::cribbage {
 // A doubling cycle too long to play is taken from the theorem; any other play that long gives
 // nothing.
 std::optional<Fate> referee_fate(int64_t a, int64_t b, const Stakes& stakes, int64_t max_games);
+
+// Audit::expect_equal for a mean, which is NaN if it is over no starts.
+void expect_same_real(std::string_view dataset, std::string_view item, double found,
+                      double by_the_rules, Audit& audit);
 
 }  // namespace parlour::cribbage

@@ -130,7 +130,7 @@ TEST(Census, FractionsMatchTheRules) {
       for (int64_t total = 2; total <= 400; total += total < 110 ? 1 : 29) {
         const Census played = literal(stakes, total);
         ASSERT_EQ(fast(stakes, total), played) << multiplier.text() << " " << total;
-        ASSERT_EQ(fraction_census_in<uint64_t>(stakes, total, never_stop), played);
+        ASSERT_EQ(fraction_census_in<uint64_t>(stakes, total, false, never_stop), played);
       }
     }
   }

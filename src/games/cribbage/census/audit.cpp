@@ -1,33 +1,19 @@
 // A total is checked exactly where the literal rules can play all its starts in a moment. For a
-// larger counted, sample starts must agree with the stored counts and records, and the same method
+// larger total, sample starts must agree with the stored counts and records, and the same method
 // must be exact on a smaller total.
 #include "games/cribbage/census/audit.hpp"
 
 #include <fmt/format.h>
 
-#include <optional>
+#include <map>
 
-#include "games/cribbage/census/total.hpp"
 #include "games/cribbage/parameters.hpp"
+#include "games/cribbage/referee.hpp"
 
 namespace parlour::cribbage {
 namespace {
 
 constexpr int64_t games_for_a_total = 3'000'000;
-
-// Empty if that takes too many games.
-std::optional<Census> play_every_start(const Stakes& stakes, int64_t total) {
-  if (total > games_for_a_total) return std::nullopt;
-  Census census;
-  int64_t games_left = games_for_a_total;
-  for (int64_t a = 1; a < total; ++a) {
-    const Fate fate = play(a, total - a, stakes, games_left);
-    if (fate.outcome == Outcome::undecided) return std::nullopt;
-    census.add(fate, 1);
-    games_left -= fate.games + fate.period;
-  }
-  return census;
-}
 
 void expect_equal(const std::string& item, const Census& found, const Census& played,
                   Audit& audit) {
@@ -36,6 +22,31 @@ void expect_equal(const std::string& item, const Census& found, const Census& pl
   audit.expect_equal("longest_ending", item, found.longest_ending, played.longest_ending);
   audit.expect_equal("longest_period", item, found.longest_period, played.longest_period);
 }
+
+// The optional datasets at one point.
+struct CensusStatistics {
+  CensusStatistics(const Census& census, int64_t total)
+      : mean_games(census.mean_games(total)),
+        mean_period(census.mean_period()),
+        cycles(census.sums.cycles) {}
+
+  // Leaves those that are not stored as they are.
+  void read(const Sweep& sweep, const Stored& stored, int64_t point) {
+    if (sweep.stores("mean_games")) mean_games = stored.real("mean_games", point);
+    if (sweep.stores("mean_period")) mean_period = stored.real("mean_period", point);
+    if (sweep.stores("cycles")) cycles = stored.whole("cycles", point);
+  }
+
+  void expect(const CensusStatistics& played, const std::string& item, Audit& audit) const {
+    expect_same_real("mean_games", item, mean_games, played.mean_games, audit);
+    expect_same_real("mean_period", item, mean_period, played.mean_period, audit);
+    audit.expect_equal("cycles", item, cycles, played.cycles);
+  }
+
+  double mean_games;
+  double mean_period;
+  int64_t cycles;
+};
 
 void check_sample_starts(const TotalCensus& counted, const std::string& item, const Census& found,
                          Audit& audit) {
@@ -62,28 +73,54 @@ void check_sample_starts(const TotalCensus& counted, const std::string& item, co
 void check_a_smaller_total(TotalCensus counted, const std::string& item, Audit& audit) {
   const bool ends_soon = counted.stakes.multiplier >= Fraction{5, 2};
   counted.total = 2 + audit.pick(std::min<int64_t>(counted.total - 1, ends_soon ? 200'000 : 1500));
-  if (const std::optional<Census> played = play_every_start(counted.stakes, counted.total)) {
-    expect_equal(fmt::format("{}, taken again at total={},", item, counted.total),
-                 counted.run(never_stop), *played, audit);
+  if (const std::optional<Census> played = play_every_start(counted)) {
+    const std::string smaller = fmt::format("{}, taken again at total={},", item, counted.total);
+    const Census found = counted.run(never_stop);
+    expect_equal(smaller, found, *played, audit);
+    CensusStatistics(found, counted.total).expect({*played, counted.total}, smaller, audit);
   }
 }
 
 }  // namespace
+
+std::optional<Census> play_every_start(const TotalCensus& counted) {
+  if (counted.total > games_for_a_total) return std::nullopt;
+  Census census;
+  std::map<int64_t, int64_t> starts_on_cycles;  // by period
+  int64_t games_left = games_for_a_total;
+  for (int64_t a = 1; a < counted.total; ++a) {
+    const Fate fate = play(a, counted.total - a, counted.stakes, games_left);
+    if (fate.outcome == Outcome::undecided) return std::nullopt;
+    games_left -= fate.games + fate.period;
+    census.add(fate, 1);
+    census.sums.games += fate.outcome == Outcome::cycle ? 0 : fate.games;
+    census.sums.periods += fate.period;
+    if (fate.games == 0) ++starts_on_cycles[fate.period];
+  }
+  for (const auto& [period, starts] : starts_on_cycles) census.sums.cycles += starts / period;
+  if (!counted.with_sums) census.sums = {};
+  return census;
+}
 
 std::string audit_census(const Sweep& sweep, Audit& audit) {
   const int64_t samples = std::min(audit.samples, sweep.points());
   int64_t exact = 0;
   for (int64_t sample = 0; sample < samples; ++sample) {
     const int64_t point = samples == sweep.points() ? sample : audit.pick(sweep.points());
-    const TotalCensus counted{stakes_at(sweep, point), sweep.at(keys::total, point)};
+    const TotalCensus counted{stakes_at(sweep, point), sweep.at(keys::total, point),
+                              stores_census_sums(sweep)};
     const std::string item = sweep.point_text(point);
     const auto stored = [&](std::string_view name) { return audit.stored.whole(name, point); };
     const Census found{stored("cleared"), stored("cycle"), stored("longest_ending"),
                        stored("longest_period")};
     audit.expect_equal("bust", item, stored("bust"), found.bust(counted.total));
 
-    if (const std::optional<Census> played = play_every_start(counted.stakes, counted.total)) {
+    if (const std::optional<Census> played = play_every_start(counted)) {
       expect_equal(item, found, *played, audit);
+      const CensusStatistics expected(*played, counted.total);
+      CensusStatistics statistics = expected;
+      statistics.read(sweep, audit.stored, point);
+      statistics.expect(expected, item, audit);
       ++exact;
     } else {
       check_sample_starts(counted, item, found, audit);

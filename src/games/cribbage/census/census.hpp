@@ -1,11 +1,21 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include "core/poll.hpp"
 #include "games/cribbage/rules.hpp"
 
 namespace parlour::cribbage {
+
+// What mean_games, mean_period and cycles come from. They cost time, so they are 0 unless wanted.
+struct CensusSums {
+  int128_t games = 0;    // of the starts that end
+  int128_t periods = 0;  // of the starts that cycle
+  int64_t cycles = 0;    // of ordered pairs
+
+  bool operator==(const CensusSums&) const = default;
+};
 
 // The fates of the starts of one total, or of some of them. Those not counted go bust.
 struct Census {
@@ -13,8 +23,9 @@ struct Census {
   int64_t cycle = 0;
   int64_t longest_ending = 0;
   int64_t longest_period = 0;
+  CensusSums sums;
 
-  // For a fate that is decided.
+  // For a fate that is decided. It leaves the sums alone.
   void add(const Fate& fate, int64_t starts) {
     if (fate.outcome == Outcome::cycle) {
       cycle += starts;
@@ -26,7 +37,15 @@ struct Census {
   }
 
   int64_t bust(int64_t total) const { return total - 1 - cleared - cycle; }
+  double mean_games(int64_t total) const { return mean(sums.games, total - 1 - cycle); }
+  double mean_period() const { return mean(sums.periods, cycle); }
   bool operator==(const Census&) const = default;
+
+ private:
+  static double mean(int128_t sum, int64_t starts) {
+    if (starts == 0) return std::numeric_limits<double>::quiet_NaN();
+    return static_cast<double>(sum) / static_cast<double>(starts);
+  }
 };
 
 }  // namespace parlour::cribbage

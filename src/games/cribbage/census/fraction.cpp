@@ -5,14 +5,20 @@
 //
 // Winnings rise with the holding, so if the most even start can be paid, no start ends. Then only
 // the cycles matter, and the table need only cover the states in which the richer player can land.
+//
+// For the sums, the entry of a state that cycles also keeps its period.
 #include "games/cribbage/census/fraction.hpp"
 
 #include <memory>
 
+#include "games/cribbage/census/climbs.hpp"
+
 namespace parlour::cribbage {
 namespace {
 
-constexpr int64_t largest_narrow_total = largest_int32 - 4;
+bool fits_narrow_entries(int64_t total, bool with_sums) {
+  return total <= (with_sums ? largest_int32 / 4 : largest_int32) - 4;
+}
 
 // Polls once in so many steps, which keeps the loops that it serves tight.
 class Pace {
@@ -68,13 +74,20 @@ void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t 
   }
 }
 
-// For a start that is on a cycle, or whose mirror image is. Only a cycle through a tie has no
-// mirror image, and both starts lead to that tie.
-int64_t period_from(const Stakes& stakes, int64_t start, int64_t total, Pace& pace) {
+// Records a new cycle of states, and returns its period. The start is on a cycle, or its mirror
+// image is. Only a cycle through a tie has no mirror image, and both starts lead to that tie.
+template <bool with_sums>
+int64_t add_cycle(const Stakes& stakes, int64_t start, int64_t total, Census& census, Pace& pace) {
   int128_t a = start;
+  bool has_twin = true;
   for (int64_t period = 1;; ++period) {
     a = stakes.after_game<int128_t>(a, total);
-    if (a == start) return period;
+    if (with_sums && a == total - start) has_twin = false;
+    if (a == start) {
+      census.longest_period = std::max(census.longest_period, period);
+      if (with_sums) census.sums.cycles += has_twin ? 2 : 1;
+      return period;
+    }
     if (2 * a == total) {
       start = total / 2;
       period = 0;
@@ -83,12 +96,31 @@ int64_t period_from(const Stakes& stakes, int64_t start, int64_t total, Pace& pa
   }
 }
 
+// From the period of each state of the table, which is used up.
 template <class Entry>
+void sum_periods(const Stakes& stakes, int64_t total, Range states, Entry* periods, Census& census,
+                 Pace& pace) {
+  int128_t sum = 0;
+  for (int64_t state = 0; state < states.size(); ++state) {
+    periods[state] &= ~Entry{0} >> 2;
+    sum += periods[state];
+    pace.step();
+  }
+  // A tie is one start, and every other state is two.
+  const Entry of_tie = total % 2 == 0 ? periods[states.size() - 1] : 0;
+  const Climbs climbs(stakes, states.begin);
+  sum += climbs.weighted_sum(std::span(periods, climbs.count()), [&] { pace.step(); });
+  census.sums.periods = 2 * (sum + climbs.stuck()) - of_tie;
+  census.sums.cycles += 2 * climbs.stuck();
+}
+
+template <class Entry, bool with_sums>
 Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   constexpr Entry passed = ~(~Entry{0} >> 1);  // the other bits tell by which walk
+  constexpr Entry has_period = passed >> 1;    // or, with this bit too, the period
   const Range states = states_to_walk(stakes, total);
   const auto table = std::make_unique_for_overwrite<Entry[]>(states.size());
-  Pace pace(poll, 3 * states.size());
+  Pace pace(poll, (with_sums ? 5 : 3) * states.size());
   fill_successors(stakes, total, states, states.size(), table.get(), pace);
 
   Census census{.cycle = total - 1, .longest_period = 1};
@@ -103,20 +135,30 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
       pace.step();
     }
     if (entry == this_walk) {
-      const int64_t period = period_from(stakes, states.begin + state, total, pace);
-      census.longest_period = std::max(census.longest_period, period);
+      const int64_t period =
+          add_cycle<with_sums>(stakes, states.begin + state, total, census, pace);
+      if (with_sums) table[start] = passed | has_period | static_cast<Entry>(period);
+    } else if (with_sums) {
+      // Each earlier walk has left its period where it began.
+      table[start] = table[(entry & has_period) != 0 ? state : entry - passed];
     }
   }
+  if (with_sums) sum_periods(stakes, total, states, table.get(), census, pace);
   return census;
 }
 
-template <class Entry>
+template <class Entry, bool with_sums>
 Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   // The top two bits tell what the others hold: a successor, or the games to the end.
   constexpr Entry on_path = (~Entry{0} >> 2) + 1;
   constexpr Entry bust = 2 * on_path;
   constexpr Entry cleared = 3 * on_path;
-  constexpr Entry cycles = bust;  // with no games
+  // A state that cycles is marked as bust with no games, or for the sums with a third bit and its
+  // period.
+  constexpr Entry cycles = with_sums ? bust + on_path / 2 : bust;
+  const auto is_cycling = [](Entry end) {
+    return with_sums ? end >= cycles && end < cleared : end == cycles;
+  };
   const Range states = states_to_walk(stakes, total);
   const auto table = std::make_unique_for_overwrite<Entry[]>(states.size() + 2);
   Pace pace(poll, 3 * states.size());
@@ -128,6 +170,7 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   if (can_clear) census.cleared = 2 * states.end == total ? 1 : 2;
   table[states.size()] = (can_clear ? cleared : bust) + 1;
   table[states.size() + 1] = bust + 1;
+  if (with_sums) census.sums.games = total - 1 - 2 * states.size();
 
   for (int64_t start = states.size(); start-- > 0;) {
     if (table[start] >= on_path) continue;
@@ -140,20 +183,22 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
       pace.step();
     }
     if (end < bust) {
-      const int64_t period = period_from(stakes, states.begin + state, total, pace);
-      census.longest_period = std::max(census.longest_period, period);
-      end = cycles;
+      const int64_t period =
+          add_cycle<with_sums>(stakes, states.begin + state, total, census, pace);
+      end = cycles + static_cast<Entry>(with_sums ? period : 0);
     }
     const int64_t starts = 2 * static_cast<int64_t>(length);
-    if (end == cycles) {
+    if (is_cycling(end)) {
       census.cycle += starts;
+      if (with_sums) census.sums.periods += int128_t{starts} * (end - cycles);
     } else {
       census.cleared += end >= cleared ? starts : 0;
       census.longest_ending = std::max<int64_t>(census.longest_ending, end % on_path + length);
+      if (with_sums) census.sums.games += int128_t{length} * (2 * (end % on_path) + length + 1);
     }
     for (state = static_cast<Entry>(start); length > 0; --length) {
       const Entry next = table[state] - on_path;
-      table[state] = end == cycles ? end : end + length;
+      table[state] = is_cycling(end) ? end : end + length;
       state = next;
       pace.step();
     }
@@ -161,24 +206,31 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   return census;
 }
 
+template <class Entry, bool with_sums>
+Census walk_table(const Stakes& stakes, int64_t total, const Poll& poll) {
+  return some_start_ends(stakes, total) ? walk_endings<Entry, with_sums>(stakes, total, poll)
+                                        : walk_cycles<Entry, with_sums>(stakes, total, poll);
+}
+
 }  // namespace
 
-double fraction_census_bytes(const Stakes& stakes, int64_t total) {
-  const size_t width = total <= largest_narrow_total ? sizeof(uint32_t) : sizeof(uint64_t);
+double fraction_census_bytes(const Stakes& stakes, int64_t total, bool with_sums) {
+  const size_t width = fits_narrow_entries(total, with_sums) ? sizeof(uint32_t) : sizeof(uint64_t);
   return static_cast<double>(width * states_to_walk(stakes, total).size());
 }
 
 template <class Entry>
-Census fraction_census_in(const Stakes& stakes, int64_t total, const Poll& poll) {
-  return some_start_ends(stakes, total) ? walk_endings<Entry>(stakes, total, poll)
-                                        : walk_cycles<Entry>(stakes, total, poll);
+Census fraction_census_in(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll) {
+  return with_sums ? walk_table<Entry, true>(stakes, total, poll)
+                   : walk_table<Entry, false>(stakes, total, poll);
 }
-template Census fraction_census_in<uint32_t>(const Stakes&, int64_t, const Poll&);
-template Census fraction_census_in<uint64_t>(const Stakes&, int64_t, const Poll&);
+template Census fraction_census_in<uint32_t>(const Stakes&, int64_t, bool, const Poll&);
+template Census fraction_census_in<uint64_t>(const Stakes&, int64_t, bool, const Poll&);
 
-Census fraction_census(const Stakes& stakes, int64_t total, const Poll& poll) {
-  return total <= largest_narrow_total ? fraction_census_in<uint32_t>(stakes, total, poll)
-                                       : fraction_census_in<uint64_t>(stakes, total, poll);
+Census fraction_census(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll) {
+  return fits_narrow_entries(total, with_sums)
+             ? fraction_census_in<uint32_t>(stakes, total, with_sums, poll)
+             : fraction_census_in<uint64_t>(stakes, total, with_sums, poll);
 }
 
 }  // namespace parlour::cribbage

@@ -29,4 +29,7 @@ struct Outlast {
 // what the poorer player has. A cleared player stays at 0.
 void find_outlasting(const Outlast& counted, std::vector<int64_t>& found);
 
+// The same, and returns how many games were played from all the holdings together.
+int64_t find_outlasting_and_count_games(const Outlast& counted, std::vector<int64_t>& found);
+
 }  // namespace parlour::cribbage

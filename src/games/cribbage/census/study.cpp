@@ -6,6 +6,7 @@
 #include "games/cribbage/census/fraction.hpp"
 #include "games/cribbage/census/total.hpp"
 #include "games/cribbage/parameters.hpp"
+#include "games/cribbage/wide_sum.hpp"
 #include "study/plan.hpp"
 
 namespace parlour::cribbage {
@@ -17,24 +18,30 @@ constexpr int64_t most_multipliers = 1'000'000;
 template <class Visit>
 void for_each_total(const Sweep& sweep, Range points, const Visit& visit) {
   const Axis& totals = sweep.axis(keys::total);
+  const bool with_sums = stores_census_sums(sweep);
   for (int64_t point = points.begin; point < points.end;) {
     const Stakes stakes = stakes_at(sweep, point);
     for (int64_t i = point % totals.size(); i < totals.size() && point < points.end; ++i) {
-      visit(point++, TotalCensus{stakes, totals.whole(i)});
+      visit(point++, TotalCensus{stakes, totals.whole(i), with_sums});
     }
   }
 }
 
 // The datasets for consecutive points.
 struct Columns {
-  std::vector<int64_t> cleared, bust, cycle, longest_ending, longest_period;
+  std::vector<int64_t> cleared, bust, cycle, longest_ending, longest_period, cycles;
+  std::vector<double> mean_games, mean_period;
 
-  void append(const Census& census, int64_t total) {
+  void append(const Census& census, const TotalCensus& counted) {
     cleared.push_back(census.cleared);
-    bust.push_back(census.bust(total));
+    bust.push_back(census.bust(counted.total));
     cycle.push_back(census.cycle);
     longest_ending.push_back(census.longest_ending);
     longest_period.push_back(census.longest_period);
+    if (!counted.with_sums) return;
+    cycles.push_back(census.sums.cycles);
+    mean_games.push_back(census.mean_games(counted.total));
+    mean_period.push_back(census.mean_period());
   }
 
   void put(int64_t first, Output& output) const {
@@ -43,6 +50,10 @@ struct Columns {
     output.put("cycle", first, std::span(cycle));
     output.put("longest_ending", first, std::span(longest_ending));
     output.put("longest_period", first, std::span(longest_period));
+    if (cycles.empty()) return;
+    output.put("cycles", first, std::span(cycles));
+    output.put("mean_games", first, std::span(mean_games));
+    output.put("mean_period", first, std::span(mean_period));
   }
 };
 
@@ -59,7 +70,7 @@ double table_bytes_of(const Sweep& sweep) {
   for (int64_t i = 0; i < multipliers.size(); ++i) {
     const Stakes stakes{multipliers.fraction(i)};
     if (stakes.multiplier.is_whole()) continue;
-    const double bytes = fraction_census_bytes(stakes, total);
+    const double bytes = fraction_census_bytes(stakes, total, stores_census_sums(sweep));
     if (total > largest_fraction_total) {
       sweep.refuse("total",
                    fmt::format("a total of {} with multiplier {} would need {} of memory "
@@ -90,8 +101,9 @@ class CensusPlan : public Plan {
   }
 
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(sweep_, stored,
-                          {"cleared", "bust", "cycle", "longest_ending", "longest_period"});
+    std::vector<std::string> shown{"cleared", "bust", "cycle", "longest_ending", "longest_period"};
+    shown.insert(shown.end(), sweep_.store.begin(), sweep_.store.end());
+    return point_findings(sweep_, stored, shown);
   }
 
   std::string audit(Audit& audit) const override { return audit_census(sweep_, audit); }
@@ -109,7 +121,7 @@ class PlanOfTotals : public CensusPlan {
 
   int64_t chunk_size(std::string_view /*dataset*/) const override { return tiles_.tile_size(); }
   Memory memory() const override {
-    return {.block = table_bytes_ + 80 * static_cast<double>(tiles_.tile_size())};
+    return {.block = table_bytes_ + 128 * static_cast<double>(tiles_.tile_size())};
   }
   int64_t blocks() const override { return tiles_.count(); }
 
@@ -134,7 +146,7 @@ class PlanOfTotals : public CensusPlan {
     };
     for_each_total(sweep_, points, [&](int64_t point, const TotalCensus& counted) {
       if (point % 64 == 0) poll(0);
-      columns.append(counted.run(poll), counted.total);
+      columns.append(counted.run(poll), counted);
     });
     columns.put(points.begin, output);
   }
@@ -154,7 +166,7 @@ class PlanOfParts : public CensusPlan {
   }
 
   Memory memory() const override {
-    return {.block = table_bytes_, .shared = 500 * static_cast<double>(counted_.size())};
+    return {.block = table_bytes_, .shared = 1000 * static_cast<double>(counted_.size())};
   }
   int64_t blocks() const override { return first_blocks_.back(); }
   double weight(int64_t block) const override {
@@ -168,15 +180,21 @@ class PlanOfParts : public CensusPlan {
     output.totals.add("counts", point, std::array{census.cleared, census.cycle});
     output.totals.keep_least("minus longest ending", point, std::array{-census.longest_ending});
     output.totals.keep_least("minus longest period", point, std::array{-census.longest_period});
+    if (!counted_[point].with_sums) return;
+    output.totals.add("games", point, digits_of(census.sums.games));
+    output.totals.add("periods", point, digits_of(census.sums.periods));
+    output.totals.add("cycles", point, digits_of(census.sums.cycles));
   }
 
   void finish(const Totals& totals, Output& output) const override {
     Columns columns;
     for (int64_t point = 0; point < std::ssize(counted_); ++point) {
       const std::span<const int64_t> counts = totals.at("counts", point);
+      const CensusSums sums{sum_of(totals.at("games", point)), sum_of(totals.at("periods", point)),
+                            static_cast<int64_t>(sum_of(totals.at("cycles", point)))};
       columns.append({counts[0], counts[1], -totals.at("minus longest ending", point)[0],
-                      -totals.at("minus longest period", point)[0]},
-                     counted_[point].total);
+                      -totals.at("minus longest period", point)[0], sums},
+                     counted_[point]);
     }
     columns.put(0, output);
   }
@@ -204,6 +222,13 @@ Dataset count(std::string name, std::string help) {
           .help = std::move(help)};
 }
 
+Dataset statistic(std::string name, Type type, std::string help) {
+  Dataset dataset = count(std::move(name), std::move(help));
+  dataset.type = type;
+  dataset.presence = Presence::on_request;
+  return dataset;
+}
+
 }  // namespace
 
 const Study& census_study() {
@@ -219,9 +244,15 @@ const Study& census_study() {
                    count("bust", "starts that end with the loser unable to pay"),
                    count("cycle", "starts that never end"),
                    count("longest_ending", "the most games of a start that ends, or 0"),
-                   count("longest_period", "the longest period of a start that cycles, or 0")},
+                   count("longest_period", "the longest period of a start that cycles, or 0"),
+                   statistic("mean_games", Type::float64,
+                             "the mean games of the starts that end, or NaN if none does"),
+                   statistic("mean_period", Type::float64,
+                             "the mean period of the starts that cycle, or NaN if none does"),
+                   statistic("cycles", Type::int64, "distinct cycles of ordered pairs")},
       .limits = {"A multiplier that is not whole takes totals up to 1e11. Each is one block, and "
-                 "needs up to 2 bytes of memory for each unit of the total (4 from 2^31 on).",
+                 "needs up to 2 bytes of memory for each unit of the total (4 from 2^31 on, or "
+                 "from 2^29 if an optional dataset is stored).",
                  "A sweep has at most 1,000,000 multipliers."},
       .example = {.keys = "multiplier = [2, 3, \"3/2\", 2.5]\nrounding = [\"down\", \"nearest\"]\n"
                           "total = { from = 2, to = 3000 }\n",

@@ -11,9 +11,9 @@ bool is_doubling(const Stakes& stakes) { return stakes.multiplier == Fraction{2}
 }  // namespace
 
 Census TotalCensus::run_part(int64_t part, const Poll& poll) const {
-  if (is_doubling(stakes)) return doubling_census(total);
-  if (!stakes.multiplier.is_whole()) return fraction_census(stakes, total, poll);
-  return WholeCensus(stakes.multiplier.numerator, total).run(part, poll);
+  if (is_doubling(stakes)) return doubling_census(total, with_sums);
+  if (!stakes.multiplier.is_whole()) return fraction_census(stakes, total, with_sums, poll);
+  return WholeCensus(stakes.multiplier.numerator, total).run(part, poll, with_sums);
 }
 
 Census TotalCensus::run(const Poll& poll) const {
@@ -24,9 +24,12 @@ Census TotalCensus::run(const Poll& poll) const {
     const Census some = run_part(part, [&](double share) {
       poll((static_cast<double>(part) + share) / static_cast<double>(count));
     });
-    all = {all.cleared + some.cleared, all.cycle + some.cycle,
+    all = {all.cleared + some.cleared,
+           all.cycle + some.cycle,
            std::max(all.longest_ending, some.longest_ending),
-           std::max(all.longest_period, some.longest_period)};
+           std::max(all.longest_period, some.longest_period),
+           {all.sums.games + some.sums.games, all.sums.periods + some.sums.periods,
+            all.sums.cycles + some.sums.cycles}};
   }
   return all;
 }

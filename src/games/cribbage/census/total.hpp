@@ -9,11 +9,15 @@ namespace parlour::cribbage {
 struct TotalCensus {
   Stakes stakes;
   int64_t total = 2;
+  bool with_sums = false;
 
-  // Counts add up over the parts, and records take the greatest.
+  // Counts and sums add up over the parts, and records take the greatest.
   TotalCut cut() const { return {stakes.multiplier, total}; }
   Census run_part(int64_t part, const Poll& poll) const;
   Census run(const Poll& poll) const;
 };
+
+// Every optional dataset comes from the sums.
+inline bool stores_census_sums(const Sweep& sweep) { return !sweep.store.empty(); }
 
 }  // namespace parlour::cribbage

@@ -7,11 +7,15 @@
 // every start that is bust within a horizon that only a few are expected to pass, and those few are
 // played out. If one of them ends, the record is among them. If none does, the record is the least
 // horizon that only cycling starts pass, which a bisection finds.
+//
+// The games of all the starts together are the sum, over n, of how many are solvent after n games.
+// Progressions and lanes give those numbers as they go.
 #include "games/cribbage/census/whole.hpp"
 
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include "games/cribbage/census/cut.hpp"
 #include "games/cribbage/census/outlast.hpp"
@@ -31,19 +35,24 @@ bool fits_lanes(int64_t multiplier, int64_t total, int depth) {
 class Splitter {
  public:
   Splitter(int64_t multiplier, int64_t total, int depth, int part_games, int64_t part,
-           const Poll& poll)
+           const Poll& poll, bool with_sums, const CycleVisit& visit_cycle)
       : m_(multiplier),
         total_(total),
         payable_(total / multiplier),
         depth_(depth),
         part_games_(part_games),
         part_(part),
-        poll_(poll) {}
+        poll_(poll),
+        with_sums_(with_sums),
+        counts_games_(with_sums),
+        visit_cycle_(visit_cycle) {}
 
   Census count_singly() {
     Census census;
-    const int last_ending = split_to(
-        depth_, [&](HoldingsProgression counted) { add(play(counted.first), depth_, census); });
+    const int last_ending = split_to(depth_, [&](HoldingsProgression counted) {
+      add(counted.first, play(counted.first), depth_, census);
+    });
+    take_games(census);
     census.longest_ending = std::max<int64_t>(census.longest_ending, last_ending);
     return census;
   }
@@ -60,8 +69,9 @@ class Splitter {
     Census census;
     const bool must_return = std::gcd(total_ % m_, m_) == 1;
     for_each_outlasting(horizon, [&](int64_t a) {
-      add(must_return && a > 0 ? play_until_return(a) : play(a), horizon, census);
+      add(a, must_return && a > 0 ? play_until_return(a) : play(a), horizon, census);
     });
+    take_games(census);
     if (census.longest_ending > 0) return census;
 
     for (int too_near = depth_ - 1; horizon - too_near > 1;) {
@@ -85,7 +95,12 @@ class Splitter {
     const int splits = std::min(depth_ - 1, Outlast::most_splits);
     split_to(depth_ - splits, [&](HoldingsProgression holdings) {
       outlasting_.clear();
-      find_outlasting({m_, total_, holdings, splits, horizon - depth_}, outlasting_);
+      const Outlast lanes{m_, total_, holdings, splits, horizon - depth_};
+      if (counts_games_) {
+        games_played_ += find_outlasting_and_count_games(lanes, outlasting_);
+      } else {
+        find_outlasting(lanes, outlasting_);
+      }
       for (const int64_t a : outlasting_) visit(a);
     });
   }
@@ -101,6 +116,10 @@ class Splitter {
     if (games == last_game) {
       visit(holdings);
       return 0;
+    }
+    // Several parts share the first games, which fall to the first of them.
+    if (counts_games_ && part_ >> (games - 1) == 0) {
+      games_played_ += (total_ - holdings.first) / holdings.step + 1;
     }
     int last_ending = some_member_ends(holdings) ? games + 1 : 0;
     const int64_t next_step = games + 1 < depth_ ? holdings.step * m_ : 0;
@@ -142,10 +161,38 @@ class Splitter {
     }
   }
 
-  static void add(Fate fate, int earlier_games, Census& census) {
+  // For a start that has come to `a` in its earlier games.
+  void add(int64_t a, Fate fate, int earlier_games, Census& census) {
+    if (visit_cycle_ && fate.outcome == Outcome::cycle) visit_cycle_(a, fate.period);
+    if (with_sums_) {
+      // The earlier games after the first have been counted, but only those of starts that go bust
+      // are wanted. Nobody is cleared, since that needs a total that m divides.
+      games_played_ += fate.outcome == Outcome::bust ? fate.games : 1 - earlier_games;
+      census.sums.periods += 2 * int128_t{fate.period};
+      if (fate.outcome == Outcome::cycle) census.sums.cycles += cycles_counted_at(a, fate.period);
+    }
     // A player who has nothing already was cleared in one of the earlier games.
     if (fate.games > 0) fate.games += earlier_games;
     census.add(fate, 2);
+  }
+
+  // No two states lead to the same one unless m divides the total. So the earlier games only
+  // permute the cycling starts, all of which are on their cycles. A cycle and its mirror image,
+  // which may be the same cycle, are counted at their least holding.
+  int cycles_counted_at(int64_t start, int64_t period) const {
+    const int64_t least = std::min(start, total_ - start);
+    int64_t poorer = least;
+    for (int64_t games = 1;; ++games) {
+      poorer = std::min(m_ * poorer, total_ - m_ * poorer);
+      if (poorer < least) return 0;
+      if (poorer == least) return games == period ? 2 : 1;
+    }
+  }
+
+  // Ends the counting of games, so that a bisection adds none.
+  void take_games(Census& census) {
+    census.sums.games = 2 * games_played_;
+    counts_games_ = false;
   }
 
   int64_t m_;
@@ -155,22 +202,63 @@ class Splitter {
   int part_games_;
   int64_t part_;
   const Poll& poll_;
+  bool with_sums_;
+  bool counts_games_;
+  const CycleVisit& visit_cycle_;
+  int128_t games_played_ = 0;  // after the first game
   int subtrees_begun_ = 0;
   std::vector<int64_t> outlasting_;
 };
+
+// The starts of an odd total whose share, in lowest terms, has some one denominator.
+struct DoublingClass {
+  int64_t starts;
+  int64_t period;
+};
+
+// One for each divisor, from 1 to the total itself.
+std::vector<DoublingClass> doubling_classes(int64_t odd_total) {
+  std::vector<DoublingClass> classes{{1, 1}};
+  for (const PrimePower& power : prime_factors(odd_total)) {
+    const size_t without_prime = classes.size();
+    classes.reserve(without_prime * (power.exponent + 1));
+    int64_t divisor = 1;
+    for (const int64_t order : orders_modulo_powers(2, power)) {
+      const int64_t coprime = divisor * (power.prime - 1);
+      divisor *= power.prime;
+      for (size_t i = 0; i < without_prime; ++i) {
+        classes.push_back({classes[i].starts * coprime, std::lcm(classes[i].period, order)});
+      }
+    }
+  }
+  return classes;
+}
 
 }  // namespace
 
 // With total = 2^v * q and q odd, the multiples of q clear and the other starts cycle. The start q
 // takes longest to clear, and every period divides that of the start 1.
-Census doubling_census(int64_t total) {
+Census doubling_census(int64_t total, bool with_sums) {
   const int twos = std::countr_zero(static_cast<uint64_t>(total));
   const int64_t odd = total >> twos;
   const int64_t cleared = total / odd - 1;
-  return {.cleared = cleared,
-          .cycle = total - 1 - cleared,
-          .longest_ending = twos,
-          .longest_period = odd == 1 ? 0 : multiplicative_order(2, odd)};
+  Census census{.cleared = cleared, .cycle = total - 1 - cleared, .longest_ending = twos};
+  // Of the starts that clear, 2^(g - 1) take g games.
+  if (with_sums) census.sums.games = int128_t{twos - 1} * (cleared + 1) + 1;
+  if (odd == 1) return census;
+  if (!with_sums) {
+    census.longest_period = multiplicative_order(2, odd);
+    return census;
+  }
+
+  // Each start of q is on a cycle, and 2^v starts of the total lead to it.
+  const std::vector<DoublingClass> classes = doubling_classes(odd);
+  for (const auto& [starts, period] : std::span(classes).subspan(1)) {
+    census.sums.periods += int128_t{starts << twos} * period;
+    census.sums.cycles += starts / period;
+  }
+  census.longest_period = classes.back().period;
+  return census;
 }
 
 WholeCensus::WholeCensus(int64_t multiplier, int64_t total)
@@ -181,10 +269,11 @@ WholeCensus::WholeCensus(int64_t multiplier, int64_t total)
   for (int128_t step = 1; step <= total_; step *= multiplier) ++depth_;
 }
 
-Census WholeCensus::run(int64_t part, const Poll& poll) const {
+Census WholeCensus::run(int64_t part, const Poll& poll, bool with_sums,
+                        const CycleVisit& visit) const {
   Census census;
   if (depth_ > 1) {
-    Splitter splitter(multiplier_, total_, depth_, part_games_, part, poll);
+    Splitter splitter(multiplier_, total_, depth_, part_games_, part, poll, with_sums, visit);
     census = fits_lanes(multiplier_, total_, depth_) ? splitter.count_in_lanes()
                                                      : splitter.count_singly();
   } else {
@@ -192,6 +281,7 @@ Census WholeCensus::run(int64_t part, const Poll& poll) const {
   }
   // The start nearest to a tie ends in one game.
   if (total_ > 1) census.longest_ending = std::max<int64_t>(census.longest_ending, 1);
+  if (with_sums) complete_sums(part, census);
 
   // The first game of m * total reaches every split of total in two ways, on a scale m times as
   // big.
@@ -201,6 +291,20 @@ Census WholeCensus::run(int64_t part, const Poll& poll) const {
   // a = 0 and a = total have been counted as cleared, but are not starts.
   if (part == 0) census.cleared -= 2;
   return census;
+}
+
+// Adds the first game of each start that ends, and then puts back the factors of m. Each of those
+// doubles the games so far, and adds a new first game.
+void WholeCensus::complete_sums(int64_t part, Census& census) const {
+  int64_t total = total_;
+  for (int factors = 0; factors <= removed_; ++factors) {
+    if (factors > 0) {
+      total *= multiplier_;
+      census.sums.games *= 2;
+      census.sums.periods *= 2;
+    }
+    census.sums.games += (part == 0 ? total - 1 : 0) - (census.cycle << factors);
+  }
 }
 
 }  // namespace parlour::cribbage

@@ -5,18 +5,26 @@
 
 namespace parlour::cribbage {
 
-Census doubling_census(int64_t total);
+Census doubling_census(int64_t total, bool with_sums);
+
+// Is told of one of each two cycling starts that are mirror images, by what A holds.
+using CycleVisit = std::function<void(int64_t a, int64_t period)>;
 
 // For a multiplier >= 3.
 class WholeCensus {
  public:
   WholeCensus(int64_t multiplier, int64_t total);
 
-  // Each start belongs to one part: counts add up over the parts, and records take the greatest.
+  // Each start belongs to one part: counts and sums add up over the parts, and records take the
+  // greatest.
   int64_t parts() const { return int64_t{1} << part_games_; }
-  Census run(int64_t part, const Poll& poll) const;
+  // A visit is for a total that the multiplier does not divide.
+  Census run(int64_t part, const Poll& poll, bool with_sums = false,
+             const CycleVisit& visit = nullptr) const;
 
  private:
+  void complete_sums(int64_t part, Census& census) const;
+
   int64_t multiplier_;
   int64_t total_;    // with every factor of the multiplier taken out
   int removed_ = 0;  // how many those were
