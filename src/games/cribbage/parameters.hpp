@@ -17,6 +17,7 @@ constexpr auto words_of(Rounding) {
 
 namespace keys {
 inline constexpr AxisKey<Fraction> multiplier{"multiplier"};
+inline constexpr AxisKey<int64_t> whole_multiplier{"multiplier"};
 inline constexpr AxisKey<Rounding> rounding{"rounding"};
 inline constexpr AxisKey<int64_t> a{"a"};
 inline constexpr AxisKey<int64_t> b{"b"};
@@ -25,6 +26,7 @@ inline constexpr AxisKey<int64_t> max_amount{"max_amount"};
 inline constexpr SettingKey<int64_t> max_games{"max_games"};
 inline constexpr SettingKey<int64_t> bins{"bins"};
 inline constexpr SettingKey<int64_t> starts{"starts"};
+inline constexpr SettingKey<int64_t> histogram_length{"histogram_length"};
 }  // namespace keys
 
 Parameter multiplier_parameter();

@@ -99,7 +99,8 @@ TEST(Random, AmountsAreUniformWhereManyDrawsAreRejected) {
 }
 
 TEST(Random, AuditNoticesAWrongValueInEachDataset) {
-  const std::string keys = "multiplier = 3\nmax_amount = 100\nstarts = 1000";
+  const std::string keys =
+      "multiplier = 3\nmax_amount = 100\nstarts = 1000\nstore = ['mean_games']";
   EXPECT_TRUE(MemoryRun(random_study(), keys).audit(4).empty());
   EXPECT_TRUE(MemoryRun(random_study(), random_study().example.keys).audit(3).empty());
   for (const Dataset& dataset : random_study().datasets) {

@@ -20,7 +20,7 @@ RandomTally tally_by_the_rules(const Sweep& sweep, int64_t point, Range& starts)
   const StreamKey key = sweep.stream_key(point);
   const int64_t max_amount = sweep.at(keys::max_amount, point);
   const int64_t max_games = sweep.setting(keys::max_games);
-  RandomTally tally;
+  RandomTally tally(sweep);
   int64_t start = starts.begin;
   for (int64_t games_left = 3'000'000; games_left > 0 && start < starts.end; ++start) {
     const auto [a, b] = random_start(key, max_amount, start);
@@ -33,25 +33,33 @@ RandomTally tally_by_the_rules(const Sweep& sweep, int64_t point, Range& starts)
   return tally;
 }
 
-RandomTally stored_tally(const Stored& stored, int64_t point) {
-  RandomTally tally;
+// It lacks the sums of the last cell.
+RandomTally stored_tally(const Sweep& sweep, const Stored& stored, int64_t point) {
+  RandomTally tally(sweep);
   for (size_t i = 0; i < outcome_names.size(); ++i) {
     tally.numbers[i] = stored.whole(outcome_names[i], point);
   }
-  const int64_t first = point * RandomTally::histogram_size;
-  std::ranges::copy(stored.wholes("games_histogram", {first, first + RandomTally::histogram_size}),
-                    &tally.ending_in(0));
+  const int64_t cells = std::ssize(tally.histogram());
+  std::ranges::copy(stored.wholes("games_histogram", {point * cells, (point + 1) * cells}),
+                    tally.numbers.begin() + outcome_names.size());
   return tally;
 }
 
 void compare(const RandomTally& found, const RandomTally& expected, const std::string& item,
              Audit& audit) {
-  for (size_t i = 0; i < found.numbers.size(); ++i) {
-    const bool is_count = i < outcome_names.size();
-    audit.expect_equal(is_count ? outcome_names[i] : "games_histogram",
-                       is_count ? item : fmt::format("{} game={}", item, i - outcome_names.size()),
-                       found.numbers[i], expected.numbers[i]);
+  for (size_t i = 0; i < outcome_names.size(); ++i) {
+    audit.expect_equal(outcome_names[i], item, found.numbers[i], expected.numbers[i]);
   }
+  for (size_t games = 0; games < found.histogram().size(); ++games) {
+    if (found.histogram()[games] == expected.histogram()[games]) continue;
+    audit.expect_equal("games_histogram", fmt::format("{} game={}", item, games),
+                       found.histogram()[games], expected.histogram()[games]);
+  }
+}
+
+void compare_means(const Mean& found, const Mean& expected, const std::string& item, Audit& audit) {
+  expect_same_real("mean_games", item, found.value, expected.value, audit);
+  expect_same_real("mean_games_stderr", item, found.standard_error, expected.standard_error, audit);
 }
 
 void check_chance(const Chance& chance, int64_t point, const std::string& item, Audit& audit) {
@@ -76,10 +84,16 @@ std::string audit_random(const Sweep& sweep, Audit& audit) {
     const int64_t first = audit.pick(std::max<int64_t>(all_starts - most_starts, 0) + 1);
     Range starts{first, std::min(first + most_starts, all_starts)};
     const RandomTally expected = tally_by_the_rules(sweep, point, starts);
-    const RandomTally stored = stored_tally(audit.stored, point);
+    const RandomTally stored = stored_tally(sweep, audit.stored, point);
     const bool is_all = starts.size() == all_starts;
     const std::string item = sweep.point_text(point);
-    compare(is_all ? stored : RandomSampler(sweep).tally(point, starts), expected, item, audit);
+    const RandomTally found = is_all ? stored : RandomSampler(sweep).tally(point, starts);
+    compare(found, expected, item, audit);
+    if (sweep.stores("mean_games")) {
+      const Mean stored_mean{audit.stored.real("mean_games", point),
+                             audit.stored.real("mean_games_stderr", point)};
+      compare_means(is_all ? stored_mean : found.mean_games(), expected.mean_games(), item, audit);
+    }
     check_chance(chance_of(stored.endings(), all_starts), point, item, audit);
     played += starts.size();
     recounted += is_all ? 1 : 0;

@@ -8,7 +8,10 @@
 namespace parlour::cribbage {
 namespace {
 
-constexpr int64_t most_chunk_points = 1024;
+// Fewer, where long histograms would make a chunk too large.
+int64_t most_chunk_points(const Sweep& sweep) {
+  return std::clamp<int64_t>((1 << 18) / sweep.setting(keys::histogram_length), 1, 1024);
+}
 
 Tiling tile_starts(const Sweep& sweep) {
   const int64_t starts = sweep.setting(keys::starts);
@@ -26,7 +29,8 @@ Tiling tile_starts(const Sweep& sweep) {
   // Slow starts still come in numbers that fill the lanes.
   const auto size =
       static_cast<int64_t>(std::max({0.03 / seconds, std::min(0.5 / seconds, 1024.0), 32.0}));
-  return Tiling::even(shape, size / most_chunk_points < starts ? size : most_chunk_points * starts);
+  const int64_t points = most_chunk_points(sweep);
+  return Tiling::even(shape, size / points < starts ? size : points * starts);
 }
 
 }  // namespace
@@ -34,7 +38,7 @@ Tiling tile_starts(const Sweep& sweep) {
 RandomCut::RandomCut(const Sweep& sweep)
     : blocks(tile_starts(sweep)),
       splits_points(blocks.tile_size() < sweep.setting(keys::starts)),
-      chunks(sweep.shape(), splits_points ? most_chunk_points
+      chunks(sweep.shape(), splits_points ? most_chunk_points(sweep)
                                           : blocks.tile_size() / sweep.setting(keys::starts)) {}
 
 double nominal_seconds_per_start(const Sweep& sweep, int64_t point) {

@@ -2,6 +2,7 @@
 
 #include "games/cribbage/parameters.hpp"
 #include "games/cribbage/random/starts.hpp"
+#include "games/cribbage/wide_sum.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -12,9 +13,40 @@ bool ends(Outcome outcome) { return outcome == Outcome::cleared || outcome == Ou
 
 }  // namespace
 
+RandomTally::RandomTally(const Sweep& sweep) : cells_(sweep.setting(keys::histogram_length)) {
+  numbers.resize(place_of_sum(sweep.stores("mean_games") ? 2 : 0));
+}
+
+size_t RandomTally::place_of_sum(size_t which) const {
+  return outcome_names.size() + cells_ + which * wide_sum_digits;
+}
+
 void RandomTally::add(const Fate& fate) {
   ++count(fate.outcome);
-  if (ends(fate.outcome)) ++ending_in(fate.games);
+  if (ends(fate.outcome)) add_endings(fate.games, 1);
+}
+
+void RandomTally::add_to_last_cell(int128_t games, int64_t starts) {
+  numbers[outcome_names.size() + cells_ - 1] += starts;
+  if (numbers.size() == place_of_sum(0)) return;
+  const auto add_to_sum = [&](size_t which, int128_t term) {
+    const std::span digits(&numbers[place_of_sum(which)], wide_sum_digits);
+    std::ranges::copy(digits_of(sum_of(digits) + term), digits.begin());
+  };
+  add_to_sum(0, games * starts);
+  add_to_sum(1, games * games * starts);
+}
+
+Mean RandomTally::mean_games() const {
+  constexpr double none = std::numeric_limits<double>::quiet_NaN();
+  if (endings() == 0) return {none, none};
+  int128_t sum = sum_of({&numbers[place_of_sum(0)], wide_sum_digits});
+  int128_t squares = sum_of({&numbers[place_of_sum(1)], wide_sum_digits});
+  for (size_t games = 0; games < cells_ - 1; ++games) {
+    sum += int128_t{histogram()[games]} * games;
+    squares += int128_t{histogram()[games]} * games * games;
+  }
+  return mean_of(sum, squares, endings());
 }
 
 RandomSampler::RandomSampler(const Sweep& sweep)
@@ -24,7 +56,7 @@ RandomTally RandomSampler::tally(int64_t point, Range starts) {
   const Stakes stakes = stakes_at(sweep_, point);
   const int64_t max_amount = sweep_.at(keys::max_amount, point);
   const StreamKey key = sweep_.stream_key(point);
-  RandomTally tally;
+  RandomTally tally(sweep_);
   for (int64_t first = starts.begin; first < starts.end; first += std::ssize(a_)) {
     const int64_t size = std::min(starts_at_once, starts.end - first);
     a_.resize(size);
@@ -45,12 +77,12 @@ void RandomSampler::count_fates(Outcome usual, int64_t size, RandomTally& tally)
   const Fates& fates = solver_.fates;
   tally.count(usual) += size;
   if (ends(usual)) {
-    for (int64_t i = 0; i < size; ++i) ++tally.ending_in(fates.games.at(i));
+    for (int64_t i = 0; i < size; ++i) tally.add_endings(fates.games.at(i), 1);
   }
   for (const auto [position, outcome] : fates.unusual) {
     const int64_t games = fates.games.at(position);
     --tally.count(usual);
-    if (ends(usual)) --tally.ending_in(games);
+    if (ends(usual)) tally.add_endings(games, -1);
     tally.add({outcome, games});
   }
 }

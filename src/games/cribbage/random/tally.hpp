@@ -1,28 +1,47 @@
 #pragma once
 
-#include <array>
+#include <span>
 #include <vector>
 
+#include "core/statistics.hpp"
 #include "games/cribbage/solver/solver.hpp"
 #include "study/sweep.hpp"
 
 namespace parlour::cribbage {
 
 // What some random starts came to.
-struct RandomTally {
-  static constexpr int64_t histogram_size = 256;
+class RandomTally {
+ public:
+  explicit RandomTally(const Sweep& sweep);
 
-  // The counts of the four outcomes, then the histogram of the games of starts that end.
-  std::array<int64_t, outcome_names.size() + histogram_size> numbers{};
+  // The counts of the four outcomes, then the histogram of the games of starts that end. If
+  // mean_games is stored, two wide sums follow: of the games in the last cell, and of their
+  // squares.
+  std::vector<int64_t> numbers;
 
   int64_t& count(Outcome outcome) { return numbers[index_of(outcome)]; }
-  int64_t& ending_in(int64_t games) {
-    return numbers[outcome_names.size() + std::min(games, histogram_size - 1)];
-  }
+  std::span<const int64_t> histogram() const { return {&numbers[outcome_names.size()], cells_}; }
   int64_t endings() const {
     return numbers[index_of(Outcome::cleared)] + numbers[index_of(Outcome::bust)];
   }
+  // Needs those two sums. Both parts are NaN if no start ends.
+  Mean mean_games() const;
+
   void add(const Fate& fate);
+  // Changes no count of an outcome. `starts` may be negative.
+  void add_endings(size_t games, int64_t starts) {
+    if (games < cells_ - 1) {
+      numbers[outcome_names.size() + games] += starts;
+    } else {
+      add_to_last_cell(games, starts);
+    }
+  }
+
+ private:
+  void add_to_last_cell(int128_t games, int64_t starts);
+  size_t place_of_sum(size_t which) const;
+
+  size_t cells_;
 };
 
 // Draws and solves the starts of cribbage.random.
