@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include "games/cribbage/census/total.hpp"
+#include "games/cribbage/survivors/listing.hpp"
 #include "games/cribbage/survivors/search.hpp"
 
 namespace parlour::cribbage {
@@ -15,6 +16,10 @@ Census literal_rules(const TotalCensus& counted) {
 }
 
 Census kernel(const TotalCensus& counted) { return counted.run(never_stop); }
+
+Census kernel_with_sums(const TotalCensus& counted) {
+  return TotalCensus{counted.stakes, counted.total, true}.run(never_stop);
+}
 
 // The totals run on from the argument, so that no branch predictor learns one. An item is a start.
 void census(benchmark::State& state, Census (*method)(const TotalCensus&), Stakes stakes) {
@@ -35,6 +40,7 @@ constexpr Stakes doubling{{2}};
 constexpr Stakes tripling{{3}};
 constexpr Stakes three_halves{{3, 2}};
 constexpr Stakes three_halves_up{{3, 2}, Rounding::up};
+constexpr Stakes just_above_one{{101, 100}};
 constexpr Stakes five_halves{{5, 2}, Rounding::nearest};
 
 BENCHMARK_CAPTURE(census, doubling_literal, literal_rules, doubling)->Arg(2)->Arg(1000);
@@ -51,6 +57,17 @@ BENCHMARK_CAPTURE(census, three_halves, kernel, three_halves)->Arg(2)->Arg(7000)
 BENCHMARK_CAPTURE(census, three_halves_up, kernel, three_halves_up)->Arg(7000);
 BENCHMARK_CAPTURE(census, five_halves_literal, literal_rules, five_halves)->Arg(2)->Arg(7000);
 BENCHMARK_CAPTURE(census, five_halves, kernel, five_halves)->Arg(2)->Arg(7000)->Arg(10'000'000);
+BENCHMARK_CAPTURE(census, just_above_one, kernel, just_above_one)->Arg(10'000'000);
+
+BENCHMARK_CAPTURE(census, doubling_sums, kernel_with_sums, doubling)->Arg(1000)->Arg(trillion);
+BENCHMARK_CAPTURE(census, tripling_sums, kernel_with_sums, tripling)->Arg(100'000)->Arg(trillion);
+BENCHMARK_CAPTURE(census, three_halves_sums, kernel_with_sums, three_halves)
+    ->Arg(7000)
+    ->Arg(10'000'000);
+BENCHMARK_CAPTURE(census, five_halves_sums, kernel_with_sums, five_halves)
+    ->Arg(7000)
+    ->Arg(10'000'000);
+BENCHMARK_CAPTURE(census, just_above_one_sums, kernel_with_sums, just_above_one)->Arg(10'000'000);
 
 // The arguments are the multiplier and max_total. An iteration is one part of the search, and an
 // item is one of the totals that it stands for.
@@ -75,6 +92,27 @@ void survivors_literal(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * state.range(1));
 }
 
+// The argument is max_total under tripling, small enough for one part. An item is a listed start.
+void survivors_listing(benchmark::State& state) {
+  struct Discard : Output {
+    void put(std::string_view /*dataset*/, int64_t /*first*/, Values values) override {
+      benchmark::DoNotOptimize(values);
+    }
+  } output;
+  SurvivorTable table;
+  int64_t starts = 0;
+  for (const auto& [total, row] : find_survivors({3, state.range(0)}, 0, never_stop)) {
+    table.multiplier.push_back(3);
+    table.total.push_back(total);
+    table.cleared.push_back(row.cleared);
+    table.cycle.push_back(row.cycle);
+    starts += row.cleared + row.cycle;
+  }
+  while (state.KeepRunning()) list_survivors(table, output);
+  state.SetItemsProcessed(state.iterations() * starts);
+}
+
+BENCHMARK(survivors_listing)->Arg(1'000'000);
 BENCHMARK(survivors_literal)->Args({3, 2187});
 BENCHMARK(survivors)
     ->Args({3, 2187})

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "games/cribbage/parameters.hpp"
+#include "games/cribbage/survivors/listing.hpp"
 #include "games/cribbage/survivors/search.hpp"
-#include "games/cribbage/survivors/table.hpp"
 #include "study/plan.hpp"
 
 namespace parlour::cribbage {
@@ -12,8 +13,6 @@ namespace {
 
 constexpr int64_t most_searches = 100'000;
 
-// Unlike the other studies' multiplier, this one is whole.
-constexpr AxisKey<int64_t> multiplier_key{"multiplier"};
 constexpr SettingKey<int64_t> max_total_key{"max_total"};
 
 // Totals are kept for each multiplier, under the total of the row.
@@ -22,8 +21,9 @@ std::string smallest_name(int64_t multiplier) { return fmt::format("smallest {}"
 
 class SurvivorsPlan : public Plan {
  public:
-  explicit SurvivorsPlan(const Sweep& sweep) : max_total_(sweep.setting(max_total_key)) {
-    const Axis& axis = sweep.axis(multiplier_key);
+  explicit SurvivorsPlan(const Sweep& sweep)
+      : max_total_(sweep.setting(max_total_key)), lists_starts_(sweep.stores("starts")) {
+    const Axis& axis = sweep.axis(keys::whole_multiplier);
     if (axis.size() > most_searches) {
       sweep.refuse("multiplier",
                    fmt::format("{} multipliers are more than the limit of {}; split the sweep",
@@ -46,8 +46,14 @@ class SurvivorsPlan : public Plan {
 
   std::vector<Axis> dimensions(const Totals& totals) const override {
     int64_t rows = 0;
-    for (const int64_t m : multipliers_) rows += std::ssize(totals.all(counts_name(m)));
-    return {Axis::counting("row", rows)};
+    int64_t starts = 0;
+    for (const int64_t m : multipliers_) {
+      for (const auto& [total, counts] : totals.all(counts_name(m))) {
+        ++rows;
+        starts += counts[0] + counts[1];
+      }
+    }
+    return {Axis::counting("row", rows), Axis::counting("start", starts)};
   }
 
   double items() const override {
@@ -61,7 +67,21 @@ class SurvivorsPlan : public Plan {
       const double digits = std::log(max_total_) / std::log(m);
       rows += 2 + std::pow(digits, 4) / 30;
     }
-    return {.block = 1e6, .shared = 400 * rows};
+    // The least multiplier has the most survivors.
+    const double listing =
+        lists_starts_ ? ListingSize(multipliers_[0], max_total_).memory_bytes : 0;
+    return {.block = 1e6, .shared = 400 * rows + listing};
+  }
+
+  LongTable long_table() const override {
+    LongTable table;
+    if (!lists_starts_) return table;
+    for (const int64_t m : multipliers_) {
+      const ListingSize size(m, max_total_);
+      table.seconds += size.seconds;
+      table.file_bytes += size.file_bytes;
+    }
+    return table;
   }
 
   int64_t blocks() const override { return cut_.blocks(); }
@@ -96,6 +116,7 @@ class SurvivorsPlan : public Plan {
       }
     }
     table.put(output);
+    if (lists_starts_) list_survivors(table, output);
   }
 
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
@@ -103,17 +124,30 @@ class SurvivorsPlan : public Plan {
   }
 
   std::string audit(Audit& audit) const override {
-    return SurvivorTable::read(audit.stored).audit(multipliers_, max_total_, audit);
+    const SurvivorTable table = SurvivorTable::read(audit.stored);
+    const std::string checked = table.audit(multipliers_, max_total_, audit);
+    if (!lists_starts_) return checked;
+    audit_listing(table, audit);
+    return checked + "; and sample starts of the list";
   }
 
  private:
   int64_t max_total_;
+  bool lists_starts_;
   std::vector<int64_t> multipliers_;  // rising
   SurvivorsCut cut_;
 };
 
 Dataset column(std::string name, std::string help) {
   return {.name = std::move(name), .dimensions = {"row"}, .help = std::move(help)};
+}
+
+Dataset start_column(std::string name, std::string help) {
+  return {.name = std::move(name),
+          .dimensions = {"start"},
+          .help = std::move(help),
+          .presence = Presence::on_request,
+          .stored_with = "starts"};
 }
 
 }  // namespace
@@ -126,7 +160,7 @@ const Study& survivors_study() {
           "denominators of the rationals in the Cantor set.",
       .item = "totals",
       .parameters = {declare(
-                         multiplier_key,
+                         keys::whole_multiplier,
                          {.help = "what the winner's holding is multiplied by, at the loser's cost",
                           .default_value = "3",
                           .least = {3}}),
@@ -137,11 +171,23 @@ const Study& survivors_study() {
                    column("total", "a total at which some coprime start never goes bust"),
                    column("cleared", "coprime starts of this total that end cleared"),
                    column("cycle", "coprime starts of this total that cycle"),
-                   column("smallest", "the least a among those starts")},
+                   column("smallest", "the least a among those starts"),
+                   {.name = "starts",
+                    .dimensions = {"row"},
+                    .help = "coprime starts of this total that are listed along start, which is "
+                            "sorted by multiplier, total and a",
+                    .presence = Presence::on_request},
+                   start_column("start_multiplier", "the multiplier"),
+                   start_column("start_total", "the total of a coprime start that never goes bust"),
+                   start_column("start_a", "what A holds at that start"),
+                   start_column("start_games", "its games to the end, or before its cycle begins"),
+                   start_column("start_period", "the length of its cycle, or 0 if it clears")},
       .limits = {"A sweep has at most 100,000 multipliers.",
                  "Time grows as max_total^(2 log 2 / log multiplier), which for tripling is about "
                  "4 times for each tripling of max_total. A search that would take years of "
-                 "processor time is refused: for tripling, one past about 1e14."},
+                 "processor time is refused: for tripling, one past about 1e14.",
+                 "The list of `starts` is written on one thread as the run ends. A list that is "
+                 "estimated not to fit the disk is refused before the search."},
       .example = {.keys = "multiplier = [3, 4, 10]\nmax_total = \"3^15\"\n",
                   .digest = "131334d2e035d3ea"},
       .plan = make_plan<SurvivorsPlan>};

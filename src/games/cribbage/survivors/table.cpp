@@ -84,6 +84,12 @@ void SurvivorTable::put(Output& output) const {
   for (const auto& [name, column] : columns) output.put(name, 0, std::span(this->*column));
 }
 
+std::vector<int64_t> SurvivorTable::starts() const {
+  std::vector<int64_t> sums(total.size());
+  std::ranges::transform(cleared, cycle, sums.begin(), std::plus());
+  return sums;
+}
+
 Range SurvivorTable::rows_of(int64_t wanted_multiplier) const {
   const auto [first, end] =
       std::equal_range(multiplier.begin(), multiplier.end(), wanted_multiplier);

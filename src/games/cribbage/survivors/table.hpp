@@ -16,6 +16,8 @@ struct SurvivorTable {
   static SurvivorTable read(const Stored& stored);
   void put(Output& output) const;
 
+  // Of each row.
+  std::vector<int64_t> starts() const;
   Range rows_of(int64_t wanted_multiplier) const;
   Table findings(std::span<const int64_t> multipliers) const;
   std::string audit(std::span<const int64_t> multipliers, int64_t max_total, Audit& audit) const;
