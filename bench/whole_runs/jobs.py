@@ -56,6 +56,23 @@ def census(name: str, ratio: str, last: int, rounding: str = "down", target: flo
     )
 
 
+def pouring(name: str, multiplier: int, players: int, first: int, last: int) -> Job:
+    # The ways to split each sum among one more player at a time.
+    starts = [1] + [0] * (last - players)
+    for parts in range(1, players + 1):
+        for spare in range(parts, len(starts)):
+            starts[spare] += starts[spare - parts]
+    items = sum(starts[first - players :])
+    return Job(
+        name,
+        f"study = 'cribbage.pouring'; multiplier = {multiplier}; players = {players}; "
+        f"total = {{ from = {first}, to = {last} }}",
+        items,
+        Peer("pouring", f"{multiplier} {players} {first} {last}", items),
+        8,
+    )
+
+
 def move_sets(sequence: str, largest: int) -> Job:
     sets = 2 ** (largest - 1)
     return Job(
@@ -81,6 +98,7 @@ def falling_towers(count: int) -> Job:
 def headline_jobs(quick: bool) -> list[Job]:
     doubled, tripled = (1000, 8000) if quick else (4000, 30000)
     whole_totals, fraction_totals = (20_000, 2000) if quick else (150_000, 10_000)
+    poured = 300 if quick else 600
     scale = 1 if quick else 20
     density = "store = ['row_density']"
     return [
@@ -94,6 +112,7 @@ def headline_jobs(quick: bool) -> list[Job]:
         census(
             f"`cribbage.census`, ×3/2, to {fraction_totals:,}", "3/2", fraction_totals, target=200
         ),
+        pouring(f"`cribbage.pouring`, 4 players, to {poured}", 2, 4, 4, poured),
         move_sets("wins", 23 if quick else 28),
         move_sets("grundy", 19 if quick else 24),
     ]
@@ -151,4 +170,8 @@ def awkward_jobs() -> list[Job]:
         ),
         census("census, ×5/2", "5/2", 15_000),
         census("census, ×3/2 rounded up", "3/2", 3000, "up"),
+        pouring("pouring, 3 players, to 1,500", 2, 3, 3, 1500),
+        pouring("pouring, 3 players, 30,000 and 30,001", 2, 3, 30_000, 30_001),
+        pouring("pouring, 6 players, to 160", 2, 6, 6, 160),
+        pouring("pouring, ×3, 4 players, to 450", 3, 4, 4, 450),
     ]

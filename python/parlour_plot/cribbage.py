@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from . import panels, style
 from .axis import Array
@@ -137,3 +138,37 @@ def survivors(sweep: Sweep) -> Figure:
             panel.set(xscale="log", yscale="log")
         panels.finish_legend(panel, loc="upper left")
     return figure
+
+
+def pouring(sweep: Sweep) -> Figure:
+    """The games of each total's hardest start with the record so far, and all starts by games."""
+    has_histogram = sweep.stores("games_histogram")
+    figure, places = style.new_figure(sweep, "Games needed to clear someone", 1 + has_histogram)
+    panel = places[0]
+    x, bins = panels.along(panel, sweep.axes["total"]), {"total": style.MOST_POINTS}
+    order = np.argsort(x)
+    note = "lines show the record so far"
+    for series in panels.series_of(panel, sweep, ["players", "multiplier"], note):
+        most = series.sweep.pooled("most_games", bins, np.maximum)
+        most = np.where(most > 0, most, np.nan)
+        panels.draw(panel, series, x, most, linestyle="", markersize=2)
+        record = np.fmax.accumulate(most[order])
+        panel.plot(x[order], record, color=series.colour, drawstyle="steps-post", linewidth=1)
+    panel.set(xlabel=panel.get_xlabel().replace("both", "all"), ylabel="games of the hardest start")
+    panel.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    panels.finish_legend(panel, loc="upper left", markerscale=3)
+    if has_histogram:
+        draw_games_needed(places[1], sweep)
+    return figure
+
+
+def draw_games_needed(panel: Axes, sweep: Sweep) -> None:
+    x, bins = panels.along(panel, sweep.axes["game"]), {"game": style.MOST_POINTS}
+    for series in panels.series_of(panel, sweep, ["players", "multiplier"], "all totals pooled"):
+        counts = series.sweep.pooled("games_histogram", bins)
+        if counts.any():
+            panels.draw(panel, series, x, np.where(counts > 0, counts / counts.sum(), np.nan))
+    panel.set(xlabel="games needed", ylabel="share of the starts that can be cleared")
+    if panel.lines:
+        panel.set_yscale("log")
+    panels.finish_legend(panel)

@@ -12,6 +12,7 @@ ONE_FIGURE: dict[str, Callable[[Sweep], Figure]] = {
     "cribbage.census": cribbage.census,
     "cribbage.random": cribbage.random_starts,
     "cribbage.survivors": cribbage.survivors,
+    "cribbage.pouring": cribbage.pouring,
     "jenga.physical": jenga.falls,
     "take.piles": take.piles,
     "take.periods": take.periods,

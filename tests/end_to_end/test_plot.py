@@ -31,6 +31,7 @@ SMALLEST = {
     "cribbage.census": "total = 2",
     "cribbage.random": 'multiplier = 1.5\nrounding = "down"\nmax_amount = 9\nstarts = 1',
     "cribbage.survivors": "multiplier = 10\nmax_total = 2",
+    "cribbage.pouring": 'players = 2\ntotal = 3\nstore = ["games_histogram"]',
     "jenga.random": 'layers = 2\ntowers = 1\nstore = ["row_density"]',
     "jenga.exact": "layers = 2",
     "jenga.fairness": "layers = 2",

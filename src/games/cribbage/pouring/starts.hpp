@@ -1,0 +1,64 @@
+// Numbers the starts of one total in lexicographic order, with no gaps.
+//
+// Take a start x[0] <= x[1] <= ..., and let k players stand from x[i] on. Their excess is what they
+// hold beyond x[i] each. The starts that agree with this one before i, and are greater at i, are
+// the ways to split that excess into k positive parts. So the starts after this one are a sum of
+// partition counts, one for each player but the last, from tables only as long as the total.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "games/cribbage/pouring/rules.hpp"
+
+namespace parlour::cribbage {
+
+// Holdings then fit 31 bits.
+inline constexpr int64_t largest_pouring_total = 2'000'000'000;
+
+using Rising = std::array<uint32_t, most_players>;
+
+class StartNumbers {
+ public:
+  StartNumbers(int players, uint32_t total);
+
+  int64_t size() const { return size_; }
+  int64_t number_of(const Rising& start) const;
+
+  // For each sum, the ways to split it into 3 or more positive parts. Two parts give sum / 2.
+  const int64_t* splits_into(int parts) const { return splits_[parts].data(); }
+
+ private:
+  int players_;
+  uint32_t total_;
+  std::array<std::vector<int64_t>, most_players + 1> splits_;
+  int64_t size_;
+};
+
+// Gives the starts that have some rising numbers. It walks the rows, in each of which only the two
+// richest players differ.
+class StartWalk {
+ public:
+  StartWalk(int players, uint32_t total);
+
+  // For a number that exists, and is no less than the one before. Player i's holding goes to
+  // holdings[i * stride].
+  void write(int64_t number, uint32_t* holdings, size_t stride) {
+    while (number >= row_.end) next_row();
+    const auto along = static_cast<uint32_t>(number - row_.begin);
+    for (size_t i = 0; i < last_ - 1; ++i) holdings[i * stride] = first_[i];
+    holdings[(last_ - 1) * stride] = first_[last_ - 1] + along;
+    holdings[last_ * stride] = first_[last_] - along;
+  }
+
+ private:
+  int64_t row_size() const { return (first_[last_] - first_[last_ - 1]) / 2 + 1; }
+  void next_row();
+
+  size_t last_;   // the richest player
+  Rising first_;  // of the row
+  Range row_;
+};
+
+}  // namespace parlour::cribbage

@@ -1,0 +1,281 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "games/cribbage/pouring/audit.hpp"
+#include "games/cribbage/pouring/parameters.hpp"
+#include "games/cribbage/pouring/pruned.hpp"
+#include "study/plan.hpp"
+
+namespace parlour::cribbage {
+namespace {
+
+constexpr int64_t most_pouring_points = 1'000'000;
+// Counts of starts then fit 64 bits with room to spare.
+constexpr double most_pouring_starts = 1e18;
+
+// The hardest starts are kept under this name and their total, as minus the games and then the
+// holdings. The least such list is the first of the hardest.
+std::string hardest_name(int64_t multiplier, int64_t players) {
+  return fmt::format("hardest {} {}", multiplier, players);
+}
+
+void keep_hardest(const PouringTotal& searched, HardStart hard, Totals& totals) {
+  hard.amounts.insert(hard.amounts.begin(), -hard.games);
+  totals.keep_least(hardest_name(searched.multiplier, searched.players), searched.total,
+                    hard.amounts);
+}
+
+// Refuses a sweep that is past the limits.
+std::vector<PouringTotal> pouring_points(const Sweep& sweep) {
+  if (sweep.setting(keys::min_games) > 0 && !sweep.store.empty()) {
+    sweep.refuse("store", fmt::format("{} counts every start, but min_games skips the easy ones; "
+                                      "leave out one or the other",
+                                      sweep.store.front()));
+  }
+  if (sweep.points() > most_pouring_points) {
+    sweep.refuse("total",
+                 fmt::format("{} points are more than the limit of {}; split the sweep",
+                             with_commas(sweep.points()), with_commas(most_pouring_points)));
+  }
+  std::vector<PouringTotal> points;
+  for (int64_t point = 0; point < sweep.points(); ++point) {
+    const PouringTotal& searched = points.emplace_back(pouring_total_at(sweep, point));
+    if (searched.total < searched.players) {
+      sweep.refuse("total", fmt::format("a total of {0} is too little for {1} players, who each "
+                                        "hold 1 or more; use totals from {1}",
+                                        searched.total, searched.players));
+    }
+    if (searched.total > largest_pouring_total ||
+        rough_starts(searched.players, searched.total) > most_pouring_starts) {
+      sweep.refuse("total",
+                   fmt::format("a total of {} with {} players would need {} of memory, and "
+                               "the limits are a total of {} and 1e18 starts; use smaller "
+                               "totals",
+                               with_commas(searched.total), searched.players,
+                               rough_bytes(backward_search_bytes(searched)),
+                               with_commas(largest_pouring_total)));
+    }
+  }
+  return points;
+}
+
+// The largest sum that three of a pruned search's players can hold.
+int64_t largest_triple(const PouringCut& cut) {
+  int64_t largest = 0;
+  for (const PrunedSearch& search : cut.searches) {
+    largest = std::max(largest, search.totals.back() - (search.players - 3));
+  }
+  return largest;
+}
+
+class PouringPlan : public Plan {
+ public:
+  explicit PouringPlan(const Sweep& sweep)
+      : sweep_(sweep),
+        min_games_(sweep.setting(keys::min_games)),
+        points_(pouring_points(sweep)),
+        cut_(points_, min_games_),
+        triples_(largest_triple(cut_)) {}
+
+  std::vector<Axis> dimensions(const Totals& totals) const override {
+    return {Axis::counting("game", histogram_length(totals))};
+  }
+
+  double items() const override {
+    double starts = 0;
+    for (const PouringTotal& each : points_) starts += rough_starts(each.players, each.total);
+    return starts;
+  }
+
+  Memory memory() const override {
+    double search_bytes = backward_search_bytes({.players = 3, .total = largest_triple(cut_)});
+    for (const std::vector<int64_t>& group : cut_.groups) {
+      for (const int64_t point : group) {
+        search_bytes = std::max(search_bytes, backward_search_bytes(points_[point]));
+      }
+    }
+    const double point_bytes = sweep_.store.empty() ? 300 : 1200;
+    return {.block = 1e6 + search_bytes,
+            .shared = TripleGames::bytes(largest_triple(cut_)) +
+                      point_bytes * static_cast<double>(points_.size())};
+  }
+
+  int64_t blocks() const override { return cut_.blocks(); }
+
+  double weight(int64_t block) const override {
+    if (block >= std::ssize(cut_.groups)) {
+      constexpr double nanoseconds_for_a_beginning = 40;
+      const PrunedSearch& search = part_of(block).search;
+      return nanoseconds_for_a_beginning * search.beginnings() / static_cast<double>(search.parts);
+    }
+    double nanoseconds = 0;
+    for (const int64_t point : cut_.groups[block]) {
+      nanoseconds += backward_search_nanoseconds(points_[point]);
+    }
+    return nanoseconds;
+  }
+
+  void compute(int64_t block, BlockOutput& output) const override {
+    if (block < std::ssize(cut_.groups)) return search_group(block, output);
+    const auto [search, part] = part_of(block);
+    triples_.fill([&] { output.poll(0); });
+    const Poll poll = [&](double share) { output.poll(share); };
+    for (const auto& [total, hard] : search_pruned(search, part, triples_, poll)) {
+      keep_hardest({2, search.players, total}, hard, output.totals);
+    }
+  }
+
+  void finish(const Totals& totals, Output& output) const override {
+    std::vector<int64_t> most_games;
+    std::vector<std::string> hardest;
+    for (const auto& [multiplier, players, total] : points_) {
+      const std::span<const int64_t> kept = totals.at(hardest_name(multiplier, players), total);
+      most_games.push_back(kept.empty() ? -1 : -kept[0]);
+      hardest.push_back(kept.empty() ? "" : amounts_text({kept.begin() + 1, kept.end()}));
+    }
+    output.put("most_games", 0, std::span<const int64_t>(most_games));
+    output.put("hardest_start", 0, std::span<const std::string>(hardest));
+    if (sweep_.stores("never")) put_lists("never", 1, totals, output);
+    if (sweep_.stores("games_histogram")) {
+      put_lists("games_histogram", histogram_length(totals), totals, output);
+    }
+  }
+
+  // For each multiplier and number of players, the least total that needs the most games.
+  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
+    const std::vector<int64_t> most_games = stored.wholes("most_games", {0, sweep_.points()});
+    std::map<std::array<int64_t, 2>, int64_t> records;  // by multiplier and players
+    const auto rank = [&](int64_t point) {
+      return std::pair(most_games[point], -points_[point].total);
+    };
+    for (int64_t point = 0; point < sweep_.points(); ++point) {
+      const std::array game{points_[point].multiplier, points_[point].players};
+      int64_t& record = records.try_emplace(game, point).first->second;
+      if (rank(point) > rank(record)) record = point;
+    }
+    Table table{{"multiplier", "players", "most_games", "least total", "hardest_start"}, {}};
+    for (const auto& [game, point] : records) {
+      if (table.rows.size() == 8) break;
+      const bool has_start = most_games[point] >= 0;
+      table.rows.push_back({std::to_string(game[0]), std::to_string(game[1]),
+                            std::to_string(most_games[point]),
+                            has_start ? with_commas(points_[point].total) : "none",
+                            has_start ? stored.text("hardest_start", point) : "none"});
+    }
+    return table;
+  }
+
+  std::string audit(Audit& audit) const override { return audit_pouring(sweep_, audit); }
+
+ private:
+  struct SearchPart {
+    const PrunedSearch& search;
+    int64_t part;
+  };
+
+  SearchPart part_of(int64_t block) const {
+    int64_t part = block - std::ssize(cut_.groups);
+    auto search = cut_.searches.begin();
+    for (; part >= search->parts; ++search) part -= search->parts;
+    return {*search, part};
+  }
+
+  void search_group(int64_t block, BlockOutput& output) const {
+    const double all_nanoseconds = weight(block);
+    double done = 0;
+    for (const int64_t point : cut_.groups[block]) {
+      const PouringTotal& searched = points_[point];
+      const double nanoseconds = backward_search_nanoseconds(searched);
+      const PouringCensus census = search_backwards(searched, [&](double share) {
+        output.poll((done + share * nanoseconds) / all_nanoseconds);
+      });
+      done += nanoseconds;
+      if (census.most_games() >= min_games_) {
+        keep_hardest(searched, {census.most_games(), census.hardest}, output.totals);
+      }
+      if (sweep_.stores("never")) output.totals.add("never", point, std::array{census.never});
+      if (sweep_.stores("games_histogram")) {
+        output.totals.add("games_histogram", point, census.histogram);
+      }
+    }
+  }
+
+  static int64_t histogram_length(const Totals& totals) {
+    int64_t length = 1;
+    for (const auto& [point, counts] : totals.all("games_histogram")) {
+      length = std::max(length, std::ssize(counts));
+    }
+    return length;
+  }
+
+  // A dataset with `length` values a point, from the totals of the same name.
+  void put_lists(std::string_view name, int64_t length, const Totals& totals,
+                 Output& output) const {
+    std::vector<int64_t> values(points_.size() * length);
+    for (const auto& [point, list] : totals.all(name)) {
+      std::ranges::copy(list, values.begin() + point * length);
+    }
+    output.put(name, 0, std::span<const int64_t>(values));
+  }
+
+  const Sweep& sweep_;
+  int64_t min_games_;
+  std::vector<PouringTotal> points_;
+  PouringCut cut_;
+  mutable TripleGames triples_;
+};
+
+std::vector<Dataset> pouring_datasets() {
+  const std::vector<std::string> axes{"multiplier", "players", "total"};
+  return {{"most_games", Type::int64, axes,
+           "the most games that a start needs, of those that can be cleared; -1 if there is none, "
+           "or none needs min_games"},
+          {"hardest_start", Type::text, axes,
+           "the first such start in lexicographic order, as rising holdings; empty if most_games "
+           "is -1"},
+          {"games_histogram",
+           Type::int64,
+           {"multiplier", "players", "total", "game"},
+           "starts that need that many games",
+           Presence::on_request},
+          {"never", Type::int64, axes, "starts from which nobody can be cleared",
+           Presence::on_request}};
+}
+
+}  // namespace
+
+const Study& pouring_study() {
+  static const Study study{
+      .name = "cribbage.pouring",
+      .help =
+          "The fewest games in which several players can clear one of them, if they choose who "
+          "plays each game. Under doubling this is the double pouring problem.",
+      .item = "starts",
+      .parameters = {pouring_multiplier_parameter(),
+                     declare(keys::players, {.help = "how many people hold money",
+                                             .default_value = "3",
+                                             .least = {2},
+                                             .most = {most_players}}),
+                     declare(keys::total, {.help = "all the players' holdings together",
+                                           .least = {1},
+                                           .most = {largest_amount}}),
+                     declare(keys::min_games,
+                             {.help = "starts that need fewer games than this are skipped, which "
+                                      "can make a search for records far quicker",
+                              .default_value = "0",
+                              .most = {1000}})},
+      .datasets = pouring_datasets(),
+      .limits = {"A total is at least `players`, and at most 2e9. A sweep has at most 1,000,000 "
+                 "points.",
+                 "A total that is searched in full is one block, and needs 3 bits of memory for "
+                 "each of its starts. A pruned search needs total^3 / 36 bytes.",
+                 "With `min_games` above 0, `games_histogram` and `never` cannot be stored."},
+      .example = {.keys = "multiplier = [2, 3]\nplayers = [2, 3, 4]\n"
+                          "total = { from = 4, to = 180 }\n",
+                  .digest = "af65436245d6c847"},
+      .plan = make_plan<PouringPlan>};
+  return study;
+}
+
+}  // namespace parlour::cribbage
