@@ -8,6 +8,7 @@
 
 #include "games/catalog.hpp"
 #include "games/cribbage/census/audit.hpp"
+#include "games/cribbage/census/climbs.hpp"
 #include "games/cribbage/census/fraction.hpp"
 #include "games/cribbage/census/outlast.hpp"
 #include "games/cribbage/parameters.hpp"
@@ -115,6 +116,36 @@ TEST(CensusSums, RandomFractionsMatchTheRules) {
     const Fraction multiplier = Fraction::reduced(denominator + above_one, denominator);
     const auto total = static_cast<int64_t>(2 + random() % 1500);
     expect_literal_sums({multiplier, static_cast<Rounding>(random() % 3)}, total);
+  }
+}
+
+// Large enough for the climbs to fill many blocks of their ring.
+TEST(CensusSums, ManyClimbsMatchTheRules) {
+  for (const Rounding rounding : {Rounding::down, Rounding::up, Rounding::nearest}) {
+    expect_literal_sums({{13, 12}, rounding}, 20'001);
+    expect_literal_sums({{105, 103}, rounding}, 16'000);
+  }
+}
+
+TEST(CensusSums, ClimbsMatchFollowingEachHolding) {
+  std::mt19937_64 random(7);
+  for (int trial = 0; trial < 40; ++trial) {
+    const auto denominator = static_cast<int64_t>(9 + random() % (10 << trial % 10));
+    const Stakes stakes{Fraction::reduced(denominator + 1 + trial % 7, denominator),
+                        static_cast<Rounding>(trial % 3)};
+    const auto end = static_cast<int64_t>(1 + random() % 1'000'000);
+    const Climbs climbs(stakes, end);
+    std::vector<uint32_t> values(end + climbs.count());
+    for (int64_t x = end; x < std::ssize(values); ++x) values[x] = static_cast<uint32_t>(random());
+    int128_t sum = 0;
+    int64_t stuck = 0;
+    for (int64_t x = end - 1; x > 0; --x) {
+      const int64_t grown = stakes.grown(x);
+      stuck += grown == x ? 1 : 0;
+      sum += values[x] = values.at(grown);
+    }
+    EXPECT_EQ(climbs.stuck(), stuck);
+    EXPECT_TRUE(climbs.sum(values.data() + end, std::identity()) == sum) << trial;
   }
 }
 

@@ -96,22 +96,25 @@ int64_t add_cycle(const Stakes& stakes, int64_t start, int64_t total, Census& ce
   }
 }
 
-// From the period of each state of the table, which is used up.
 template <class Entry>
-void sum_periods(const Stakes& stakes, int64_t total, Range states, Entry* periods, Census& census,
-                 Pace& pace) {
-  int128_t sum = 0;
-  for (int64_t state = 0; state < states.size(); ++state) {
-    periods[state] &= ~Entry{0} >> 2;
-    sum += periods[state];
-    pace.step();
-  }
+Entry period_in(Entry entry) {
+  return entry & ~Entry{0} >> 2;
+}
+
+// Takes the periods from a sum over the table's states to one over all starts. It uses up the
+// table.
+template <class Entry>
+void add_other_periods(const Stakes& stakes, int64_t total, Range states, Entry* table,
+                       CensusSums& sums, Pace& pace) {
   // A tie is one start, and every other state is two.
-  const Entry of_tie = total % 2 == 0 ? periods[states.size() - 1] : 0;
+  const Entry of_tie = total % 2 == 0 ? period_in(table[states.size() - 1]) : 0;
   const Climbs climbs(stakes, states.begin);
-  sum += climbs.weighted_sum(std::span(periods, climbs.count()), [&] { pace.step(); });
-  census.sums.periods = 2 * (sum + climbs.stuck()) - of_tie;
-  census.sums.cycles += 2 * climbs.stuck();
+  const int128_t of_climbs = climbs.sum(table, [&](Entry entry) {
+    pace.step();
+    return period_in(entry);
+  });
+  sums.periods = 2 * (sums.periods + of_climbs + climbs.stuck()) - of_tie;
+  sums.cycles += 2 * climbs.stuck();
 }
 
 template <class Entry, bool with_sums>
@@ -120,10 +123,11 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   constexpr Entry has_period = passed >> 1;    // or, with this bit too, the period
   const Range states = states_to_walk(stakes, total);
   const auto table = std::make_unique_for_overwrite<Entry[]>(states.size());
-  Pace pace(poll, (with_sums ? 5 : 3) * states.size());
+  Pace pace(poll, (with_sums ? 4 : 3) * states.size());
   fill_successors(stakes, total, states, states.size(), table.get(), pace);
 
   Census census{.cycle = total - 1, .longest_period = 1};
+  int128_t periods = 0;
   for (int64_t start = 0; start < states.size(); ++start) {
     pace.step();
     const Entry this_walk = passed | static_cast<Entry>(start);
@@ -142,8 +146,10 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
       // Each earlier walk has left its period where it began.
       table[start] = table[(entry & has_period) != 0 ? state : entry - passed];
     }
+    if (with_sums) periods += period_in(table[start]);
   }
-  if (with_sums) sum_periods(stakes, total, states, table.get(), census, pace);
+  census.sums.periods = periods;
+  if (with_sums) add_other_periods(stakes, total, states, table.get(), census.sums, pace);
   return census;
 }
 
