@@ -106,9 +106,9 @@ ListingSize::ListingSize(int64_t multiplier, int64_t max_total) {
   // A total with n digits has up to 2^n survivors. The factors are fits to the lists themselves.
   const double digits = std::log(max_total) / std::log(multiplier);
   starts = (multiplier == 3 ? 3 : 2.5) * digits * std::exp2(digits);
-  seconds = 1e-7 * starts;
+  seconds = 2e-7 * starts;
   memory_bytes = 16e6 + 4 * sizeof(SurvivingHolding) * std::exp2(digits);
-  file_bytes = starts * (1 + std::log2(max_total) / 8);
+  file_bytes = starts * (0.5 + std::log2(max_total) / 30);
 }
 
 void audit_listing(const SurvivorTable& table, Audit& audit) {
