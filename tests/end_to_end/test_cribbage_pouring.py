@@ -1,6 +1,7 @@
 """cribbage.pouring, `cribbage solve` and the list of survivors, as a user meets them."""
 
 import json
+import re
 from itertools import pairwise
 
 import h5py
@@ -66,7 +67,6 @@ def test_solve_refuses(parlour, arguments, cause):
         (POURING + "multiplier = 2.5\ntotal = 9", "whole"),
         (POURING + "total = 1e9", "31.3 PB of memory"),
         (POURING + 'total = 9\nmin_games = 2\nstore = ["never"]', "min_games"),
-        (SURVIVORS + "multiplier = [3, 4]\nmax_total = 1e14", "too large for the disk"),
     ],
 )
 def test_a_sweep_is_refused_before_any_work(parlour, config, cause):
@@ -76,7 +76,9 @@ def test_a_sweep_is_refused_before_any_work(parlour, config, cause):
 
 
 def test_shards_of_a_pruned_search_find_the_record(parlour):
-    config = parlour.write("a.toml", POURING + "players = 4\ntotal = { from = 4, to = 390 }\nmin_games = 7")
+    config = parlour.write(
+        "a.toml", POURING + "players = 4\ntotal = { from = 4, to = 390 }\nmin_games = 7"
+    )
     for shard in range(2):
         parlour("run", config, "--shard", f"{shard}/2", "-o", f"{shard}.part")
     parlour("merge", "0.part", "1.part", "-o", "a.h5")
@@ -86,6 +88,19 @@ def test_shards_of_a_pruned_search_find_the_record(parlour):
     assert (set(most[:383]), set(hardest[:383]), most[383]) == ({-1}, {""}, 7)
     assert solve(parlour, *hardest[383].split(","))["games"] == 7
     assert "passed" in parlour("verify", "a.h5").stdout
+
+
+def test_a_long_list_of_survivors_is_sized_before_the_search(parlour):
+    config = parlour.write("a.toml", SURVIVORS + "multiplier = 10\nmax_total = 1e13")
+    estimate = re.search(
+        r"survivors .* ([\d.]+) kB$", parlour("run", config, "--dry-run").stdout, re.M
+    )
+    parlour("run", config)
+    assert 0.7 < 1000 * float(estimate[1]) / (parlour.folder / "a.h5").stat().st_size < 2
+
+    config = parlour.write("b.toml", SURVIVORS + "max_total = 5e13")
+    refusal = parlour("run", config, status=2, launcher=("prlimit", "--as=4000000000"))
+    assert "of memory" in refusal.stderr
 
 
 def test_survivors_are_listed_and_exported(parlour):

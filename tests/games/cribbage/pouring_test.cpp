@@ -280,6 +280,10 @@ TEST(PouringStudy, StoresEveryPointInOrder) {
                       "store = ['games_histogram', 'never']");
   ASSERT_EQ(run.size("games_histogram"), 24 * (std::ranges::max(run.wholes("most_games")) + 1));
   const int64_t length = run.size("games_histogram") / 24;
+  const auto sum = [](const std::vector<int64_t>& counts) {
+    return std::reduce(counts.begin(), counts.end());
+  };
+  EXPECT_EQ(run.plan().items(), sum(run.wholes("games_histogram")) + sum(run.wholes("never")));
   for (int64_t point = 0; point < 24; ++point) {
     PouringCensus poured = pour_every_start(pouring_total_at(run.sweep(), point));
     EXPECT_EQ(run.whole("most_games", point), poured.most_games());

@@ -83,8 +83,18 @@ class PouringPlan : public Plan {
   }
 
   double items() const override {
+    // Up to this total the counts of any players fit 64 bits, and past it the rough ones are close.
+    constexpr int64_t largest_counted = 5000;
+    const StartNumbers numbers(most_players, largest_counted);
     double starts = 0;
-    for (const PouringTotal& each : points_) starts += rough_starts(each.players, each.total);
+    for (const auto& [multiplier, players, total] : points_) {
+      if (total > largest_counted) {
+        starts += rough_starts(players, total);
+      } else {
+        starts += static_cast<double>(
+            players == 2 ? total / 2 : numbers.splits_into(static_cast<int>(players))[total]);
+      }
+    }
     return starts;
   }
 
