@@ -129,7 +129,7 @@ class PouringPlan : public Plan {
   void compute(int64_t block, BlockOutput& output) const override {
     if (block < std::ssize(cut_.groups)) return search_group(block, output);
     const auto [search, part] = part_of(block);
-    triples_.fill([&] { output.poll(0); });
+    triples_.fill([&] { output.poll(unknown_share); });
     const Poll poll = [&](double share) { output.poll(share); };
     for (const auto& [total, hard] : search_pruned(search, part, triples_, poll)) {
       keep_hardest({2, search.players, total}, hard, output.totals);
@@ -164,7 +164,9 @@ class PouringPlan : public Plan {
       int64_t& record = records.try_emplace(game, point).first->second;
       if (rank(point) > rank(record)) record = point;
     }
-    Table table{{"multiplier", "players", "most_games", "least total", "hardest_start"}, {}};
+    Table table{{"multiplier", "players", "most_games", "least total", "hardest_start"},
+                {},
+                std::ssize(records)};
     for (const auto& [game, point] : records) {
       if (table.rows.size() == 8) break;
       const bool has_start = most_games[point] >= 0;
