@@ -98,7 +98,7 @@ def falling_towers(count: int) -> Job:
 def headline_jobs(quick: bool) -> list[Job]:
     doubled, tripled = (1000, 8000) if quick else (4000, 30000)
     whole_totals, fraction_totals = (20_000, 2000) if quick else (150_000, 10_000)
-    poured = 300 if quick else 600
+    poured = 250 if quick else 400
     scale = 1 if quick else 20
     density = "store = ['row_density']"
     return [
@@ -170,8 +170,9 @@ def awkward_jobs() -> list[Job]:
         ),
         census("census, ×5/2", "5/2", 15_000),
         census("census, ×3/2 rounded up", "3/2", 3000, "up"),
-        pouring("pouring, 3 players, to 1,500", 2, 3, 3, 1500),
-        pouring("pouring, 3 players, 30,000 and 30,001", 2, 3, 30_000, 30_001),
-        pouring("pouring, 6 players, to 160", 2, 6, 6, 160),
-        pouring("pouring, ×3, 4 players, to 450", 3, 4, 4, 450),
+        pouring("pouring, 3 players, to 1,000", 2, 3, 3, 1000),
+        pouring("pouring, 3 players, 20,000 and 20,001", 2, 3, 20_000, 20_001),
+        pouring("pouring, 5 players, to 200", 2, 5, 5, 200),
+        pouring("pouring, 6 players, to 130", 2, 6, 6, 130),
+        pouring("pouring, ×3, 4 players, to 400", 3, 4, 4, 400),
     ]

@@ -141,6 +141,16 @@ def test_counts_over_many_multipliers_are_drawn_as_shares(make):
     )
 
 
+def test_pouring_shows_the_hardest_starts_their_record_and_all_starts(make):
+    keys = 'players = 2\ntotal = [8, 2, 3, 6]\nstore = ["games_histogram"]'
+    hardest, shares = panels(make(jugs=f'study = "cribbage.pouring"\n{keys}'), "jugs")
+    dots, record = hardest.lines
+    np.testing.assert_array_equal(dots.get_xydata(), [[2, 1], [3, np.nan], [6, 1], [8, 3]])
+    np.testing.assert_array_equal(record.get_ydata(), [1, 1, 1, 3])
+    # The three ties take one game, 2 : 6 takes two, and 1 : 7 and 3 : 5 take three.
+    np.testing.assert_allclose(shares.lines[0].get_ydata(), [np.nan, 3 / 6, 1 / 6, 2 / 6])
+
+
 def test_survivors_accumulate_on_log_axes(make):
     path = make(table='study = "cribbage.survivors"\nmultiplier = [3, 4]\nmax_total = 10')
     assert len(panels(path, "table")[0].lines) == 2
