@@ -6,6 +6,7 @@
 #include <random>
 #include <thread>
 
+#include "core/errors.hpp"
 #include "games/catalog.hpp"
 #include "games/cribbage/pouring/audit.hpp"
 #include "games/cribbage/pouring/one_start.hpp"

@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "core/spelling.hpp"
+#include "core/text.hpp"
 #include "games/cribbage/commands/holdings.hpp"
 #include "games/cribbage/pouring/one_start.hpp"
 #include "games/cribbage/pouring/parameters.hpp"

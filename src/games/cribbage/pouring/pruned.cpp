@@ -1,7 +1,6 @@
 // Some of the players can ignore the rest, so a start needs g games only if each of its subsets
 // does. The search builds starts from the poorest player up, and drops a beginning as soon as it
-// can be cleared in fewer games. A beginning serves every total, so all totals are searched at
-// once.
+// can be cleared in fewer games. A beginning serves every total, so one search does them all.
 //
 // A new player must first pass the table of triples with every two earlier ones, which is a scan
 // along a few of its rows. What passes is played forwards. A way to clear someone is some free
