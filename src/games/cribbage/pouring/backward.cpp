@@ -162,6 +162,7 @@ class BackwardSearch {
     StartWalk walk(rules_.players, rules_.total);
     uint32_t* const tags = batch_.column(rules_.players);
     for (int64_t index = 0; index < words_;) {
+      const int64_t first_index = index;
       const int64_t base = 64 * index;
       const int64_t end = std::min(index + words_between_polls, words_);
       size_t count = 0;
@@ -174,7 +175,7 @@ class BackwardSearch {
       }
       batch_.count = count;
       take(base);
-      spend(static_cast<double>(index - base / 64 + count));
+      spend(static_cast<double>(index - first_index + count));
     }
   }
 
