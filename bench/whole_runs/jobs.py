@@ -56,6 +56,23 @@ def census(name: str, ratio: str, last: int, rounding: str = "down", target: flo
     )
 
 
+def pouring(name: str, multiplier: int, players: int, first: int, last: int) -> Job:
+    # The ways to split each sum among one more player at a time.
+    starts = [1] + [0] * (last - players)
+    for parts in range(1, players + 1):
+        for spare in range(parts, len(starts)):
+            starts[spare] += starts[spare - parts]
+    items = sum(starts[first - players :])
+    return Job(
+        name,
+        f"study = 'cribbage.pouring'; multiplier = {multiplier}; players = {players}; "
+        f"total = {{ from = {first}, to = {last} }}",
+        items,
+        Peer("pouring", f"{multiplier} {players} {first} {last}", items),
+        8,
+    )
+
+
 def move_sets(sequence: str, largest: int) -> Job:
     sets = 2 ** (largest - 1)
     return Job(
@@ -93,6 +110,7 @@ def uneven_towers(count: int, player: str, target: float) -> Job:
 def headline_jobs(quick: bool) -> list[Job]:
     doubled, tripled = (1000, 8000) if quick else (4000, 30000)
     whole_totals, fraction_totals = (20_000, 2000) if quick else (150_000, 10_000)
+    poured = 250 if quick else 400
     scale = 1 if quick else 20
     density = "store = ['row_density']"
     return [
@@ -109,6 +127,7 @@ def headline_jobs(quick: bool) -> list[Job]:
         census(
             f"`cribbage.census`, ×3/2, to {fraction_totals:,}", "3/2", fraction_totals, target=200
         ),
+        pouring(f"`cribbage.pouring`, 4 players, to {poured}", 2, 4, 4, poured),
         move_sets("wins", 23 if quick else 28),
         move_sets("grundy", 19 if quick else 24),
     ]
@@ -166,4 +185,9 @@ def awkward_jobs() -> list[Job]:
         ),
         census("census, ×5/2", "5/2", 15_000),
         census("census, ×3/2 rounded up", "3/2", 3000, "up"),
+        pouring("pouring, 3 players, to 1,000", 2, 3, 3, 1000),
+        pouring("pouring, 3 players, 20,000 and 20,001", 2, 3, 20_000, 20_001),
+        pouring("pouring, 5 players, to 200", 2, 5, 5, 200),
+        pouring("pouring, 6 players, to 130", 2, 6, 6, 130),
+        pouring("pouring, ×3, 4 players, to 400", 3, 4, 4, 400),
     ]

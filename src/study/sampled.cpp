@@ -86,7 +86,12 @@ SampledPlan::SampledPlan(const Sweep& sweep, SampleCut cut, std::vector<Axis> ta
       ladder_(ladder_of(sweep, cut)),
       holds_whole_points_(!ladder_ && blocks_.tile_size() >= samples_),
       point_groups_(sweep.shape(),
-                    holds_whole_points_ ? blocks_.tile_size() / samples_ : cut.most_points) {}
+                    holds_whole_points_ ? blocks_.tile_size() / samples_ : cut.most_points) {
+  if (!ladder_) return;
+  const std::string judged = Precision(sweep).dataset();
+  if (!sweep.stores(judged))
+    sweep.refuse(sampling::precision_of, fmt::format("{0} is not stored; add store = [\"{0}\"]", judged));
+}
 
 std::vector<Axis> SampledPlan::dimensions(const Totals& /*totals*/) const {
   std::vector<Axis> scales = tally_dimensions_;

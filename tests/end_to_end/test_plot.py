@@ -32,6 +32,7 @@ SMALLEST = {
     "cribbage.census": "total = 2",
     "cribbage.random": 'multiplier = 1.5\nrounding = "down"\nmax_amount = 9\nstarts = 1',
     "cribbage.survivors": "multiplier = 10\nmax_total = 2",
+    "cribbage.pouring": 'players = 2\ntotal = 3\nstore = ["games_histogram"]',
     "jenga.random": 'layers = 2\ntowers = 1\nstore = ["row_density"]',
     "jenga.exact": "layers = 2",
     "jenga.fairness": "layers = 2",
@@ -139,6 +140,16 @@ def test_counts_over_many_multipliers_are_drawn_as_shares(make):
     np.testing.assert_allclose(
         panels(path, "counts")[0].lines[0].get_ydata(), [0.5, 0.75, 0.75, 1, 1]
     )
+
+
+def test_pouring_shows_the_hardest_starts_their_record_and_all_starts(make):
+    keys = 'players = 2\ntotal = [8, 2, 3, 6]\nstore = ["games_histogram"]'
+    hardest, shares = panels(make(jugs=f'study = "cribbage.pouring"\n{keys}'), "jugs")
+    dots, record = hardest.lines
+    np.testing.assert_array_equal(dots.get_xydata(), [[2, 1], [3, np.nan], [6, 1], [8, 3]])
+    np.testing.assert_array_equal(record.get_ydata(), [1, 1, 1, 3])
+    # The three ties take one game, 2 : 6 takes two, and 1 : 7 and 3 : 5 take three.
+    np.testing.assert_allclose(shares.lines[0].get_ydata(), [np.nan, 3 / 6, 1 / 6, 2 / 6])
 
 
 def test_survivors_accumulate_on_log_axes(make):

@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "games/cribbage/census/audit.hpp"
 #include "games/cribbage/census/fraction.hpp"
 #include "games/cribbage/census/total.hpp"
 #include "games/cribbage/parameters.hpp"
+#include "games/cribbage/wide_sum.hpp"
 #include "study/plan.hpp"
 
 namespace parlour::cribbage {
@@ -17,32 +19,50 @@ constexpr int64_t most_multipliers = 1'000'000;
 template <class Visit>
 void for_each_total(const Sweep& sweep, Range points, const Visit& visit) {
   const Axis& totals = sweep.axis(keys::total);
+  const bool with_sums = stores_census_sums(sweep);
   // The stakes stay the same along a dimension that only `total` has.
   const int64_t run = sweep.is_linked(keys::total.name) ? 1 : totals.size();
   for (int64_t point = points.begin; point < points.end;) {
     const Stakes stakes = stakes_at(sweep, point);
     const int64_t end = std::min(points.end, (point / run + 1) * run);
     for (int64_t i = sweep.index_at(point, keys::total.name); point < end; ++i, ++point) {
-      visit(point, TotalCensus{stakes, totals.whole(i)});
+      visit(point, TotalCensus{stakes, totals.whole(i), with_sums});
     }
   }
 }
 
+// The sum that a stored mean came from. Past 2^52 it may be a little off.
+int128_t sum_behind(const EarlierPoint& earlier, std::string_view mean, int64_t starts) {
+  if (starts == 0 || !earlier.sweep->stores(mean)) return 0;
+  return static_cast<int128_t>(std::round(earlier.real(mean) * static_cast<double>(starts)));
+}
+
 Census census_of(const EarlierPoint& earlier) {
-  return {earlier.whole("cleared"), earlier.whole("cycle"), earlier.whole("longest_ending"),
-          earlier.whole("longest_period")};
+  const int64_t cycle = earlier.whole("cycle");
+  const int64_t endings = earlier.whole("cleared") + earlier.whole("bust");
+  return {earlier.whole("cleared"),
+          cycle,
+          earlier.whole("longest_ending"),
+          earlier.whole("longest_period"),
+          {sum_behind(earlier, "mean_games", endings), sum_behind(earlier, "mean_period", cycle),
+           earlier.sweep->stores("cycles") ? earlier.whole("cycles") : 0}};
 }
 
 // The datasets for consecutive points.
 struct Columns {
-  std::vector<int64_t> cleared, bust, cycle, longest_ending, longest_period;
+  std::vector<int64_t> cleared, bust, cycle, longest_ending, longest_period, cycles;
+  std::vector<double> mean_games, mean_period;
 
-  void append(const Census& census, int64_t total) {
+  void append(const Census& census, const TotalCensus& counted) {
     cleared.push_back(census.cleared);
-    bust.push_back(census.bust(total));
+    bust.push_back(census.bust(counted.total));
     cycle.push_back(census.cycle);
     longest_ending.push_back(census.longest_ending);
     longest_period.push_back(census.longest_period);
+    if (!counted.with_sums) return;
+    cycles.push_back(census.sums.cycles);
+    mean_games.push_back(census.mean_games(counted.total));
+    mean_period.push_back(census.mean_period());
   }
 
   void put(int64_t first, Output& output) const {
@@ -51,6 +71,10 @@ struct Columns {
     output.put("cycle", first, std::span(cycle));
     output.put("longest_ending", first, std::span(longest_ending));
     output.put("longest_period", first, std::span(longest_period));
+    if (cycles.empty()) return;
+    output.put("cycles", first, std::span(cycles));
+    output.put("mean_games", first, std::span(mean_games));
+    output.put("mean_period", first, std::span(mean_period));
   }
 };
 
@@ -70,7 +94,7 @@ double table_bytes_of(const Sweep& sweep) {
     const Stakes stakes{multipliers.fraction(i)};
     if (stakes.multiplier.is_whole()) continue;
     const int64_t total = in_step ? totals.whole(i) : greatest;
-    const double bytes = fraction_census_bytes(stakes, total);
+    const double bytes = fraction_census_bytes(stakes, total, stores_census_sums(sweep));
     if (total > largest_fraction_total) {
       sweep.refuse("total",
                    fmt::format("a total of {} with multiplier {} would need {} of memory "
@@ -100,9 +124,22 @@ class CensusPlan : public Plan {
     return (sum / static_cast<double>(totals.size()) - 1) * static_cast<double>(sweep_.points());
   }
 
+  double worth_of(const EarlierPoint& earlier, int64_t point) const override {
+    if (!stores_census_sums(sweep_)) return 1;
+    const Census census = census_of(earlier);
+    const auto comes_back = [&](std::string_view mean, double value) {
+      return !sweep_.stores(mean) || std::isnan(value) || value == earlier.real(mean);
+    };
+    const bool is_exact =
+        comes_back("mean_games", census.mean_games(sweep_.at(keys::total, point))) &&
+        comes_back("mean_period", census.mean_period());
+    return is_exact ? 1 : 0;
+  }
+
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(sweep_, stored,
-                          {"cleared", "bust", "cycle", "longest_ending", "longest_period"});
+    std::vector<std::string> shown{"cleared", "bust", "cycle", "longest_ending", "longest_period"};
+    shown.insert(shown.end(), sweep_.store.begin(), sweep_.store.end());
+    return point_findings(sweep_, stored, shown);
   }
 
   std::string audit(Audit& audit) const override { return audit_census(sweep_, audit); }
@@ -120,7 +157,7 @@ class PlanOfTotals : public CensusPlan {
 
   int64_t chunk_size(std::string_view /*dataset*/) const override { return tiles_.tile_size(); }
   Memory memory() const override {
-    return {.block = table_bytes_ + 80 * static_cast<double>(tiles_.tile_size())};
+    return {.block = table_bytes_ + 128 * static_cast<double>(tiles_.tile_size())};
   }
   int64_t blocks() const override { return tiles_.count(); }
 
@@ -146,7 +183,7 @@ class PlanOfTotals : public CensusPlan {
     for_each_total(sweep_, points, [&](int64_t point, const TotalCensus& counted) {
       if (point % 64 == 0) poll(0);
       const std::optional<EarlierPoint> earlier = output.earlier(point);
-      columns.append(earlier ? census_of(*earlier) : counted.run(poll), counted.total);
+      columns.append(earlier ? census_of(*earlier) : counted.run(poll), counted);
     });
     columns.put(points.begin, output);
   }
@@ -166,7 +203,7 @@ class PlanOfParts : public CensusPlan {
   }
 
   Memory memory() const override {
-    return {.block = table_bytes_, .shared = 500 * static_cast<double>(counted_.size())};
+    return {.block = table_bytes_, .shared = 1000 * static_cast<double>(counted_.size())};
   }
   int64_t blocks() const override { return first_blocks_.back(); }
   double weight(int64_t block) const override {
@@ -184,15 +221,21 @@ class PlanOfParts : public CensusPlan {
     output.totals.add("counts", point, std::array{census.cleared, census.cycle});
     output.totals.keep_least("minus longest ending", point, std::array{-census.longest_ending});
     output.totals.keep_least("minus longest period", point, std::array{-census.longest_period});
+    if (!counted_[point].with_sums) return;
+    output.totals.add("games", point, digits_of(census.sums.games));
+    output.totals.add("periods", point, digits_of(census.sums.periods));
+    output.totals.add("cycles", point, digits_of(census.sums.cycles));
   }
 
   void finish(const Totals& totals, Output& output) const override {
     Columns columns;
     for (int64_t point = 0; point < std::ssize(counted_); ++point) {
       const std::span<const int64_t> counts = totals.at("counts", point);
+      const CensusSums sums{sum_of(totals.at("games", point)), sum_of(totals.at("periods", point)),
+                            static_cast<int64_t>(sum_of(totals.at("cycles", point)))};
       columns.append({counts[0], counts[1], -totals.at("minus longest ending", point)[0],
-                      -totals.at("minus longest period", point)[0]},
-                     counted_[point].total);
+                      -totals.at("minus longest period", point)[0], sums},
+                     counted_[point]);
     }
     columns.put(0, output);
   }
@@ -220,6 +263,13 @@ Dataset count(std::string name, std::string help) {
           .help = std::move(help)};
 }
 
+Dataset statistic(std::string name, Type type, std::string help) {
+  Dataset dataset = count(std::move(name), std::move(help));
+  dataset.type = type;
+  dataset.presence = Presence::on_request;
+  return dataset;
+}
+
 }  // namespace
 
 const Study& census_study() {
@@ -235,9 +285,15 @@ const Study& census_study() {
                    count("bust", "starts that end with the loser unable to pay"),
                    count("cycle", "starts that never end"),
                    count("longest_ending", "the most games of a start that ends, or 0"),
-                   count("longest_period", "the longest period of a start that cycles, or 0")},
+                   count("longest_period", "the longest period of a start that cycles, or 0"),
+                   statistic("mean_games", Type::float64,
+                             "the mean games of the starts that end, or NaN if none does"),
+                   statistic("mean_period", Type::float64,
+                             "the mean period of the starts that cycle, or NaN if none does"),
+                   statistic("cycles", Type::int64, "distinct cycles of ordered pairs")},
       .limits = {"A multiplier that is not whole takes totals up to 1e11. Each is one block, and "
-                 "needs up to 2 bytes of memory for each unit of the total (4 from 2^31 on).",
+                 "needs up to 2 bytes of memory for each unit of the total (4 from 2^31 on, or "
+                 "from 2^29 if an optional dataset is stored).",
                  "A sweep has at most 1,000,000 multipliers."},
       .example = {.keys = "multiplier = [2, 3, \"3/2\", 2.5]\nrounding = [\"down\", \"nearest\"]\n"
                           "total = { from = 2, to = 3000 }\n",

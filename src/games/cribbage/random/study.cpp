@@ -11,7 +11,7 @@ class RandomPlan : public SampledPlan {
  public:
   explicit RandomPlan(const Sweep& sweep)
       : SampledPlan(sweep, random_cut(sweep),
-                    {Axis::counting("game", RandomTally::histogram_size)}) {
+                    {Axis::counting("game", sweep.setting(keys::histogram_length))}) {
     require_rounding_for_fractions(sweep);
   }
 
@@ -26,8 +26,13 @@ class RandomPlan : public SampledPlan {
       totals.add("tally", stretch.point, sampler.tally(stretch.point, stretch.samples).numbers);
   }
 
-  Moments moments(std::string_view /*dataset*/, const Totals& totals,
+  Moments moments(std::string_view dataset, const Totals& totals,
                   int64_t point) const override {
+    if (dataset == "mean_games") {
+      RandomTally tally(sweep_);
+      std::ranges::copy(totals.at("tally", point), tally.numbers.begin());
+      return tally.games();
+    }
     const int64_t endings =
         count_of(Outcome::cleared, totals, point) + count_of(Outcome::bust, totals, point);
     return {samples_tallied(totals, point), endings, endings};
@@ -45,6 +50,11 @@ class RandomPlan : public SampledPlan {
     return 1e9 * nominal_seconds_per_start(sweep_, point) * static_cast<double>(samples);
   }
 
+  // The means follow from the histogram, which is always stored.
+  std::optional<std::string> objection_to(const Sweep& /*earlier*/, const Sweep& /*ours*/) const override {
+    return std::nullopt;
+  }
+
   std::string audit(Audit& audit) const override { return audit_random(sweep_, audit); }
 
  private:
@@ -60,14 +70,21 @@ class RandomPlan : public SampledPlan {
   }
 
   void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
-    totals.add("tally", point, stored_tally(*earlier.stored, earlier.point).numbers);
+    totals.add("tally", point, stored_tally(sweep_, *earlier.stored, earlier.point).numbers);
+  }
+
+  // The histogram does not tell how long the games in its last cell were.
+  bool can_restore(const EarlierPoint& earlier) const override {
+    return !sweep_.stores("mean_games") || earlier.wholes("games_histogram").back() == 0;
   }
 
   double kernel_bytes() const override { return 1e6; }
-  double tally_bytes() const override { return 100 + sizeof(RandomTally); }
+  double tally_bytes() const override { return 150 + 8 * static_cast<double>(sweep_.setting(keys::histogram_length)); }
 
   std::vector<std::string> headline_datasets() const override {
-    return {"cleared", "bust", "cycle", "undecided", "ending_chance"};
+    std::vector<std::string> shown{"cleared", "bust", "cycle", "undecided", "ending_chance"};
+    if (sweep_.stores("mean_games")) shown.emplace_back("mean_games");
+    return shown;
   }
 };
 
@@ -80,7 +97,12 @@ std::vector<Dataset> random_datasets() {
   datasets.push_back({"games_histogram",
                       Type::int64,
                       {"multiplier", "rounding", "max_amount", "game"},
-                      "starts that end after that many games; 255 holds all longer ones too"});
+                      "starts that end after that many games; the last cell holds all longer ones too"});
+  datasets.push_back({"mean_games", Type::float64, axes,
+                      "mean games of the starts that end, or NaN if none does",
+                      Presence::on_request});
+  datasets.push_back({"mean_games_stderr", Type::float64, axes, "standard error of mean_games",
+                      Presence::on_request, "mean_games"});
   return datasets;
 }
 
@@ -99,7 +121,13 @@ const Study& random_study() {
                       declare(keys::starts, {.help = "how many starts to draw at each point",
                                              .least = {1},
                                              .most = {1'000'000'000'000'000}}),
-                      max_games_parameter()},
+                      max_games_parameter(),
+           declare(keys::histogram_length,
+                   {.help = "the cells of games_histogram; the last holds all longer endings too",
+                    .default_value = "256",
+                    .least = {1},
+                    .most = {1'000'000},
+                    .added_later = true})},
        .datasets = random_datasets(),
        .example = {.keys = "multiplier = [2, 3, \"5/2\"]\n"
                            "rounding = \"nearest\"\n"
