@@ -90,7 +90,8 @@ SampledPlan::SampledPlan(const Sweep& sweep, SampleCut cut, std::vector<Axis> ta
   if (!ladder_) return;
   const std::string judged = Precision(sweep).dataset();
   if (!sweep.stores(judged))
-    sweep.refuse(sampling::precision_of, fmt::format("{0} is not stored; add store = [\"{0}\"]", judged));
+    sweep.refuse(sampling::precision_of,
+                 fmt::format("{0} is not stored; add store = [\"{0}\"]", judged));
 }
 
 std::vector<Axis> SampledPlan::dimensions(const Totals& /*totals*/) const {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "games/cribbage/pouring/audit.hpp"
 #include "games/cribbage/pouring/parameters.hpp"
@@ -26,14 +25,6 @@ void keep_hardest(const PouringTotal& searched, HardStart hard, Totals& totals) 
   hard.amounts.insert(hard.amounts.begin(), -hard.games);
   totals.keep_least(hardest_name(searched.multiplier, searched.players), searched.total,
                     hard.amounts);
-}
-
-// The reverse of amounts_text.
-Purses amounts_in(const std::string& text) {
-  Purses amounts;
-  std::istringstream list(text);
-  for (std::string each; std::getline(list, each, ',');) amounts.push_back(std::stoll(each));
-  return amounts;
 }
 
 // Refuses a sweep that is past the limits.

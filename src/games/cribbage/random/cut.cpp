@@ -9,7 +9,8 @@ namespace parlour::cribbage {
 
 SampleCut random_cut(const Sweep& sweep) {
   // Fewer, where long histograms would make a chunk too large.
-  const int64_t most_chunk_points = std::clamp<int64_t>((1 << 18) / sweep.setting(keys::histogram_length), 1, 1024);
+  const int64_t most_chunk_points =
+      std::clamp<int64_t>((1 << 18) / sweep.setting(keys::histogram_length), 1, 1024);
   const int64_t starts = sweep.setting(keys::starts);
   const Shape shape = shape_with_samples(sweep);
   const int64_t amounts = sweep.shape().back();

@@ -26,8 +26,7 @@ class RandomPlan : public SampledPlan {
       totals.add("tally", stretch.point, sampler.tally(stretch.point, stretch.samples).numbers);
   }
 
-  Moments moments(std::string_view dataset, const Totals& totals,
-                  int64_t point) const override {
+  Moments moments(std::string_view dataset, const Totals& totals, int64_t point) const override {
     if (dataset == "mean_games") {
       RandomTally tally(sweep_);
       std::ranges::copy(totals.at("tally", point), tally.numbers.begin());
@@ -51,7 +50,14 @@ class RandomPlan : public SampledPlan {
   }
 
   // The means follow from the histogram, which is always stored.
-  std::optional<std::string> objection_to(const Sweep& /*earlier*/, const Sweep& /*ours*/) const override {
+  std::optional<std::string> objection_to(const Sweep& /*earlier*/,
+                                          const Sweep& /*ours*/) const override {
+    return std::nullopt;
+  }
+
+  // The means follow from the histogram, which is always stored.
+  std::optional<std::string> objection_to(const Sweep& /*earlier*/,
+                                          const Sweep& /*ours*/) const override {
     return std::nullopt;
   }
 
@@ -79,7 +85,9 @@ class RandomPlan : public SampledPlan {
   }
 
   double kernel_bytes() const override { return 1e6; }
-  double tally_bytes() const override { return 150 + 8 * static_cast<double>(sweep_.setting(keys::histogram_length)); }
+  double tally_bytes() const override {
+    return 150 + 8 * static_cast<double>(sweep_.setting(keys::histogram_length));
+  }
 
   std::vector<std::string> headline_datasets() const override {
     std::vector<std::string> shown{"cleared", "bust", "cycle", "undecided", "ending_chance"};
@@ -94,10 +102,11 @@ std::vector<Dataset> random_datasets() {
   std::ranges::move(
       chance_datasets("ending_chance", "share of all starts that are cleared or bust", axes),
       std::back_inserter(datasets));
-  datasets.push_back({"games_histogram",
-                      Type::int64,
-                      {"multiplier", "rounding", "max_amount", "game"},
-                      "starts that end after that many games; the last cell holds all longer ones too"});
+  datasets.push_back(
+      {"games_histogram",
+       Type::int64,
+       {"multiplier", "rounding", "max_amount", "game"},
+       "starts that end after that many games; the last cell holds all longer ones too"});
   datasets.push_back({"mean_games", Type::float64, axes,
                       "mean games of the starts that end, or NaN if none does",
                       Presence::on_request});
@@ -113,21 +122,21 @@ const Study& random_study() {
       {.name = "cribbage.random",
        .help = "How play turns out from random starts, for amounts too many to enumerate.",
        .item = "starts",
-       .parameters = {multiplier_parameter(), rounding_parameter(),
-                      declare(keys::max_amount,
-                              {.help = "a and b are each drawn uniformly from 1 to this",
-                               .least = {1},
-                               .most = {largest_amount}}),
-                      declare(keys::starts, {.help = "how many starts to draw at each point",
-                                             .least = {1},
-                                             .most = {1'000'000'000'000'000}}),
-                      max_games_parameter(),
-           declare(keys::histogram_length,
-                   {.help = "the cells of games_histogram; the last holds all longer endings too",
-                    .default_value = "256",
-                    .least = {1},
-                    .most = {1'000'000},
-                    .added_later = true})},
+       .parameters =
+           {multiplier_parameter(), rounding_parameter(),
+            declare(keys::max_amount, {.help = "a and b are each drawn uniformly from 1 to this",
+                                       .least = {1},
+                                       .most = {largest_amount}}),
+            declare(keys::starts, {.help = "how many starts to draw at each point",
+                                   .least = {1},
+                                   .most = {1'000'000'000'000'000}}),
+            max_games_parameter(),
+            declare(keys::histogram_length,
+                    {.help = "the cells of games_histogram; the last holds all longer endings too",
+                     .default_value = "256",
+                     .least = {1},
+                     .most = {1'000'000},
+                     .added_later = true})},
        .datasets = random_datasets(),
        .example = {.keys = "multiplier = [2, 3, \"5/2\"]\n"
                            "rounding = \"nearest\"\n"

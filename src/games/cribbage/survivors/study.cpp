@@ -125,7 +125,8 @@ class SurvivorsPlan : public Plan {
   }
 
   // The list of starts is made from the table.
-  std::optional<std::string> objection_to(const Sweep& /*earlier*/, const Sweep& /*ours*/) const override {
+  std::optional<std::string> objection_to(const Sweep& /*earlier*/,
+                                          const Sweep& /*ours*/) const override {
     return std::nullopt;
   }
 
