@@ -1,10 +1,11 @@
 // The kernels of the take studies beside the literal rules, on one thread and with no storage.
-// "items" are sets for the census and the periods, and piles for the rest.
+// "items" are sets for the census and the periods of many sets, and piles for the rest.
 #include <benchmark/benchmark.h>
 
 #include "games/take/census/census.hpp"
 #include "games/take/fairness/win_chances.hpp"
 #include "games/take/pile_table.hpp"
+#include "games/take/search/period_search.hpp"
 
 namespace parlour::take {
 namespace {
@@ -48,16 +49,16 @@ BENCHMARK(census_of_families)->ArgNames({"sequence", "largest"})->ArgsProduct(ce
 BENCHMARK(census_literal)->ArgNames({"sequence", "largest"})->ArgsProduct(census_sizes);
 
 Range random_numbers(SetSizes sizes, int64_t count, uint64_t round) {
-  const int64_t starts = smaller_moves(sizes).count().value_or(count) - count + 1;
+  const int64_t starts = CensusSets{sizes}.count().value_or(count) - count + 1;
   const auto first = static_cast<int64_t>(mix(round) % starts);
   return {first, first + count};
 }
 
-// In lanes up to a largest move of 51, and by the search of one set beyond.
+// In lanes up to a largest move of 51, or 128 for who wins, and in rows beyond.
 void periods_set_by_set(benchmark::State& state) {
   int64_t sets = 0;
   for ([[maybe_unused]] auto round : state) {
-    const Stretch stretch{sizes_in(state), random_numbers(sizes_in(state), 1024, sets)};
+    const Stretch stretch{{sizes_in(state)}, random_numbers(sizes_in(state), 1024, sets)};
     sets += census_of(stretch, sequence_of(state), max_piles, never_stop).sets;
   }
   state.SetItemsProcessed(sets);
@@ -67,17 +68,34 @@ void periods_literal(benchmark::State& state) {
   int64_t sets = 0;
   for ([[maybe_unused]] auto round : state) {
     const Moves moves =
-        numbered_set(sizes_in(state), random_numbers(sizes_in(state), 1, sets++).begin);
+        CensusSets{sizes_in(state)}.at(random_numbers(sizes_in(state), 1, sets++).begin);
     benchmark::DoNotOptimize(literal_periodicity(moves, sequence_of(state), max_piles));
   }
   state.SetItemsProcessed(sets);
 }
 
-const std::vector<std::vector<int64_t>> period_sizes{{0, 2}, {51, 52, 100}, {3, 4}};
+const std::vector<std::vector<int64_t>> period_sizes{{0, 2}, {51, 52, 100, 128, 129, 500}, {3, 4}};
 BENCHMARK(periods_set_by_set)
     ->ArgNames({"sequence", "largest", "moves"})
     ->ArgsProduct(period_sizes);
 BENCHMARK(periods_literal)->ArgNames({"sequence", "largest", "moves"})->ArgsProduct(period_sizes);
+
+// No period shows within these piles. Who wins goes in strides up to a largest move of 256, and
+// all else along a row.
+void one_long_search(benchmark::State& state) {
+  constexpr int64_t searched = 10'000'000;
+  Moves moves{7, 32, 38, 63, 70};
+  for (int64_t& move : moves) move *= state.range(1) / 70;  // which stretches the period alike
+  for ([[maybe_unused]] auto round : state) {
+    if (search_period(moves, sequence_of(state), searched, never_stop).decided()) {
+      state.SkipWithError("this set has a short period");
+    }
+  }
+  state.SetItemsProcessed(state.iterations() * searched);
+}
+BENCHMARK(one_long_search)
+    ->ArgNames({"sequence", "largest"})
+    ->ArgsProduct({{0, 2}, {70, 140, 280}});
 
 constexpr int64_t piles = 1 << 16;
 

@@ -1,4 +1,4 @@
-"""cribbage.pouring, `cribbage solve` and the list of survivors, as a user meets them."""
+"""cribbage.pouring, `cribbage solve` and the optional datasets, as a user meets them."""
 
 import json
 import re
@@ -8,6 +8,7 @@ import h5py
 import pytest
 
 POURING = '[sweep.s]\nstudy = "cribbage.pouring"\n'
+RANDOM_MEANS = 'study = "cribbage.random"\nstarts = 5000\nstore = ["mean_games"]\n'
 SURVIVORS = '[sweep.s]\nstudy = "cribbage.survivors"\nstore = ["starts"]\n'
 
 
@@ -109,3 +110,23 @@ def test_survivors_are_listed_and_exported(parlour):
         columns = [list(file[f"s/start_{name}"]) for name in ("total", "a", "games", "period")]
     assert columns == [[3, 3, 4, 4], [1, 2, 1, 3], [1, 1, 0, 0], [0, 0, 2, 2]]
     assert len(parlour("export", "a.h5", "s", "start_a").stdout.splitlines()) == 5
+
+
+@pytest.mark.parametrize(
+    ("keys", "axis", "is_reused"),
+    [
+        ('study = "cribbage.pouring"\nstore = ["games_histogram", "never"]', "total", True),
+        ('study = "cribbage.pouring"\nmin_games = 6', "total", True),
+        ('study = "cribbage.census"\nstore = ["mean_period", "cycles"]', "total", False),
+        (RANDOM_MEANS, "max_amount", True),
+        (RANDOM_MEANS + "histogram_length = 3", "max_amount", False),
+    ],
+)
+def test_reuse_gives_the_digests_of_a_fresh_run(parlour, keys, axis, is_reused):
+    sweep = f"[sweep.s]\nmultiplier = [2, 3]\n{keys}\n{axis} = "
+    parlour("run", parlour.write("few.toml", sweep + "[27, 16, 105]"))
+    config = parlour.write("more.toml", sweep + "[16, 27, 40]")
+    parlour("run", config, "-o", "fresh.h5")
+    log = parlour("run", config, "--reuse", "few.h5").stderr
+    assert ("warning" not in log) == is_reused
+    assert parlour.digests("more.h5") == parlour.digests("fresh.h5")

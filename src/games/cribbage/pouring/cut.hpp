@@ -37,6 +37,7 @@ struct PouringCut {
   PouringCut(std::span<const PouringTotal> points, int64_t min_games);
 
   int64_t blocks() const;
+  bool prunes(const PouringTotal& point) const;
 
   std::vector<std::vector<int64_t>> groups;  // of points, for the first blocks
   std::vector<PrunedSearch> searches;        // whose parts are the other blocks

@@ -5,11 +5,19 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 namespace parlour::cribbage {
 
 std::string amounts_text(const Purses& amounts) {
   return fmt::format("{}", fmt::join(amounts, ","));
+}
+
+Purses amounts_in(const std::string& text) {
+  Purses amounts;
+  std::istringstream stream(text);
+  for (int64_t amount = 0; stream >> amount; stream.ignore()) amounts.push_back(amount);
+  return amounts;
 }
 
 std::vector<Purses> after_each_game(const Purses& amounts, int64_t multiplier) {

@@ -18,6 +18,8 @@ using Purses = std::vector<int64_t>;
 
 // "5,9,13"
 std::string amounts_text(const Purses& amounts);
+// The reverse, as far as the text holds numbers.
+Purses amounts_in(const std::string& text);
 
 // The holdings after each game that is allowed, in the players' order. The earlier player wins a
 // tie.

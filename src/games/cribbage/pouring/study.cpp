@@ -152,6 +152,11 @@ class PouringPlan : public Plan {
     }
   }
 
+  // A pruned search does all its totals at once, so it gains nothing from knowing some of them.
+  double worth_of(const EarlierPoint& /*earlier*/, int64_t point) const override {
+    return cut_.prunes(points_[point]) ? 0 : 1;
+  }
+
   // For each multiplier and number of players, the least total that needs the most games.
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
     const std::vector<int64_t> most_games = stored.wholes("most_games", {0, sweep_.points()});
@@ -199,9 +204,12 @@ class PouringPlan : public Plan {
     for (const int64_t point : cut_.groups[block]) {
       const PouringTotal& searched = points_[point];
       const double nanoseconds = backward_search_nanoseconds(searched);
-      const PouringCensus census = search_backwards(searched, [&](double share) {
+      const Poll poll = [&](double share) {
         output.poll((done + share * nanoseconds) / all_nanoseconds);
-      });
+      };
+      const std::optional<EarlierPoint> earlier = output.earlier(point);
+      const PouringCensus census =
+          earlier ? earlier_census(*earlier) : search_backwards(searched, poll);
       done += nanoseconds;
       if (census.most_games() >= min_games_) {
         keep_hardest(searched, {census.most_games(), census.hardest}, output.totals);
@@ -211,6 +219,15 @@ class PouringPlan : public Plan {
         output.totals.add("games_histogram", point, census.histogram);
       }
     }
+  }
+
+  // The counts that this sweep does not store are 0.
+  PouringCensus earlier_census(const EarlierPoint& earlier) const {
+    PouringCensus census{.hardest = amounts_in(earlier.text("hardest_start"))};
+    if (sweep_.stores("never")) census.never = earlier.whole("never");
+    if (sweep_.stores("games_histogram")) census.histogram = earlier.wholes("games_histogram");
+    census.histogram.resize(std::max<int64_t>(earlier.whole("most_games"), 0) + 1);
+    return census;
   }
 
   static int64_t histogram_length(const Totals& totals) {

@@ -6,21 +6,14 @@
 #include "games/cribbage/solver/nominal_cost.hpp"
 
 namespace parlour::cribbage {
-namespace {
 
-// Fewer, where long histograms would make a chunk too large.
-int64_t most_chunk_points(const Sweep& sweep) {
-  return std::clamp<int64_t>((1 << 18) / sweep.setting(keys::histogram_length), 1, 1024);
-}
-
-Tiling tile_starts(const Sweep& sweep) {
+SampleCut random_cut(const Sweep& sweep) {
+  // Fewer, where long histograms would make a chunk too large.
+  const int64_t most_chunk_points =
+      std::clamp<int64_t>((1 << 18) / sweep.setting(keys::histogram_length), 1, 1024);
   const int64_t starts = sweep.setting(keys::starts);
-  Shape shape = sweep.shape();
-  const int64_t amounts = shape.back();
-  shape.push_back(starts);
-  if (!size_of(shape)) {
-    sweep.refuse("starts", "all points together have 2^63 starts or more; use fewer");
-  }
+  const Shape shape = shape_with_samples(sweep);
+  const int64_t amounts = sweep.shape().back();
   double seconds = 0;
   for (const int64_t row : spread_indices(sweep.points() / amounts, 64)) {
     seconds = std::max({seconds, nominal_seconds_per_start(sweep, row * amounts),
@@ -29,17 +22,10 @@ Tiling tile_starts(const Sweep& sweep) {
   // Slow starts still come in numbers that fill the lanes.
   const auto size =
       static_cast<int64_t>(std::max({0.03 / seconds, std::min(0.5 / seconds, 1024.0), 32.0}));
-  const int64_t points = most_chunk_points(sweep);
-  return Tiling::even(shape, size / points < starts ? size : points * starts);
+  return {
+      Tiling::even(shape, size / most_chunk_points < starts ? size : most_chunk_points * starts),
+      most_chunk_points, size};
 }
-
-}  // namespace
-
-RandomCut::RandomCut(const Sweep& sweep)
-    : blocks(tile_starts(sweep)),
-      splits_points(blocks.tile_size() < sweep.setting(keys::starts)),
-      chunks(sweep.shape(), splits_points ? most_chunk_points(sweep)
-                                          : blocks.tile_size() / sweep.setting(keys::starts)) {}
 
 double nominal_seconds_per_start(const Sweep& sweep, int64_t point) {
   const int64_t most = sweep.at(keys::max_amount, point);

@@ -37,16 +37,30 @@ void RandomTally::add_to_last_cell(int128_t games, int64_t starts) {
   add_to_sum(1, games * games * starts);
 }
 
-Mean RandomTally::mean_games() const {
-  constexpr double none = std::numeric_limits<double>::quiet_NaN();
-  if (endings() == 0) return {none, none};
+Moments RandomTally::games_moments() const {
   int128_t sum = sum_of({&numbers[place_of_sum(0)], wide_sum_digits});
   int128_t squares = sum_of({&numbers[place_of_sum(1)], wide_sum_digits});
   for (size_t games = 0; games < cells_ - 1; ++games) {
     sum += int128_t{histogram()[games]} * games;
     squares += int128_t{histogram()[games]} * games * games;
   }
-  return mean_of(sum, squares, endings());
+  return {endings(), sum, squares};
+}
+
+Mean RandomTally::mean_games() const {
+  const Moments moments = games_moments();
+  return mean_of(moments.sum, moments.sum_of_squares, moments.count);
+}
+
+RandomTally stored_tally(const Sweep& sweep, const Stored& stored, int64_t point) {
+  RandomTally tally(sweep);
+  for (size_t i = 0; i < outcome_names.size(); ++i) {
+    tally.numbers[i] = stored.whole(outcome_names[i], point);
+  }
+  const int64_t cells = std::ssize(tally.histogram());
+  std::ranges::copy(stored.wholes("games_histogram", {point * cells, (point + 1) * cells}),
+                    tally.numbers.begin() + outcome_names.size());
+  return tally;
 }
 
 RandomSampler::RandomSampler(const Sweep& sweep)

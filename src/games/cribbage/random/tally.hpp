@@ -5,7 +5,7 @@
 
 #include "core/statistics.hpp"
 #include "games/cribbage/solver/solver.hpp"
-#include "study/sweep.hpp"
+#include "study/sampled.hpp"
 
 namespace parlour::cribbage {
 
@@ -24,7 +24,8 @@ class RandomTally {
   int64_t endings() const {
     return numbers[index_of(Outcome::cleared)] + numbers[index_of(Outcome::bust)];
   }
-  // Needs those two sums. Both parts are NaN if no start ends.
+  // These need those two sums. Both parts of the mean are NaN if no start ends.
+  Moments games_moments() const;
   Mean mean_games() const;
 
   void add(const Fate& fate);
@@ -43,6 +44,9 @@ class RandomTally {
 
   size_t cells_;
 };
+
+// As the datasets of a result give it, and so without the sums of the last cell.
+RandomTally stored_tally(const Sweep& sweep, const Stored& stored, int64_t point);
 
 // Draws and solves the starts of cribbage.random.
 class RandomSampler {

@@ -1,19 +1,84 @@
 #include "games/take/search/period_batch.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "games/take/search/period_search.hpp"
+#include "games/take/search/rows.hpp"
 
 namespace parlour::take {
 namespace {
 
+constexpr int64_t sets_between_polls = 128;
+
 std::unique_ptr<Lanes> lanes_for(int64_t window, Sequence sequence) {
   if (sequence == Sequence::grundy) return make_grundy_lanes(window);
-  return make_wins_lanes(window,
-                         sequence == Sequence::wins ? Convention::normal : Convention::misere);
+  return make_wins_lanes(window, convention_of(sequence));
 }
 
+// With a large least move, many piles lose, and a row takes them in long steps. With nearly every
+// move, the jumps are too long.
+bool suits_wide_lanes(const Moves& moves, Sequence sequence) {
+  return sequence != Sequence::grundy && moves.back() <= largest_move_in_wide_lanes &&
+         moves[0] < 16 && 4 * std::ssize(moves) <= 3 * moves.back();
+}
+
+// Hands sets to the lanes some at a time, and files the results under their labels. It makes the
+// lanes only when a set comes.
+class Feeder {
+ public:
+  Feeder(int64_t window, Sequence sequence, int64_t max_piles, std::span<Periodicity> found,
+         const Poll& poll)
+      : window_(window), sequence_(sequence), max_piles_(max_piles), found_(found), poll_(poll) {}
+
+  void add(const Moves& moves, int64_t label) {
+    if (!batch_) batch_.emplace(window_, sequence_, max_piles_);
+    waiting_.push_back(lane_set_of(moves, label));
+    if (std::ssize(waiting_) == sets_between_polls) solve_waiting();
+  }
+
+  void finish() {
+    if (!waiting_.empty()) solve_waiting();
+    solve_waiting();  // with none, this finishes those under way
+  }
+
+ private:
+  void solve_waiting() {
+    if (!batch_) return;
+    for (const Solved& each : batch_->solve(waiting_, poll_)) {
+      found_[each.lane_set.label] = each.periodicity;
+    }
+    waiting_.clear();
+  }
+
+  int64_t window_;
+  Sequence sequence_;
+  int64_t max_piles_;
+  std::span<Periodicity> found_;
+  const Poll& poll_;
+  std::optional<PeriodBatch> batch_;
+  std::vector<LaneSet> waiting_;
+};
+
 }  // namespace
+
+LaneSet lane_set_of(const Moves& moves, int64_t label) {
+  LaneSet lane_set{.label = label};
+  for (const int64_t move : moves) {
+    if (move <= 64) {
+      lane_set.moves |= bit_of(move);
+    } else {
+      lane_set.high_moves |= bit_of(move - 64);
+    }
+  }
+  return lane_set;
+}
+
+Moves moves_of(const LaneSet& lane_set) {
+  Moves moves = moves_of(lane_set.moves);
+  for (const int64_t move : moves_of(lane_set.high_moves)) moves.push_back(64 + move);
+  return moves;
+}
 
 PeriodBatch::PeriodBatch(int64_t window, Sequence sequence, int64_t max_piles)
     : sequence_(sequence), max_piles_(max_piles), lanes_(lanes_for(window, sequence)) {}
@@ -23,7 +88,7 @@ std::span<const Solved> PeriodBatch::solve(std::span<const LaneSet> sets, const 
   sets.empty() ? lanes_->drain(solved_) : lanes_->feed(sets, solved_);
   for (Solved& each : solved_) {
     if (!each.periodicity.decided()) {
-      each.periodicity = search_period(moves_of(each.lane_set.moves), sequence_, max_piles_, poll);
+      each.periodicity = search_period(moves_of(each.lane_set), sequence_, max_piles_, poll);
     }
     each.periodicity = each.periodicity.within(max_piles_);
   }
@@ -33,33 +98,25 @@ std::span<const Solved> PeriodBatch::solve(std::span<const LaneSet> sets, const 
 std::vector<Periodicity> periodicities_of(const std::function<const Moves&()>& next_set,
                                           int64_t count, int64_t largest_move, Sequence sequence,
                                           int64_t max_piles, const Poll& poll) {
-  constexpr int64_t sets_between_polls = 128;
   std::vector<Periodicity> found(count);
-  int64_t index = 0;
-  const Poll poll_within_set = [&](double share) {
-    poll(std::min(1.0, (static_cast<double>(index) + share) / static_cast<double>(count)));
-  };
 
-  PeriodBatch batch(std::min(largest_move, largest_move_in_lanes), sequence, max_piles);
-  std::vector<LaneSet> sets;
-  const auto solve_sets = [&] {
-    for (const Solved& each : batch.solve(sets, poll_within_set)) {
-      found[each.lane_set.label] = each.periodicity;
-    }
-    sets.clear();
-  };
-  for (; index < count; ++index) {
+  Feeder narrow(std::min(largest_move, largest_move_in_lanes), sequence, max_piles, found, poll);
+  Feeder wide(std::min(largest_move, largest_move_in_wide_lanes), sequence, max_piles, found, poll);
+  for (int64_t index = 0; index < count; ++index) {
     const Moves& moves = next_set();
     if (moves.back() <= largest_move_in_lanes) {
-      sets.push_back({.moves = bits_of(moves), .label = index});
+      narrow.add(moves, index);
+    } else if (suits_wide_lanes(moves, sequence)) {
+      wide.add(moves, index);
     } else {
-      found[index] = search_period(moves, sequence, max_piles, poll_within_set);
+      found[index] = search_period(moves, sequence, max_piles, poll);
     }
-    if (std::ssize(sets) == sets_between_polls) solve_sets();
-    if (index % sets_between_polls == sets_between_polls - 1) poll_within_set(1);
+    if (index % sets_between_polls == sets_between_polls - 1) {
+      poll(static_cast<double>(index + 1) / static_cast<double>(count));
+    }
   }
-  if (!sets.empty()) solve_sets();
-  solve_sets();
+  narrow.finish();
+  wide.finish();
   return found;
 }
 
@@ -68,7 +125,9 @@ double rough_set_time(SetSizes sizes, Sequence sequence) {
   const double piles = typical_piles(sizes);
   const bool grundy = sequence == Sequence::grundy;
   if (sizes.largest_move <= largest_move_in_lanes) return 30 + piles * (grundy ? 2 : 0.2);
-  return 300 + piles * (grundy ? 8 + 2 * moves : 8);
+  if (sizes.move_count <= most_grundy_moves_in_rows)
+    return 300 + piles * (grundy ? moves / 6 : 0.4);
+  return 300 + piles * (grundy ? 8 + 2 * moves : 1);
 }
 
 double batch_memory(int64_t largest_move, Sequence sequence) {
