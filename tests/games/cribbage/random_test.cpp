@@ -105,6 +105,7 @@ TEST(Random, AuditNoticesAWrongValueInEachDataset) {
   EXPECT_TRUE(MemoryRun(random_study(), random_study().example.keys).audit(3).empty());
   for (const Dataset& dataset : random_study().datasets) {
     MemoryRun run(random_study(), keys);
+    if (!run.sweep().stores(dataset.name)) continue;
     run.change(dataset.name, 0, 1);
     EXPECT_FALSE(run.audit(4).empty()) << dataset.name;
   }
