@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <numeric>
 #include <set>
-#include <sstream>
 
 #include "games/cribbage/pouring/cut.hpp"
 #include "games/cribbage/pouring/one_start.hpp"
@@ -70,12 +69,9 @@ class PouringCheck {
 
   void check_hardest_start() {
     if (most_games_ == -1 && hardest_.empty()) return;
-    Purses start;
-    std::istringstream text(replaced(hardest_, ",", " "));
-    for (int64_t amount = 0; text >> amount && amount > 0 && amount < searched_.total;) {
-      start.push_back(amount);
-    }
+    const Purses start = amounts_in(hardest_);
     if (std::ssize(start) != searched_.players || !std::ranges::is_sorted(start) ||
+        start.front() < 1 || start.back() > searched_.total ||
         std::reduce(start.begin(), start.end()) != searched_.total) {
       return report("hardest_start", fmt::format("has \"{}\", which is not its start", hardest_));
     }

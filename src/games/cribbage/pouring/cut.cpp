@@ -59,17 +59,19 @@ PouringCut::PouringCut(std::span<const PouringTotal> points, int64_t min_games) 
   constexpr double starts_to_set_up = 1000;
   double starts = starts_in_a_group;
   for (int64_t point = 0; point < std::ssize(points); ++point) {
-    const auto [multiplier, players, total] = points[point];
-    if (multiplier == 2 && std::ranges::count(searches, players, &PrunedSearch::players) > 0) {
-      continue;
-    }
+    if (prunes(points[point])) continue;
     if (starts >= starts_in_a_group) {
       groups.emplace_back();
       starts = 0;
     }
     groups.back().push_back(point);
-    starts += starts_to_set_up + rough_starts(players, total);
+    starts += starts_to_set_up + rough_starts(points[point].players, points[point].total);
   }
+}
+
+bool PouringCut::prunes(const PouringTotal& point) const {
+  return point.multiplier == 2 &&
+         std::ranges::count(searches, point.players, &PrunedSearch::players) > 0;
 }
 
 int64_t PouringCut::blocks() const {

@@ -30,7 +30,7 @@ class RandomPlan : public SampledPlan {
     if (dataset == "mean_games") {
       RandomTally tally(sweep_);
       std::ranges::copy(totals.at("tally", point), tally.numbers.begin());
-      return tally.games();
+      return tally.games_moments();
     }
     const int64_t endings =
         count_of(Outcome::cleared, totals, point) + count_of(Outcome::bust, totals, point);
@@ -47,12 +47,6 @@ class RandomPlan : public SampledPlan {
 
   double nanoseconds(int64_t point, int64_t samples) const override {
     return 1e9 * nominal_seconds_per_start(sweep_, point) * static_cast<double>(samples);
-  }
-
-  // The means follow from the histogram, which is always stored.
-  std::optional<std::string> objection_to(const Sweep& /*earlier*/,
-                                          const Sweep& /*ours*/) const override {
-    return std::nullopt;
   }
 
   // The means follow from the histogram, which is always stored.
@@ -79,14 +73,14 @@ class RandomPlan : public SampledPlan {
     totals.add("tally", point, stored_tally(sweep_, *earlier.stored, earlier.point).numbers);
   }
 
-  // The histogram does not tell how long the games in its last cell were.
+  // The histogram gives the mean only if its last cell is empty.
   bool can_restore(const EarlierPoint& earlier) const override {
     return !sweep_.stores("mean_games") || earlier.wholes("games_histogram").back() == 0;
   }
 
-  double kernel_bytes() const override { return 1e6; }
+  double kernel_bytes() const override { return 1e6 + 2 * tally_bytes(); }
   double tally_bytes() const override {
-    return 150 + 8 * static_cast<double>(sweep_.setting(keys::histogram_length));
+    return 200 + 8 * static_cast<double>(sweep_.setting(keys::histogram_length));
   }
 
   std::vector<std::string> headline_datasets() const override {

@@ -37,7 +37,7 @@ void RandomTally::add_to_last_cell(int128_t games, int64_t starts) {
   add_to_sum(1, games * games * starts);
 }
 
-Moments RandomTally::games() const {
+Moments RandomTally::games_moments() const {
   int128_t sum = sum_of({&numbers[place_of_sum(0)], wide_sum_digits});
   int128_t squares = sum_of({&numbers[place_of_sum(1)], wide_sum_digits});
   for (size_t games = 0; games < cells_ - 1; ++games) {
@@ -48,7 +48,7 @@ Moments RandomTally::games() const {
 }
 
 Mean RandomTally::mean_games() const {
-  const Moments moments = games();
+  const Moments moments = games_moments();
   return mean_of(moments.sum, moments.sum_of_squares, moments.count);
 }
 

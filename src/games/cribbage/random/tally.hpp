@@ -5,7 +5,7 @@
 
 #include "core/statistics.hpp"
 #include "games/cribbage/solver/solver.hpp"
-#include "study/sweep.hpp"
+#include "study/sampled.hpp"
 
 namespace parlour::cribbage {
 
@@ -24,8 +24,8 @@ class RandomTally {
   int64_t endings() const {
     return numbers[index_of(Outcome::cleared)] + numbers[index_of(Outcome::bust)];
   }
-  // Of the starts that end. Both need those two sums.
-  Moments games() const;
+  // These need those two sums. Both parts of the mean are NaN if no start ends.
+  Moments games_moments() const;
   Mean mean_games() const;
 
   void add(const Fate& fate);
@@ -45,7 +45,7 @@ class RandomTally {
   size_t cells_;
 };
 
-// As the datasets of a result give it, which is without the sums of the last cell.
+// As the datasets of a result give it, and so without the sums of the last cell.
 RandomTally stored_tally(const Sweep& sweep, const Stored& stored, int64_t point);
 
 // Draws and solves the starts of cribbage.random.
