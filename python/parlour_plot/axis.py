@@ -1,6 +1,7 @@
-"""A stretch of one dimension of a sweep. Its scale may be gigabytes, so it is read in pieces."""
+"""The chosen values of one axis. Its scale may be gigabytes, so it is read in pieces."""
 
 import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from .errors import BadInputError
 
 Array = NDArray[Any]
+Span = range | tuple[int, ...]  # rising positions, which only linked axes leave gaps in
 
 PIECE = 1 << 20
 LONGEST_SET = 24  # characters of a label
@@ -46,11 +48,21 @@ def text_of(value: object) -> str:
     return str(fraction) if float(fraction) == value else repr(value)
 
 
+def gather(read: Callable[[slice], Array], span: Span, longest: int, dimension: int = 0) -> Array:
+    """Reads stretches of up to `longest` and drops the gaps, as HDF5 is slow to pick positions."""
+    if isinstance(span, range):
+        return read(slice(span.start, span.stop))
+    positions = np.array(span)
+    groups = np.split(positions, np.flatnonzero(np.diff(positions // longest)) + 1)
+    parts = [read(slice(g[0], g[-1] + 1)).take(g - g[0], dimension) for g in groups]
+    return np.concatenate(parts, dimension)
+
+
 @dataclass(frozen=True)
 class Axis:
     name: str
     scale: h5py.Dataset
-    span: range  # the positions in the scale that are chosen
+    span: Span  # the positions in the scale that are chosen
 
     def __len__(self) -> int:
         return len(self.span)
@@ -67,17 +79,23 @@ class Axis:
     def part(self, start: int, stop: int) -> "Axis":
         return replace(self, span=self.span[start:stop])
 
+    def picked(self, positions: Array) -> "Axis":
+        return replace(self, span=tuple(self.span[position] for position in positions.tolist()))
+
     def bin_starts(self, most_bins: int) -> Array:
         """Where each bin begins, when value i of n falls in bin floor(i * bins / n)."""
         bins = min(most_bins, len(self))
         return -(-np.arange(bins) * len(self) // bins)
 
+    def all_values(self) -> Array:
+        scale = self.scale if self.numeric else self.scale.asstr()
+        return gather(lambda stretch: np.asarray(scale[stretch]), self.span, PIECE)
+
     def values(self, positions: Array) -> Array:
         """The values at these rising positions."""
-        scale = self.scale if self.numeric else self.scale.asstr()
         if len(self) <= 1000 * len(positions):
-            return np.asarray(scale[self.span.start : self.span.stop][positions])
-        return np.array([scale[self.span[position]] for position in positions])
+            return np.asarray(self.all_values()[positions])
+        return np.concatenate([self.part(i, i + 1).all_values() for i in positions])
 
     def text(self, position: int = 0) -> str:
         return text_of(self.values(np.array([position])).tolist()[0])
@@ -85,22 +103,33 @@ class Axis:
     def choose(self, wanted: str) -> "Axis":
         """Narrows the axis to one value, or to LOW..HIGH."""
         found, first, last = 0, 0, 0
-        for start in range(0, len(self), PIECE):
-            matches = start + np.flatnonzero(self.part(start, start + PIECE)._matches(wanted))
-            if len(matches):
-                first, last = first if found else int(matches[0]), int(matches[-1])
-                found += len(matches)
-        if not found:
-            raise BadInputError(f"{self.name} has no value {wanted}: it has {self._choices()}")
+        for matches in self._positions_of(wanted):
+            first, last = first if found else int(matches[0]), int(matches[-1])
+            found += len(matches)
         if found != last - first + 1:
             raise BadInputError(f"the values of {self.name} are not in order: choose just one")
         return self.part(first, last + 1)
 
+    def choose_all(self, wanted: str) -> "Axis":
+        """As `choose`, for a linked axis, whose values may repeat and come in any order."""
+        return self.picked(np.concatenate(list(self._positions_of(wanted))))
+
+    def _positions_of(self, wanted: str) -> Iterator[Array]:
+        """The matches of each piece that has any."""
+        found = False
+        for start in range(0, len(self), PIECE):
+            matches = start + np.flatnonzero(self.part(start, start + PIECE)._matches(wanted))
+            if len(matches):
+                found = True
+                yield matches
+        if not found:
+            raise BadInputError(f"{self.name} has no value {wanted}: it has {self._choices()}")
+
     def _matches(self, wanted: str) -> Array:
         if self.numeric:
-            return numbers_matching(self.scale[self.span.start : self.span.stop], wanted)
+            return numbers_matching(self.all_values(), wanted)
         word = re.sub(r"[\s\[\]{}]", "", wanted).lower().replace("è", "e")
-        return np.asarray(self.scale.asstr()[self.span.start : self.span.stop] == word)
+        return np.asarray(self.all_values() == word)
 
     def _choices(self) -> str:
         positions = np.arange(min(len(self), 10_000))

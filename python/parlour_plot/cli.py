@@ -45,6 +45,8 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def choose_sweeps(file: Sequence[Sweep], name: str | None) -> list[Sweep]:
+    if not file:
+        raise BadInputError("this snapshot holds no sweep yet: take another one later")
     chosen = [sweep for sweep in file if name in (None, sweep.name)]
     if not chosen:
         names = ", ".join(sweep.name for sweep in file)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from . import panels, style
 from .axis import Axis
-from .sweep import Sweep
+from .sweep import POINT, SEED, Sweep
 
 # These only qualify the dataset or the axis whose name they extend.
 COMPANIONS = ("_low95", "_high95", "_stderr", "_numerator", "_denominator")
@@ -33,22 +33,31 @@ def is_companion(sweep: Sweep, dataset: str) -> bool:
 
 def table_dimensions(sweep: Sweep, dataset: str) -> list[str]:
     """Those along which it has several values at one point, such as a histogram's cells."""
-    return [name for name in sweep.varying(sweep.dimensions(dataset)) if not sweep.axes[name].swept]
+    names = sweep.varying(sweep.dimensions(dataset))
+    return [name for name in names if name != POINT and not sweep.axes[name].swept]
 
 
 def longest_first(sweep: Sweep, names: Sequence[str]) -> list[str]:
-    return sorted(names, key=lambda n: (len(sweep.axes[n]), sweep.axes[n].numeric), reverse=True)
+    """Seeds and linked points come last, as their order means nothing."""
+    return sorted(
+        names,
+        key=lambda n: (n not in (SEED, POINT), len(sweep.axes[n]), sweep.axes[n].numeric),
+        reverse=True,
+    )
 
 
 def figure_of(sweep: Sweep, datasets: Sequence[str]) -> Figure:
     figure, places = style.new_figure(sweep, sweep.study, len(datasets))
     for panel, dataset in zip(places, datasets, strict=True):
-        table = table_dimensions(sweep, dataset)
-        if len(table) > 1:
-            draw_image(figure, panel, sweep, dataset)
-        else:
-            draw_curves(panel, sweep, dataset)
+        draw_dataset(figure, panel, sweep, dataset)
     return figure
+
+
+def draw_dataset(figure: Figure, panel: Axes, sweep: Sweep, dataset: str) -> None:
+    if len(table_dimensions(sweep, dataset)) > 1:
+        draw_image(figure, panel, sweep, dataset)
+    else:
+        draw_curves(panel, sweep, dataset)
 
 
 def draw_curves(panel: Axes, sweep: Sweep, dataset: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from matplotlib.figure import Figure
 
-from . import cribbage, default, fairness, jenga, take
+from . import cribbage, default, fairness, jenga, linked, take
 from .sweep import Sweep
 
 ONE_FIGURE: dict[str, Callable[[Sweep], Figure]] = {
@@ -19,9 +19,18 @@ ONE_FIGURE: dict[str, Callable[[Sweep], Figure]] = {
 }
 
 
+def has_maps(sweep: Sweep) -> bool:
+    """Whether a linked sweep still has a picture of its starts at each point."""
+    if sweep.study != "cribbage.map" or "a" in sweep.linked:
+        return False
+    return sweep.stores("outcome") or bool(sweep.varying(["a_bin", "b_bin"]))
+
+
 def figures_of(sweep: Sweep, file: Sequence[Sweep]) -> Iterator[tuple[str, Figure]]:
     """Each figure, with what it adds to the name of its files."""
-    if sweep.study in ONE_FIGURE:
+    if sweep.linked:
+        yield from linked.figures_of(sweep, cribbage.outcome_map if has_maps(sweep) else None)
+    elif sweep.study in ONE_FIGURE:
         yield "", ONE_FIGURE[sweep.study](sweep)
     elif sweep.study in (jenga.SAMPLED, jenga.EXACT):
         yield "", jenga.lengths(sweep, file)

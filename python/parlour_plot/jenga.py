@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from . import panels, style
 from .axis import Array
 from .errors import BadInputError
-from .sweep import Sweep
+from .sweep import SEED, Sweep
 
 SAMPLED, EXACT = "jenga.random", "jenga.exact"
 BAR_OPACITY = 0.45
@@ -29,10 +29,10 @@ def find(
     """A sweep of that study that stores the dataset at this point: its own sweep if it can."""
     if point.study == study and point.stores(dataset):
         return point
-    for other in file:
+    for other in (each for each in file if not each.linked):
         if point.study in (SAMPLED, EXACT) and other.study == study and other.stores(dataset):
             try:
-                return other.at({name: point.axes[name].text() for name in names})
+                return other.at({name: point.axes[name].text() for name in names if name != SEED})
             except BadInputError:
                 continue
     return None
@@ -59,12 +59,15 @@ def finish_legend(
 def lengths(sweep: Sweep, file: Sequence[Sweep]) -> Figure:
     names = sweep.dimensions("mean_turns")
     main = panels.main_axis(sweep, names)
+    has_curve = len(sweep.axes[main]) > 2
     figure, places = style.new_figure(
-        sweep, "The length of a game", 1 + (len(sweep.axes[main]) > 2)
+        sweep, "The length of a game", 1 + (has_curve or sweep.seeds > 1)
     )
     draw_distributions(places[0], sweep, sorted(names, key=lambda name: name != main), file)
-    for panel in places[1:]:
-        draw_means(panel, sweep, main, file)
+    if has_curve:
+        draw_means(places[1], sweep, main, file)
+    elif sweep.seeds > 1:
+        panels.curves(places[1], sweep, "mean_turns", main, "mean length (turns)")
     return figure
 
 
@@ -96,16 +99,20 @@ def draw_distributions(
 
 def likely_lengths(point: Sweep, dataset: str) -> tuple[Array, Array]:
     """The lengths and their chances, less the far tails, which would only stretch the axis."""
-    weights = point.values(dataset)
+    weights = point.pooled(dataset, {"turn": len(point.axes["turn"])})
     turns = np.flatnonzero(weights > 1e-4 * weights.max())
     return turns, weights[turns] / weights.sum()
 
 
 def draw_means(panel: Axes, sweep: Sweep, main: str, file: Sequence[Sweep]) -> None:
     names = panels.others(sweep, "mean_turns", main)
-    all_series, kinds = panels.series_of(panel, sweep, names), set()
     own = panels.along(panel, sweep.axes[main])
+    note = panels.interval_note(sweep, "mean_turns") if len(own) == len(sweep.axes[main]) else ""
+    all_series, kinds = panels.series_of(panel, sweep, names, note), set()
     for series in all_series:
+        if note:
+            ends = panels.interval(series.sweep, "mean_turns", {main: len(own)})
+            panels.draw_interval(panel, series, own, *ends)
         for kind, study, dataset in (
             ("sampled", SAMPLED, "mean_turns"),
             ("exact", EXACT, "mean_turns"),
@@ -142,12 +149,11 @@ def densities(sweep: Sweep, file: Sequence[Sweep]) -> Figure:
     # The dimensions suit the sweep's tallest tower and its least likely game.
     ends = {
         name: max(
-            panels.reach(s.pooled(d, {name: len(s.axes[name])}, np.maximum) > 1e-3)
-            for _, s, d in maps
+            panels.reach(s.pooled(d, {name: len(s.axes[name])}, np.fmax) > 1e-3) for _, s, d in maps
         )
         for name in ("turn", "row")
     }
-    fullest = max(float(s.pooled(d, {}, np.maximum)) for _, s, d in maps)
+    fullest = max(float(s.pooled(d, {}, np.fmax)) for _, s, d in maps)
     for panel, (kind, source, dataset) in zip(places, maps, strict=True):
         turn, row = (source.axes[name].part(0, end + 1) for name, end in ends.items())
         cells = source.narrowed(turn, row).mean(dataset, dict.fromkeys(ends, style.MOST_CELLS))

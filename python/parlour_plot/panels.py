@@ -1,6 +1,6 @@
 """The two kinds of panel that figures are made of: curves along one axis, and images over two."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,9 +12,11 @@ from matplotlib.ticker import MaxNLocator
 
 from . import style
 from .axis import Array, Axis
-from .sweep import Sweep
+from .sweep import SEED, Sweep
 
 MOST_MARKERS = 100
+SEED_SPREAD = "mean ± standard deviation of the seeds"
+INTERVALS = "with 95% intervals"
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def series_of(panel: Axes, sweep: Sweep, names: Sequence[str], note: str = "") -
 
 def main_axis(sweep: Sweep, names: Sequence[str]) -> str:
     """The axis to draw along: the longest numeric one, and the first named among equals."""
-    return max(names, key=lambda n: (sweep.axes[n].numeric, len(sweep.axes[n])))
+    return max(names, key=lambda n: (n != SEED, sweep.axes[n].numeric, len(sweep.axes[n])))
 
 
 def others(sweep: Sweep, dataset: str, *drawn: str) -> list[str]:
@@ -72,11 +74,15 @@ def along(panel: Axes, axis: Axis) -> Array:
     if not axis.numeric or not fits_floats(axis, values := axis.values(middles)):
         tick_by_position(panel.xaxis, axis)
         return np.asarray(middles)
+    fit_scale(panel, values)
+    return values.astype(float)
+
+
+def fit_scale(panel: Axes, values: Array) -> None:
     if values.min() > 0 and values.max() > 8 * np.median(values):
         panel.set_xscale("log")
     elif values.dtype.kind == "i":
         panel.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    return values.astype(float)
 
 
 def draw(panel: Axes, series: Series, x: Array, y: Array, **look: Any) -> None:
@@ -86,16 +92,35 @@ def draw(panel: Axes, series: Series, x: Array, y: Array, **look: Any) -> None:
     panel.plot(x[order], y[order], color=series.colour, **(usual | look))
 
 
-def draw_interval(panel: Axes, series: Series, x: Array, low: Array, high: Array) -> None:
+def interval_note(sweep: Sweep, dataset: str) -> str:
+    """What `interval` gives for this dataset, or nothing if it has none."""
+    if sweep.seeds > 1 and SEED in sweep.dimensions(dataset):
+        return SEED_SPREAD
+    return INTERVALS if sweep.stores(f"{dataset}_low95") else ""
+
+
+def interval(sweep: Sweep, dataset: str, bins: Mapping[str, int]) -> tuple[Array, Array]:
+    """The spread of the seeds if there are several, and otherwise the Wilson interval."""
+    if interval_note(sweep, dataset) == SEED_SPREAD:
+        mean, spread = sweep.mean(dataset, bins), sweep.deviation(dataset, bins)
+        return mean - spread, mean + spread
+    return sweep.mean(f"{dataset}_low95", bins), sweep.mean(f"{dataset}_high95", bins)
+
+
+def draw_interval(
+    panel: Axes, series: Series, x: Array, low: Array, high: Array, most_bars: int = MOST_MARKERS
+) -> None:
     order = np.argsort(x)
-    if len(x) <= MOST_MARKERS:
+    if np.isnan(high - low).all():  # which Matplotlib 3.6 fails on
+        return
+    if len(x) <= most_bars:
         panel.errorbar(
             x,
             (low + high) / 2,
             (high - low) / 2,
             fmt="none",
             ecolor=series.colour,
-            capsize=3,
+            capsize=3 if len(x) <= MOST_MARKERS else 0,
             elinewidth=1,
         )
     else:
@@ -105,16 +130,14 @@ def draw_interval(panel: Axes, series: Series, x: Array, low: Array, high: Array
 
 
 def curves(panel: Axes, sweep: Sweep, dataset: str, axis: str, label: str) -> None:
-    """A dataset along one axis, with its Wilson interval if it has one."""
+    """A dataset along one axis, with its interval if it has one."""
     x, bins = along(panel, sweep.axes[axis]), {axis: style.MOST_POINTS}
-    intervals = sweep.stores(f"{dataset}_low95") and len(x) == len(sweep.axes[axis])
-    note = "with 95% intervals" if intervals else ""
+    note = interval_note(sweep, dataset) if len(x) == len(sweep.axes[axis]) else ""
     for series in series_of(panel, sweep, others(sweep, dataset, axis), note):
         joined = "-" if sweep.axes[axis].numeric else ""
         draw(panel, series, x, series.sweep.mean(dataset, bins), linestyle=joined)
-        if intervals:
-            low, high = (series.sweep.mean(f"{dataset}_{end}95", bins) for end in ("low", "high"))
-            draw_interval(panel, series, x, low, high)
+        if note:
+            draw_interval(panel, series, x, *interval(series.sweep, dataset, bins))
     panel.set_ylabel(label)
     finish_legend(panel)
 

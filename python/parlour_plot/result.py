@@ -1,6 +1,6 @@
 """Opens a result file as its sweeps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import xarray as xr
 
 from .axis import Axis
 from .errors import PlotError
-from .sweep import Sweep
+from .sweep import POINT, Sweep
 
 FORMAT_VERSION = 1
 
@@ -61,6 +61,8 @@ def open_sweep(path: Path, group: h5py.Group, stack: ExitStack) -> Sweep:
     # The survivors' table is sorted by multiplier, so that column serves as the scale of its rows.
     table = group.attrs["study"] == "cribbage.survivors"
     dropped = [*scales, "multiplier"] if table else list(scales)
+    linked = linked_axes(ours)
+    dropped += linked
     dropped += [name for name in group if name not in ours]
     # xarray would load every scale whole.
     data = xr.open_dataset(
@@ -75,5 +77,14 @@ def open_sweep(path: Path, group: h5py.Group, stack: ExitStack) -> Sweep:
     stack.enter_context(data)
     if table:
         data, scales = data.rename_dims(row="multiplier"), {"multiplier": group["multiplier"]}
+    scales |= {name: ours[name] for name in linked}
     axes = {name: Axis(name, scale, range(len(scale))) for name, scale in scales.items()}
-    return Sweep(group.name[1:], data, axes)
+    return Sweep(group.name[1:], data, axes, linked, bool(group.file.attrs.get("snapshot")))
+
+
+def linked_axes(datasets: Mapping[str, h5py.Dataset]) -> tuple[str, ...]:
+    """The datasets along `point` name them as their coordinates."""
+    if POINT not in datasets:
+        return ()
+    names = (name for d in datasets.values() for name in d.attrs.get("coordinates", "").split())
+    return tuple(dict.fromkeys(names))

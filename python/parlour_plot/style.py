@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .sweep import Sweep
+from .sweep import POINT, SEED, Sweep
 
 # From Okabe and Ito's palette for colour-blind readers. The markers repeat what the colours say.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
@@ -71,17 +71,29 @@ def plain(text: str) -> str:
 
 
 def new_figure(
-    sweep: Sweep, title: str, panels: int = 1, size: tuple[float, float] = (5.8, 4.2)
+    sweep: Sweep,
+    title: str,
+    panels: int = 1,
+    size: tuple[float, float] = (5.8, 4.2),
+    columns: int = 0,
 ) -> tuple[Figure, list[Axes]]:
-    columns = 2 if panels == MOST_PANELS else min(panels, MOST_COLUMNS)
+    columns = columns or (2 if panels == MOST_PANELS else min(panels, MOST_COLUMNS))
     rows = math.ceil(panels / columns)
     figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
-    figure.suptitle(plain(f"{title} ({sweep.name})"))
+    warning = "\nsnapshot of an unfinished run" if sweep.snapshot else ""
+    figure.suptitle(plain(f"{title} ({sweep.name}){warning}"))
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(panels)]
 
 
 def describe(sweep: Sweep, names: Sequence[str]) -> str:
-    return plain(", ".join(f"{name} = {sweep.axes[name].text()}" for name in names))
+    shown = [each for name in names for each in (sweep.linked if name == POINT else [name])]
+    return plain(", ".join(describe_axis(sweep, name) for name in shown))
+
+
+def describe_axis(sweep: Sweep, name: str) -> str:
+    if name == SEED and sweep.seeds > 1:
+        return f"{sweep.seeds:,} seeds together"
+    return f"{name} = {sweep.axes[name].text()}"
 
 
 def set_title(panel: Axes, *phrases: str) -> None:

@@ -1,6 +1,7 @@
 """A slice of one sweep. Datasets are read in blocks and pooled, so their size costs no memory."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .axis import Array, Axis
+from .axis import Array, Axis, gather
 from .errors import BadInputError
 
 BLOCK = 1 << 22
+POINT = "point"  # the dimension that linked axes share
+SEED = "seed"
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,17 @@ class Sweep:
     name: str
     data: xr.Dataset  # lazy, and without its scales
     axes: Mapping[str, Axis]
+    linked: tuple[str, ...] = ()  # the axes that run along POINT, and are narrowed with it
+    snapshot: bool = False
 
     @property
     def study(self) -> str:
         return str(self.data.attrs["study"])
+
+    @property
+    def seeds(self) -> int:
+        """How many replicates each point has. A linked seed is only a coordinate."""
+        return len(self.axes[SEED]) if SEED in self.data.dims else 1
 
     def stores(self, dataset: str) -> bool:
         return dataset in self.data
@@ -34,25 +44,37 @@ class Sweep:
         return [name for name in names if len(self.axes[name]) > 1]
 
     def narrowed(self, *axes: Axis) -> "Sweep":
-        return replace(self, axes={**self.axes, **{axis.name: axis for axis in axes}})
+        changed = {axis.name: axis for axis in axes}
+        in_step = (POINT, *self.linked) if self.linked else ()
+        for axis in axes:
+            if axis.name in in_step:
+                changed |= {name: replace(self.axes[name], span=axis.span) for name in in_step}
+        return replace(self, axes={**self.axes, **changed})
 
     def at(self, wanted: Mapping[str, str]) -> "Sweep":
         """Chooses values by their text, on those of the axes that this sweep has."""
-        try:
-            return self.narrowed(
-                *(self.axes[name].choose(wanted[name]) for name in wanted if name in self.axes)
-            )
-        except BadInputError as error:
-            raise BadInputError(f"in sweep '{self.name}', {error}") from None
+        sweep, place = self, f"in sweep '{self.name}'"
+        for name in filter(self.axes.__contains__, wanted):
+            axis = sweep.axes[name]
+            choose = axis.choose_all if name in self.linked else axis.choose
+            try:
+                sweep = sweep.narrowed(choose(wanted[name]))
+            except BadInputError as error:
+                raise BadInputError(f"{place}, {error}") from None
+            if name in self.linked:
+                place += f" at {name}={wanted[name]}"
+        return sweep
 
     def slices(self, names: Sequence[str], most: int) -> list["Sweep"]:
         """Up to `most` slices with one value on each named axis.
 
         The first axes vary first, over evenly spaced values if there are too many. Those that no
-        room is left for stay at their first value.
+        room is left for stay at their first value. Seeds stay together, to be pooled.
         """
         choices = []
-        for name in names:
+        for name in dict.fromkeys(POINT if name in self.linked else name for name in names):
+            if name == SEED:
+                continue
             axis = self.axes[name]
             count = min(len(axis), most)
             most //= count
@@ -89,20 +111,44 @@ class Sweep:
     def mean(
         self, dataset: str, bins: Mapping[str, int], of: Callable[[Array], Array] = np.asarray
     ) -> Array:
-        """As `pooled`, but the mean of each bin: the value itself where a bin holds one."""
+        """As `pooled`, but the mean of each bin: the value itself where a bin holds one.
+
+        NaNs, such as a snapshot's points without samples, are left out.
+        """
+        sums = self.pooled(dataset, bins, of=of)
+        if np.isnan(sums).any():
+            sums = self.pooled(dataset, bins, of=lambda values: np.nan_to_num(of(values)))
+            known = self.pooled(dataset, bins, of=np.isfinite)
+            return np.asarray(sums / np.where(known > 0, known, np.nan))
         counts = np.ones(())
         for name, most in bins.items():
             axis = self.axes[name]
             counts = np.multiply.outer(counts, np.diff(axis.bin_starts(most), append=len(axis)))
         for name in set(self.dimensions(dataset)) - set(bins):
             counts = counts * len(self.axes[name])
-        return np.asarray(self.pooled(dataset, bins, of=of) / counts)
+        return np.asarray(sums / counts)
+
+    def deviation(self, dataset: str, bins: Mapping[str, int]) -> Array:
+        """The sample standard deviation of each bin, or NaN where it has under two values."""
+        known = self.pooled(dataset, bins, of=np.isfinite)
+        squares = self.mean(dataset, bins, of=lambda values: np.square(values, dtype=float))
+        variance = np.maximum(squares - self.mean(dataset, bins) ** 2, 0)
+        return np.asarray(np.sqrt(variance * known / np.where(known > 1, known - 1, np.nan)))
 
     def values(self, dataset: str) -> Array:
         """The whole slice, flattened: for text, and for what is known to be small."""
         spans = {name: self.axes[name].span for name in self.dimensions(dataset)}
-        where = {name: slice(span.start, span.stop) for name, span in spans.items()}
-        return np.asarray(self.data[dataset].isel(where)).ravel()
+        where = {name: slice(s.start, s.stop) for name, s in spans.items() if isinstance(s, range)}
+        data = self.data[dataset].isel(where)
+        if len(where) == len(spans):
+            return np.asarray(data).ravel()
+        longest = max(BLOCK // math.prod(len(spans[name]) for name in where), 1)
+        return gather(
+            lambda stretch: np.asarray(data.isel({POINT: stretch})),
+            spans[POINT],
+            longest,
+            list(spans).index(POINT),
+        ).ravel()
 
     def _blocks(self, dataset: str) -> Iterator[tuple[tuple[int, ...], Array]]:
         """Each block with its corner, in the file's order, so that few chunks are read twice."""
