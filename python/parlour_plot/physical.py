@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from . import fairness, panels, style
+from .axis import Array
 from .sweep import Sweep
 
 PLAYERS = ["first_player", "second_player"]
@@ -38,12 +39,18 @@ def falls(sweep: Sweep) -> Figure:
     return figure
 
 
+def by_turn(sweep: Sweep, histogram: str) -> Array:
+    """The counts of all seeds together."""
+    turn = sweep.dimensions(histogram)[-1]
+    return sweep.pooled(histogram, {turn: len(sweep.axes[turn])})
+
+
 def falls_by_turn(sweep: Sweep) -> Figure:
     figure, (panel,) = style.new_figure(sweep, "When towers fall", size=(8, 5.2))
     main = main_axis(sweep)
     names = sorted(sweep.dimensions("fall_chance"), key=lambda name: name != main)
     for series in panels.series_of(panel, sweep, names):
-        ended, fell = (series.sweep.values(name) for name in ("turns_histogram", FALLS))
+        ended, fell = (by_turn(series.sweep, name) for name in ("turns_histogram", FALLS))
         # A turn is begun by the towers that complete it and by those that fall in it.
         began = ended.sum() - np.cumsum(ended) + fell
         turns = np.flatnonzero(began >= min(FEWEST_TOWERS, max(began[0], 1)))

@@ -11,6 +11,7 @@
 #include "games/catalog.hpp"
 #include "journal/shards.hpp"
 #include "system/machine.hpp"
+#include "study/sampling.hpp"
 
 namespace parlour::cli {
 
@@ -67,6 +68,8 @@ void dry_run(const Job& job, const RunOptions& options, const Team& team) {
   fmt::print("Estimates for {}{} threads of {} ({}):\n{}",
              shards > 1 ? fmt::format("one shard of {} on ", shards) : "", options.threads * ranks,
              processor_model(), simd_target_in_use(), table.text());
+  if (std::ranges::any_of(job.config.sweeps, has_precision))
+    fmt::print("The size of a sweep with a precision comes from a short pilot.\n");
   fmt::print(
       "That is {} of processor time. Disk use peaks at twice the file's size.\n"
       "A block cannot be cut, so a time limit must exceed the longest.\n",

@@ -137,14 +137,16 @@ std::string share_text(const Share& share, const Sweep& ours) {
   return text;
 }
 
-std::string why_nothing(const Share& share, const Sweep& ours) {
+std::string why_nothing(const Share& share, const Sweep& theirs, const Sweep& ours) {
   if (share.common_points == 0) return "it has no point in common";
   if (ours.study->sample.empty()) return "its points cost less to compute than to copy";
   if (has_precision(ours))
     return fmt::format("its {} may go past the rung at which this sweep would stop",
                        ours.study->item);
-  return fmt::format("it has more {} than are wanted, or its datasets do not determine its counts",
-                     ours.study->item);
+  if (samples_per_point(theirs) <= samples_per_point(ours))
+    return "its datasets do not determine its counts";
+  return fmt::format("it has {} {}, which is more than the {} that are wanted", with_commas(samples_per_point(theirs)),
+                     ours.study->item, with_commas(samples_per_point(ours)));
 }
 
 // Gives whether the earlier sweep was lent.
@@ -163,7 +165,7 @@ bool lend(const std::shared_ptr<const Result>& result, const Sweep& theirs, Plan
       log::info(fmt::format("{}: {} has {}", ours.name, source, share_text(share, ours)));
       return true;
     }
-    objection = why_nothing(share, ours);
+    objection = why_nothing(share, theirs, ours);
   }
   refusals.push_back(fmt::format("{}: nothing from {}, since {}", ours.name, source, *objection));
   return false;

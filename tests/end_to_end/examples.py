@@ -3,10 +3,10 @@
 import json
 import re
 import subprocess
-import tomllib
 
 import h5py
 import numpy as np
+import tomllib
 from conftest import PROGRAM
 
 PAGE = subprocess.check_output([PROGRAM, "studies", "--markdown"], text=True)
@@ -56,8 +56,8 @@ def axes_in(path):
     """The values of each axis, in the form that a config takes."""
     with h5py.File(path) as file:
         keys = tomllib.loads(file["config"].asstr()[()])["sweep"]["s"]
-        scales = [name for name in keys if name in file["s"]]
-        axes = {name: values_in(file["s"][name]).tolist() for name in scales}
+        columns = {name: values_in(file["s"][name]).tolist() for name in keys if name in file["s"]}
+    axes = {name: list(dict.fromkeys(values)) for name, values in columns.items()}
     if "moves" in axes:
         axes["moves"] = [[*map(int, re.findall(r"\d+", text))] or text for text in axes["moves"]]
     return axes

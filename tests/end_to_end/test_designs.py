@@ -17,7 +17,13 @@ from examples import (
     write_sweep,
 )
 
-NOISY = {"study": "jenga.physical", "placement_sd_mm": 1, "tremor_sd_deg": 0.5, "towers": 2000}
+NOISY = {
+    "study": "jenga.physical",
+    "placement_sd_mm": 1,
+    "drag_sd_mm": 1,
+    "tremor_sd_deg": 0.5,
+    "towers": 2000,
+}
 
 
 def assert_works_everywhere(parlour, name):

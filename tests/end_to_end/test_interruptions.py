@@ -40,7 +40,9 @@ def start_endless(parlour):
     return process
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU])
+@pytest.mark.parametrize(
+    "number", [signal.SIGINT, signal.SIGTERM, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU]
+)
 def test_a_signal_saves_and_exits_75(parlour, number):
     # It is paused while its blocks are counted, so that a gain is the signal's doing.
     for seconds in doubling_seconds():

@@ -1,4 +1,4 @@
-"""Numbers and paths as researchers and their programs type them, and what limits and estimates say."""
+"""Numbers and paths as researchers and programs type them, and what limits and estimates say."""
 
 import io
 import os
@@ -87,7 +87,8 @@ def test_an_unset_variable_is_refused(parlour):
 
 
 @pytest.mark.parametrize(
-    "layers", ["{ from = 6, to = 8, }", "{\n  from = 6,  # low\n  to = 8,\n}", "{ from = 6,\nto = 8 }"]
+    "layers",
+    ["{ from = 6, to = 8, }", "{\n  from = 6,  # low\n  to = 8,\n}", "{ from = 6,\nto = 8 }"],
 )
 def test_a_range_may_be_written_as_toml_1_1_allows(parlour, layers):
     config = SMALL.replace("3", layers)

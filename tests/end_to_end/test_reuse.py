@@ -6,6 +6,7 @@ import subprocess
 
 import h5py
 import pytest
+import tomllib
 from conftest import ROOT, doubling_seconds, wait_until
 from examples import EXAMPLES, SAMPLES, SUMMED_OVER, axes_in, run_sweep, write_sweep
 
@@ -91,21 +92,22 @@ def test_a_dry_run_says_what_is_taken(parlour):
 def test_a_file_of_the_release_grows(parlour):
     release = ROOT / "tests" / "release"
     shutil.copy(release / "result.h5", parlour.folder)
-    sweeps = parlour.info("result.h5")["sweeps"]
+    sweeps = tomllib.loads((release / "all.toml").read_text())["sweep"]
+    counts = {
+        name: SAMPLES[keys["study"]] for name, keys in sweeps.items() if keys["study"] in SAMPLES
+    }
     edits = [
-        f"--set=sweep.{name}.{SAMPLES[sweep['study']]}=600001"
-        for name, sweep in sweeps.items()
-        if sweep["study"] in SAMPLES
+        f"--set=sweep.{name}.{key}={sweeps[name][key] + 77:.0f}" for name, key in counts.items()
     ]
     log = parlour("run", release / "all.toml", *edits, "--reuse", "result.h5", "-o", "grown.h5")
-    assert log.stderr.count("result.h5:/") >= len(sweeps)
-    assert log.stderr.count(" has ") >= 8
+    for name in counts:
+        assert f"{name}: result.h5:/{name} has" in log.stderr
     parlour("run", release / "all.toml", *edits, "-o", "fresh.h5")
     assert parlour.digests("grown.h5") == parlour.digests("fresh.h5")
 
 
 def change_a_count(file):
-    file["s/turns_histogram"][0, 0, 0, 5] += 1
+    file["s/turns_histogram"][..., 15] += 1
 
 
 def change_the_model(file):
@@ -140,7 +142,7 @@ def test_a_kill_while_the_reused_file_is_replaced_loses_neither(parlour):
     old = run_sweep(parlour, "old", TOWERS)
     before = old.read_bytes()
     command = ["run", write_sweep(parlour, "endless", TOWERS | {"towers": 1e13}), "-o", old]
-    run = parlour.start(*command, "--reuse", old, "--checkpoint-every", "0.1s")
+    run = parlour.start(*command, "--reuse", old)
     wait_until(lambda: parlour.blocks_saved("old.h5.partial") > 0, run)
     run.kill()
     run.wait()

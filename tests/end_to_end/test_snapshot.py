@@ -20,7 +20,7 @@ layers = [6, 18]
 
 def test_a_snapshot_has_finished_sweeps_whole_and_estimates_of_the_rest(parlour):
     config = parlour.write("endless.toml", CONFIG.format(towers=1e13))
-    run = parlour.start("run", config, "-o", "out.h5", "--checkpoint-every", "0.1s")
+    run = parlour.start("run", config, "-o", "out.h5")
     wait_until(lambda: parlour.blocks_saved("out.h5.partial") > 20, run)
     parlour("snapshot", "out.h5", "-o", "peek.h5")
     assert run.poll() is None
@@ -44,7 +44,7 @@ def test_a_snapshot_has_finished_sweeps_whole_and_estimates_of_the_rest(parlour)
 def test_snapshots_at_random_moments_leave_the_run_alone(parlour):
     config = parlour.write("long.toml", CONFIG.format(towers=2e7))
     parlour("run", config, "-o", "calm.h5")
-    run = parlour.start("run", config, "-o", "out.h5", "--checkpoint-every", "0.02s", stderr=None)
+    run = parlour.start("run", config, "-o", "out.h5", stderr=None)
     chance = random.Random(1)
     while run.poll() is None:
         time.sleep(chance.uniform(0, 0.05))
@@ -57,11 +57,11 @@ def test_snapshots_at_random_moments_leave_the_run_alone(parlour):
 
 
 def test_parts_give_a_snapshot_but_a_result_is_not_overwritten(parlour):
-    config = parlour.write("config.toml", CONFIG.format(towers=2e6))
+    config = parlour.write("config.toml", CONFIG.format(towers=4e7))
     parlour("run", config, "--shard", "0/2", "-o", "0.part")
     parlour("snapshot", "0.part", "-o", "peek.h5")
     with h5py.File(parlour.folder / "peek.h5") as file:
-        assert 0 < file["slow/samples"][()].sum() < 4e6
+        assert 0 < file["slow/samples"][()].sum() < 8e7
     parlour("run", config, "-o", "result.h5")
     digests = parlour.digests("result.h5")
     parlour("snapshot", "0.part", "-o", "result.h5", status=(1, 2))

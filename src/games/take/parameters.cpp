@@ -1,5 +1,7 @@
 #include "games/take/parameters.hpp"
 
+#include <charconv>
+
 namespace parlour::take {
 
 Parameter finite_moves_parameter(std::string default_value) {
@@ -10,9 +12,17 @@ Parameter finite_moves_parameter(std::string default_value) {
                                .most_members = most_moves});
 }
 
+// Empty if the text is no rising list of moves.
 Moves stored_moves(std::string_view text) {
-  static const Parameter moves = finite_moves_parameter("");
-  return typed<Moves>(parse_value(text, moves, "a stored set of moves"));
+  Moves moves;
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data(); at != end;) {
+    int64_t move = 0;
+    at = std::from_chars(at + (moves.empty() ? 0 : 1), end, move).ptr;
+    if (move <= (moves.empty() ? 0 : moves.back())) return {};
+    moves.push_back(move);
+  }
+  return moves;
 }
 
 Parameter any_moves_parameter() {

@@ -7,11 +7,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "core/text.hpp"
 #include "games/take/census/period_table.hpp"
+#include "games/take/parameters.hpp"
 
 namespace parlour::take {
 namespace {
@@ -19,19 +19,6 @@ namespace {
 constexpr int sample_open_moves = 8;
 // Many symmetric sets would take the literal rules to the end of their reach.
 constexpr int64_t symmetric_sample_reach = 20'000;
-
-// Empty if the text is no rising list of moves.
-Moves parse_moves(std::string_view text) {
-  Moves moves;
-  const char* const end = text.data() + text.size();
-  for (const char* at = text.data(); at != end;) {
-    int64_t move = 0;
-    at = std::from_chars(at + (moves.empty() ? 0 : 1), end, move).ptr;
-    if (move <= (moves.empty() ? 0 : moves.back())) return {};
-    moves.push_back(move);
-  }
-  return moves;
-}
 
 class PointAudit {
  public:
@@ -46,7 +33,7 @@ class PointAudit {
     for (const auto& [name, member] : census_numbers) {
       stored_.*member = audit.stored.whole(name, index);
     }
-    stored_.longest_period_moves = parse_moves(audit.stored.text("longest_period_moves", index));
+    stored_.longest_period_moves = stored_moves(audit.stored.text("longest_period_moves", index));
     if (!rows || rows->size() == 0) return;
     periods_ = audit.stored.wholes("entry_period", *rows);
     counts_ = audit.stored.wholes("entry_sets", *rows);
@@ -88,7 +75,7 @@ class PointAudit {
   }
 
   Moves moves_in_row(int64_t row) const {
-    return parse_moves(audit_.stored.text("entry_moves", rows_->begin + row));
+    return stored_moves(audit_.stored.text("entry_moves", rows_->begin + row));
   }
 
   void check_table() {
