@@ -14,10 +14,9 @@ constexpr auto sizes = [](auto* cases) {
   cases->Args({18, 100})->Args({18, 0})->Args({18, 500})->Args({3, 100})->Args({300, 2});
 };
 
-Model model_of(const benchmark::State& state) {
-  const float noise = static_cast<float>(state.range(1)) / 100;
+Model model_with(int layers, float noise) {
   return {.key = StreamKey::of("benchmark"),
-          .layers = static_cast<int>(state.range(0)),
+          .layers = layers,
           .full_row_weight = 3,
           .side_threshold = static_cast<uint32_t>((int64_t{2} << 31) / 3),
           .mass_sd = 0.07F,
@@ -26,15 +25,32 @@ Model model_of(const benchmark::State& state) {
           .tremor_sd = noise * 0.00872665F};
 }
 
-void physical_literal(benchmark::State& state) {
+Model even_model_of(const benchmark::State& state) {
+  return model_with(static_cast<int>(state.range(0)), static_cast<float>(state.range(1)) / 100);
+}
+
+// Both players are of the kind that the argument numbers.
+constexpr auto players = [](auto* cases) { cases->ArgName("player")->DenseRange(0, 2); };
+
+Model uneven_model_of(const benchmark::State& state) {
+  Model model = model_with(18, 1);
+  model.thickness_sd = 0.17F;
+  model.players.fill(static_cast<Player>(state.range(0)));
+  return model;
+}
+
+using ModelOf = Model (*)(const benchmark::State&);
+
+void physical_literal(benchmark::State& state, ModelOf model_of) {
   const Model model = model_of(state);
   int64_t towers = 0;
   for ([[maybe_unused]] auto round : state) benchmark::DoNotOptimize(play_game(model, towers++));
   state.SetItemsProcessed(towers);
 }
-BENCHMARK(physical_literal)->Apply(sizes);
+BENCHMARK_CAPTURE(physical_literal, even, even_model_of)->Apply(sizes);
+BENCHMARK_CAPTURE(physical_literal, uneven, uneven_model_of)->Apply(players);
 
-void physical_kernel(benchmark::State& state) {
+void physical_kernel(benchmark::State& state, ModelOf model_of) {
   const Model model = model_of(state);
   std::vector<Ending> endings(512);
   int64_t towers = 0;
@@ -45,7 +61,8 @@ void physical_kernel(benchmark::State& state) {
   }
   state.SetItemsProcessed(towers);
 }
-BENCHMARK(physical_kernel)->Apply(sizes);
+BENCHMARK_CAPTURE(physical_kernel, even, even_model_of)->Apply(sizes);
+BENCHMARK_CAPTURE(physical_kernel, uneven, uneven_model_of)->Apply(players);
 
 }  // namespace
 }  // namespace parlour::jenga::physical

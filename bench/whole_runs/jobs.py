@@ -78,6 +78,18 @@ def falling_towers(count: int) -> Job:
     )
 
 
+def uneven_towers(count: int, player: str, target: float) -> Job:
+    return Job(
+        f"the same, uneven, `{player}` players",
+        f"study = 'jenga.physical'; towers = {count}; "
+        "placement_sd_mm = 1; drag_sd_mm = 1; tremor_sd_deg = 0.5; thickness_sd_mm = 0.17; "
+        f"first_player = '{player}'; second_player = '{player}'",
+        count,
+        Peer("uneven", f"18 {count} 1 1 0.5 0.17 {player} {player}", count),
+        target,
+    )
+
+
 def headline_jobs(quick: bool) -> list[Job]:
     doubled, tripled = (1000, 8000) if quick else (4000, 30000)
     whole_totals, fraction_totals = (20_000, 2000) if quick else (150_000, 10_000)
@@ -87,6 +99,9 @@ def headline_jobs(quick: bool) -> list[Job]:
         towers("`jenga.random`, 18 layers, `row_density`", 1_000_000 * scale, 18, density, 20),
         towers("`jenga.random`, 18 layers, lengths alone", 4_000_000 * scale, 18, "", 60),
         falling_towers(60_000 * scale),
+        uneven_towers(30_000 * scale, "random", 8),
+        uneven_towers(30_000 * scale, "feeling", 8),
+        uneven_towers(8000 * scale, "careful", 20),
         square_map(f"`cribbage.map`, ×2, 1..{doubled}, stored", "2/1", 1, doubled, "", 200),
         square_map(f"`cribbage.map`, ×3, 1..{tripled}, stored", "3/1", 1, tripled, "", 1),
         square_map("the same in 1000 `bins`", "3/1", 1, tripled, "store = []; bins = 1000", 8),

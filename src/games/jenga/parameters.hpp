@@ -9,6 +9,7 @@ namespace parlour::jenga {
 
 enum class Rules { official, open };
 enum class Policy { block, row, remaining };
+enum class Player { random, feeling, careful };
 
 constexpr auto words_of(Rules) {
   return std::to_array<Word<Rules>>({{"official", Rules::official}, {"open", Rules::open}});
@@ -17,6 +18,11 @@ constexpr auto words_of(Rules) {
 constexpr auto words_of(Policy) {
   return std::to_array<Word<Policy>>(
       {{"block", Policy::block}, {"row", Policy::row}, {"remaining", Policy::remaining}});
+}
+
+constexpr auto words_of(Player) {
+  return std::to_array<Word<Player>>(
+      {{"random", Player::random}, {"feeling", Player::feeling}, {"careful", Player::careful}});
 }
 
 namespace keys {
@@ -30,6 +36,10 @@ inline constexpr AxisKey<Fraction> mass_sd{"mass_sd"};
 inline constexpr AxisKey<Fraction> placement_sd_mm{"placement_sd_mm"};
 inline constexpr AxisKey<Fraction> drag_sd_mm{"drag_sd_mm"};
 inline constexpr AxisKey<Fraction> tremor_sd_deg{"tremor_sd_deg"};
+inline constexpr AxisKey<Fraction> thickness_sd_mm{"thickness_sd_mm"};
+inline constexpr AxisKey<Fraction> clearance_mm{"clearance_mm"};
+inline constexpr AxisKey<Player> first_player{"first_player"};
+inline constexpr AxisKey<Player> second_player{"second_player"};
 inline constexpr SettingKey<int64_t> towers{"towers"};
 }  // namespace keys
 

@@ -10,6 +10,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "games/jenga/physical/resting-inl.hpp"
 #include "games/jenga/physical/screen-inl.hpp"
 #include "games/jenga/physical/tower_random-inl.hpp"
 
@@ -19,10 +20,11 @@ namespace parlour::jenga::physical::HWY_NAMESPACE {
 // How many of the lanes' draws differ from those of TowerRandom.
 int count_wrong_draws(const StreamKey& key, int64_t first_tower, int draws) {
   LaneRandom lanes;
-  lanes.seed(key, first_tower);
+  lanes.seed(key, first_tower, thickness_stream);
   std::vector<TowerRandom> singles;
   singles.reserve(lane_count());
-  for (int lane = 0; lane < lane_count(); ++lane) singles.emplace_back(key, first_tower + lane);
+  for (int lane = 0; lane < lane_count(); ++lane)
+    singles.emplace_back(key, first_tower + lane, thickness_stream);
   int wrong = 0;
   for (int draw = 0; draw < draws; ++draw) {
     LanePair normals;
@@ -55,7 +57,14 @@ bool screen_doubts(const Game& game) {
   for (const int axis : {0, 1}) tilts[check][axis][0] = game.tilt[axis];
   LaneMasses laid{};
   if (!game.block_in_hand) std::swap(laid, rows.back().mass);
-  return lanes_in_doubt(&rows[1], top, laid, tilts, hn::Set(floats, largest_offset))[check] % 2 ==
+  std::vector<UnevenRow> uneven(top);
+  for (int row = 0; row < top; ++row) uneven[row].slope[0] = resting_on(game.rows[row]).slope;
+  std::vector<LanePair> offsets(top + 1);
+  const Floats largest_lean = lean_offsets(&rows[1], uneven.data(), top, offsets.data());
+  const auto offset_of = [&](int row) -> const LanePair& { return offsets[row]; };
+  return lanes_in_doubt(&rows[1], top, laid, tilts, hn::Set(floats, largest_offset), largest_lean,
+                        offset_of)[check] %
+             2 ==
          1;
 }
 
@@ -73,10 +82,15 @@ Model usual_model() { return {StreamKey::of("kernel"), 18, 3, 1431655765, 0.07F,
 
 void expect_the_literal_endings(const Model& model, int64_t first_tower, int64_t towers) {
   std::vector<Ending> literal(towers);
-  for (int64_t i = 0; i < towers; ++i) literal[i] = play_game(model, first_tower + i).ending;
+  Looseness looseness{};
+  for (int64_t i = 0; i < towers; ++i) {
+    literal[i] = play_game(model, first_tower + i).ending;
+    const Looseness own = count_looseness(starting_tower(model, first_tower + i), model.clearance);
+    std::ranges::transform(looseness, own, looseness.begin(), std::plus());
+  }
   testing::on_each_simd_target([&] {
     std::vector<Ending> endings(towers, {-7, -7});
-    play_towers(model, first_tower, endings);
+    EXPECT_EQ(play_towers(model, first_tower, endings), looseness);
     const auto wrong = std::ranges::mismatch(endings, literal).in1;
     EXPECT_TRUE(wrong == endings.end()) << "tower " << first_tower + (wrong - endings.begin());
   });
@@ -121,6 +135,55 @@ TEST(PhysicalKernel, MatchesTheRulesOnTheTallestTowers) {
   expect_the_literal_endings(model, 0, 2);
 }
 
+constexpr std::array all_players{Player::random, Player::feeling, Player::careful};
+
+TEST(PhysicalKernel, MatchesTheRulesForEachPairOfPlayers) {
+  Model model = usual_model();
+  model.thickness_sd = 0.17F;
+  for (const Player first : all_players) {
+    for (const Player second : all_players) {
+      model.players = {first, second};
+      expect_the_literal_endings(model, (1LL << 32) - 100, 203);
+    }
+  }
+}
+
+// Noise of 0 makes margins tie, and fall on half micrometres.
+TEST(PhysicalKernel, MatchesTheRulesOnRandomUnevenModels) {
+  TowerRandom random(StreamKey::of("uneven models"), 0);
+  const auto one_of = [&](std::initializer_list<float> values) {
+    return values.begin()[random.below(std::ssize(values))];
+  };
+  for (int trial = 0; trial < 500; ++trial) {
+    SCOPED_TRACE(trial);
+    const Model model{
+        .key = {random.word(), 0},
+        .layers = 1 + random.below(trial % 2 == 0 ? 5 : 16),
+        .full_row_weight = 1 + random.below(7) / 3.0,
+        .side_threshold = static_cast<uint32_t>(random.below(5)) << 29,
+        .mass_sd = one_of({0, 1e-4F, 0.07F, 0.07F, 2, 1e6F, 9e18F}),
+        .placement_sd = one_of({0, 0, 1e-3F, 1, 1, 4, 12, 9e18F}),
+        .drag_sd = one_of({0, 0, 1e-3F, 1, 1, 4, 12, 9e18F}),
+        .tremor_sd = one_of({0, 0.01F, 0.01F, 0.05F}),
+        .thickness_sd = one_of({0, 1e-18F, 0.01F, 0.17F, 0.17F, 0.6F, most_thickness_sd}),
+        .clearance = one_of({1e-19F, 0.05F, 0.05F, 0.3F, 9e18F}),
+        .players = {all_players.at(random.below(3)), all_players.at(random.below(3))}};
+    expect_the_literal_endings(model, random.word() * int64_t{200'000}, random.below(80));
+  }
+}
+
+// With no clearance to speak of, the count of loose blocks and the rows' numbers are at their
+// largest.
+TEST(PhysicalKernel, MatchesTheRulesOnTallUnevenTowers) {
+  Model model{StreamKey::of("tall"), most_layers, 3, 1U << 31, 0.07F, 0.1F, 0.1F, 0, 1e-5F, 1e-19F};
+  model.players = {Player::feeling, Player::random};
+  EXPECT_GT(play_game(model, 0).rows.size(), 2048);
+  expect_the_literal_endings(model, 0, 1);
+  model.layers = 70;
+  model.players = {Player::careful, Player::feeling};
+  expect_the_literal_endings(model, 0, 3);
+}
+
 TEST(PhysicalKernel, HasRoomForTheLongestGame) {
   const Model only_sides{.key = {}, .layers = 7, .full_row_weight = 1, .side_threshold = 1U << 31};
   EXPECT_EQ(play_game(only_sides, 0).ending, (Ending{6 * 6 - 4, no_fall}));
@@ -144,9 +207,10 @@ TEST(PhysicalScreen, DoubtsEveryFallHoweverNarrowAndLittleElse) {
   TowerRandom random(StreamKey::of("joints"), 0);
   std::vector<Game> standing;
   std::vector<Game> fallen;
-  for (int tower = 0; tower < 24; ++tower) {
+  for (int tower = 0; tower < 48; ++tower) {
     Model model = usual_model();
     if (tower % 2 == 0) model.tremor_sd = 0;  // leaves only the slack for rounding
+    if (tower % 4 >= 2) model.thickness_sd = 0.17F;
     play_game(model, tower, [&](const Game& game) {
       if (game.ending.fell()) return;
       standing.push_back(game);

@@ -1,64 +1,45 @@
 #include "games/jenga/physical/game.hpp"
 
 #include <algorithm>
+#include <utility>
 
-#include "games/jenga/physical/tower_random.hpp"
+#include "games/jenga/physical/players.hpp"
+#include "games/jenga/physical/resting.hpp"
 
 namespace parlour::jenga::physical {
 namespace {
 
-std::vector<Row> build_tower(const Model& model, TowerRandom& random) {
+std::vector<Row> build_tower(const Model& model, int64_t tower, TowerRandom& random) {
+  TowerRandom thicknesses(model.key, tower, thickness_stream);
+  const auto three_normals = [](TowerRandom& source, float sd) {
+    const auto [first, second] = source.normals(sd);
+    return std::array{first, second, source.normals(sd)[0]};
+  };
   std::vector<Row> rows(model.layers);
   for (int row = 0; row < model.layers; ++row) {
-    const auto [first, second] = random.normals(model.mass_sd);
-    const float third = random.normals(model.mass_sd)[0];
-    rows[row].mass = {std::max(1 + first, least_mass), std::max(1 + second, least_mass),
-                      std::max(1 + third, least_mass)};
+    rows[row].mass = three_normals(random, model.mass_sd);
+    for (float& mass : rows[row].mass) mass = std::max(1 + mass, least_mass);
     if (row > 0) rows[row].offset = random.normals(model.placement_sd);
+    rows[row].excess = three_normals(thicknesses, model.thickness_sd);
   }
+  lean_rows(rows);
   return rows;
-}
-
-// The playable rows that can still lose a block, from the lowest up.
-struct MovableRows {
-  std::vector<int> full;
-  std::vector<int> side_gone;
-
-  bool any() const { return !full.empty() || !side_gone.empty(); }
-
-  Move pick(const Model& model, const std::vector<Row>& rows, TowerRandom& random) {
-    const bool is_full = model.picks_full_row(random.word(), static_cast<int>(full.size()),
-                                              static_cast<int>(side_gone.size()));
-    std::vector<int>& choices = is_full ? full : side_gone;
-    const auto choice = choices.begin() + random.below(std::ssize(choices));
-    const int row = *choice;
-    choices.erase(choice);
-
-    const uint32_t side_word = random.word();
-    if (!is_full) return {row, rows[row].mass[0] > 0 ? 0 : 2};
-    if (side_word >> 1 >= model.side_threshold) return {row, 1};
-    side_gone.insert(std::ranges::upper_bound(side_gone, row), row);
-    return {row, side_word % 2 == 0 ? 0 : 2};
-  }
-};
-
-int pick_free_slot(const Row& row, TowerRandom& random) {
-  int to_skip = random.below(std::ranges::count(row.mass, 0.F));
-  int slot = 0;
-  while (row.mass[slot] > 0 || to_skip-- > 0) ++slot;
-  return slot;
 }
 
 }  // namespace
 
+std::vector<Row> starting_tower(const Model& model, int64_t tower) {
+  TowerRandom random(model.key, tower, play_stream);
+  return build_tower(model, tower, random);
+}
+
 Game play_game(const Model& model, int64_t tower, const std::function<void(const Game&)>& watch) {
-  TowerRandom random(model.key, tower);
-  Game game{.rows = build_tower(model, random)};
+  TowerRandom random(model.key, tower, play_stream);
+  Game game{.rows = build_tower(model, tower, random)};
   std::vector<Row>& rows = game.rows;
-  MovableRows movable;
-  for (int row = 0; row < model.layers - 1; ++row) movable.full.push_back(row);
 
   const auto falls = [&](bool block_in_hand) {
+    lean_rows(rows);
     game.block_in_hand = block_in_hand;
     game.tilt = random.normals(model.tremor_sd);
     game.ending.fall_row = falling_row(rows, game.tilt);
@@ -66,17 +47,25 @@ Game play_game(const Model& model, int64_t tower, const std::function<void(const
     return game.ending.fell();
   };
 
-  for (int& turns = game.ending.turns; movable.any(); ++turns) {
-    const Move move = game.moves.emplace_back(movable.pick(model, rows, random));
+  for (int& turns = game.ending.turns;; ++turns) {
+    const std::vector<Move> legal =
+        legal_moves(std::span(rows).first(model.layers - 1 + turns / 3));
+    if (legal.empty()) break;
+    const Player player = model.player_at(turns);
+
+    const Move move = game.moves.emplace_back(pick_block(model, player, rows, legal, random));
+    const bool was_loose = is_loose(rows[move.row], move.slot, model.clearance);
     const float mass = std::exchange(rows[move.row].mass[move.slot], 0.F);
-    rows[move.row + 1].offset[along_axis(move.row)] += random.normals(model.drag_sd)[0];
+    const float excess = rows[move.row].excess[move.slot];
+    const float drag = random.normals(model.drag_sd)[0];
+    if (!was_loose) rows[move.row + 1].offset[along_axis(move.row)] += drag;
     if (falls(true)) break;
 
     if (turns % 3 == 0) rows.push_back({.offset = random.normals(model.placement_sd)});
-    rows.back().mass[pick_free_slot(rows.back(), random)] = mass;
+    const int slot = pick_slot(player, rows, mass, random);
+    rows.back().mass[slot] = mass;
+    rows.back().excess[slot] = excess;
     if (falls(false)) break;
-
-    if (turns % 3 == 2) movable.full.push_back(static_cast<int>(rows.size()) - 2);
   }
   return game;
 }

@@ -8,11 +8,6 @@
 
 namespace parlour::jenga::physical {
 
-struct Move {
-  int row = 0;
-  int slot = 0;
-};
-
 // A game as it is at a check.
 struct Game {
   std::vector<Move> moves;  // every block taken, so one more than the turns if the tower fell
@@ -21,6 +16,9 @@ struct Game {
   bool block_in_hand = false;
   Ending ending;
 };
+
+// The rows before the first turn.
+std::vector<Row> starting_tower(const Model& model, int64_t tower);
 
 // The game at its last check. `watch` sees it at every check.
 Game play_game(const Model& model, int64_t tower,

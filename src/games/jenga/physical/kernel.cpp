@@ -5,11 +5,15 @@
 // taking the block out, since each tower has its own row, and the literal check of a tower that the
 // screen (screen-inl.hpp) leaves in doubt. When a game ends, the batch's last tower moves into its
 // lane, so that vectors stay full although games differ in length.
+//
+// Uneven blocks and skilled players add steps to a turn (resting-inl.hpp, careful-inl.hpp), which a
+// model that has neither skips.
 #include "games/jenga/physical/kernel.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
@@ -17,6 +21,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "games/jenga/physical/careful-inl.hpp"
 #include "games/jenga/physical/screen-inl.hpp"
 #include "games/jenga/physical/tower_random-inl.hpp"
 
@@ -27,24 +32,29 @@ namespace {
 // More would waste fewer lanes, but no longer stay in the cache.
 constexpr int vectors_in_batch = 8;
 static_assert(3 * most_layers < side_gone_row / 2, "sums of kinds must not overflow");
+static_assert((3 * most_layers << loose_row_shift) < one_loose, "a loose word must hold any row");
 
 // What a tower carries from turn to turn, besides its rows.
 struct LaneState {
   LaneRandom random;
   PerLane<int32_t> tower;    // its place in the batch
   PerLane<int32_t> movable;  // the sum of its rows' kinds
+  PerLane<int32_t> loose;    // the loose blocks of its playable rows, in units of one_loose
   PerLane<float> largest_offset;
 };
 
 struct LaneTurn {
   PerLane<int32_t> row;
-  PerLane<int32_t> slot;  // of a row with a side gone, 0 stands for the other side
+  PerLane<int32_t> slot;  // of a row with a side gone, 0 may stand for the other side
+  PerLane<int32_t> kind_before;
   PerLane<int32_t> kind_after;
   PerLane<float> drag;
   PerLane<int32_t> free_slots_to_skip;
   std::array<LanePair, 2> tilts;
   PerLane<float> mass_in_hand;
+  PerLane<float> excess_in_hand;
   PerLane<float> dragged_offset;
+  UnevenRow thinned;  // the row that loses the block
   PerLane<int32_t> fall_row;
   uint32_t fallen_lanes;
 };
@@ -54,7 +64,17 @@ struct Towers {
   LaneState state;
   LaneTurn turn;
   LaneRow* rows;
+  UnevenRow* uneven;  // null if blocks are all alike and no player is careful
 };
+
+// What the vectors of a batch use in turn.
+struct Scratch {
+  std::vector<Row> copy;  // of one tower, for the literal rules
+  std::vector<LanePair> lean_offsets;
+  std::optional<BlockChooser> chooser;
+};
+
+uint32_t first_lanes(int count) { return (1U << count) - 1; }
 
 HWY_INLINE void note_offset(LaneState& state, const PerLane<float>& offset) {
   state.largest_offset.set(hn::Max(state.largest_offset.get(), hn::Abs(offset.get())));
@@ -62,9 +82,10 @@ HWY_INLINE void note_offset(LaneState& state, const PerLane<float>& offset) {
 
 void build_towers(const Model& model, int64_t first_in_batch, int place, Towers& towers) {
   LaneState state;
-  state.random.seed(model.key, first_in_batch + place);
+  state.random.seed(model.key, first_in_batch + place, play_stream);
   state.tower.set(hn::Iota(ints, place));
   state.movable.set(hn::Set(ints, (model.layers - 1) * full_row));
+  state.loose.set(hn::Zero(ints));
   state.largest_offset.set(hn::Zero(floats));
   for (PerLane<float>& table : towers.rows[-1].mass) table.set(hn::Set(floats, 1));
   for (PerLane<float>& offset : towers.rows[0].offset) offset.set(hn::Zero(floats));
@@ -82,11 +103,27 @@ void build_towers(const Model& model, int64_t first_in_batch, int place, Towers&
   towers.state = state;
 }
 
-HWY_INLINE void pick_move(const Model& model, int playable_rows, LaneRandom& random,
-                          Towers& towers) {
+void draw_thicknesses(const Model& model, int64_t first_tower, int live_lanes, Towers& towers,
+                      Looseness& looseness) {
+  LaneRandom random;
+  random.seed(model.key, first_tower, thickness_stream);
+  for (int index = 0; index < model.layers; ++index) {
+    UnevenRow& row = towers.uneven[index];
+    random.normals(model.thickness_sd, row.excess[0], row.excess[1]);
+    random.normal(model.thickness_sd, row.excess[2]);
+    rest(row, hn::Set(ints, index), model.clearance);
+  }
+  for (const UnevenRow& row : std::span(towers.uneven, model.layers - 1)) {
+    towers.state.loose.add(loose_count(row.loose.get()));
+    for (int lane = 0; lane < live_lanes; ++lane)
+      ++looseness[looseness_of(row.loose[lane] & loose_slot_bits)];
+  }
+}
+
+HWY_INLINE void pick_at_random(const Model& model, int playable_rows,
+                               const PerLane<uint32_t>& kind_word, Words choice_word,
+                               Words side_word, Towers& towers) {
   const PerLane<int32_t>& movable = towers.state.movable;
-  PerLane<uint32_t> kind_word;
-  kind_word.set(random.word());
   PerLane<int32_t> picks_full;
   for (int lane = 0; lane < lane_count(); ++lane) {
     picks_full[lane] =
@@ -98,7 +135,7 @@ HWY_INLINE void pick_move(const Model& model, int playable_rows, LaneRandom& ran
   const Ints half = hn::IfThenElse(is_full, hn::Set(ints, 0xFFFF), hn::Set(ints, ~0xFFFF));
   const Ints choices =
       hn::IfThenElse(is_full, hn::And(movable.get(), half), hn::ShiftRight<16>(movable.get()));
-  const Ints rank = hn::Add(below(random.word(), choices), hn::Set(ints, 1));
+  const Ints rank = hn::Add(below(choice_word, choices), hn::Set(ints, 1));
   const Ints goal = hn::IfThenElse(is_full, rank, hn::ShiftLeft<16>(rank));
   Ints sum = hn::Zero(ints);
   Ints row = hn::Zero(ints);
@@ -107,24 +144,59 @@ HWY_INLINE void pick_move(const Model& model, int playable_rows, LaneRandom& ran
     row = hn::Sub(row, hn::VecFromMask(ints, hn::Lt(hn::And(sum, half), goal)));
   }
 
-  const Words side_word = random.word();
   const auto is_side = hn::RebindMask(
       ints, hn::Lt(hn::ShiftRight<1>(side_word), hn::Set(words, model.side_threshold)));
   const Ints side = hn::ShiftLeft<1>(hn::And(hn::BitCast(ints, side_word), hn::Set(ints, 1)));
   LaneTurn& turn = towers.turn;
   turn.row.set(row);
   turn.slot.set(hn::IfThenElseZero(is_full, hn::IfThenElse(is_side, side, hn::Set(ints, 1))));
-  turn.kind_after.set(hn::IfThenElseZero(hn::And(is_full, is_side), hn::Set(ints, side_gone_row)));
-  const Ints kind = hn::IfThenElse(is_full, hn::Set(ints, full_row), hn::Set(ints, side_gone_row));
-  towers.state.movable.add(hn::Sub(turn.kind_after.get(), kind));
+  turn.kind_before.set(
+      hn::IfThenElse(is_full, hn::Set(ints, full_row), hn::Set(ints, side_gone_row)));
 }
 
-// Draws all of a turn's random numbers, and opens a new top row if the turn needs one.
+// Changes the pick of each tower that has a loose block.
+HWY_INLINE void pick_loose(int playable_rows, Words choice_word, Towers& towers) {
+  const Ints loose = hn::ShiftRight<16>(towers.state.loose.get());
+  // Each row's word gets the loose blocks up to it, less those up to the chosen one. The least word
+  // that is not negative is the chosen row's, and counts the row's loose blocks after the chosen
+  // one.
+  Ints surplus = hn::ShiftLeft<16>(hn::Not(below(choice_word, loose)));
+  Words least = hn::Set(words, ~0U);
+  for (int row = 0; row < playable_rows; ++row) {
+    const Ints word = hn::Add(surplus, towers.uneven[row].loose.get());
+    least = hn::Min(least, hn::BitCast(words, word));
+    surplus = loose_count(word);
+  }
+  const Ints word = hn::BitCast(ints, least);
+  const auto has = [&](int32_t bit) HWY_ATTR { return hn::TestBit(word, hn::Set(ints, bit)); };
+  const Ints slot = hn::IfThenZeroElse(
+      has(one_loose), hn::ShiftRight<1>(hn::And(word, hn::Set(ints, loose_slot_bits))));
+  const Ints row = hn::ShiftRight<loose_row_shift>(hn::And(word, hn::Set(ints, one_loose - 1)));
+  const Ints kind =
+      hn::IfThenElse(has(loose_in_full_row), hn::Set(ints, full_row), hn::Set(ints, side_gone_row));
+
+  const auto has_loose = hn::Gt(loose, hn::Zero(ints));
+  LaneTurn& turn = towers.turn;
+  turn.row.set(hn::IfThenElse(has_loose, row, turn.row.get()));
+  turn.slot.set(hn::IfThenElse(has_loose, slot, turn.slot.get()));
+  turn.kind_before.set(hn::IfThenElse(has_loose, kind, turn.kind_before.get()));
+}
+
+// Draws all of a turn's random numbers, makes the picks that are left to chance, and opens a new
+// top row if the turn needs one.
 void draw_turn(const Model& model, int turn_number, Towers& towers) {
   const int top = model.layers + turn_number / 3;
   LaneRandom random = towers.state.random;
   LaneTurn& turn = towers.turn;
-  pick_move(model, top - 1, random, towers);
+  PerLane<uint32_t> kind_word;
+  kind_word.set(random.word());
+  const Words choice_word = random.word();
+  const Words side_word = random.word();
+  const Player player = model.player_at(turn_number);
+  if (player != Player::careful)
+    pick_at_random(model, top - 1, kind_word, choice_word, side_word, towers);
+  if (player == Player::feeling && towers.uneven != nullptr)
+    pick_loose(top - 1, choice_word, towers);
   random.normal(model.drag_sd, turn.drag);
   random.normals(model.tremor_sd, turn.tilts[0]);
   if (turn_number % 3 == 0) {
@@ -139,13 +211,106 @@ void draw_turn(const Model& model, int turn_number, Towers& towers) {
   towers.state.random = random;
 }
 
-void take_blocks(int live_lanes, Towers& towers) {
+// The lowest `count` rows of one tower.
+HWY_INLINE std::span<Row> copy_tower(const Towers& towers, int lane, int count, Scratch& scratch) {
+  const std::span<Row> copy(scratch.copy.data(), count);
+  for (int index = 0; index < count; ++index) {
+    const LaneRow& row = towers.rows[index];
+    copy[index].mass = {row.mass[0][lane], row.mass[1][lane], row.mass[2][lane]};
+    copy[index].offset = {row.offset[0][lane], row.offset[1][lane]};
+  }
+  if (towers.uneven == nullptr) return copy;
+  for (int index = 0; index < count; ++index) {
+    for (const int slot : {0, 1, 2})
+      copy[index].excess[slot] = towers.uneven[index].excess[slot][lane];
+  }
+  lean_rows(copy);
+  return copy;
+}
+
+// The rows that have a block before the turn's block is laid.
+int height_at(const Model& model, int turn_number) { return model.layers + (turn_number + 2) / 3; }
+
+bool suits_survey(const Towers& towers, int lane) {
+  return towers.state.largest_offset[lane] < block_width;
+}
+
+void pick_blocks_carefully(const Model& model, int turn_number, int live_lanes, Towers& towers,
+                           Scratch& scratch) {
+  const int playable = model.layers - 1 + turn_number / 3;
+  const int height = height_at(model, turn_number);
+  const PerLane<int32_t> chosen =
+      scratch.chooser->choose(model, towers.rows, towers.uneven, playable, height - 1,
+                              towers.state.loose.get(), first_lanes(live_lanes));
   LaneTurn& turn = towers.turn;
   for (int lane = 0; lane < live_lanes; ++lane) {
+    Move move{chosen[lane] >> 2, chosen[lane] & 3};
+    if (chosen[lane] == in_doubt || !suits_survey(towers, lane)) {
+      const std::span<Row> rows = copy_tower(towers, lane, height, scratch);
+      move = careful_block(model, rows, legal_moves(rows.first(playable)));
+    }
+    turn.row[lane] = move.row;
+    turn.slot[lane] = move.slot;
+    turn.kind_before[lane] = towers.rows[move.row].kind[lane];
+  }
+}
+
+void pick_slots_carefully(const Model& model, int top, int live_lanes, Towers& towers,
+                          Scratch& scratch) {
+  LaneTurn& turn = towers.turn;
+  const PerLane<int32_t> slots =
+      safest_slots(model, towers.rows, towers.uneven, top, turn.mass_in_hand);
+  for (int lane = 0; lane < live_lanes; ++lane) {
+    int slot = slots[lane];
+    if (slot == in_doubt || !suits_survey(towers, lane)) {
+      slot = careful_slot(copy_tower(towers, lane, top + 1, scratch), turn.mass_in_hand[lane]);
+    }
+    const auto is_skipped = [&](int lower) {
+      return (lower < slot) & (towers.rows[top].mass[lower][lane] == 0);
+    };
+    turn.free_slots_to_skip[lane] = is_skipped(0) + is_skipped(1);
+  }
+}
+
+HWY_INLINE int slot_taken(const Towers& towers, int lane) {
+  const LaneRow& row = towers.rows[towers.turn.row[lane]];
+  const bool first_is_gone = std::bit_cast<uint32_t>(row.mass[0][lane]) == 0;
+  return towers.turn.slot[lane] | (first_is_gone ? 2 : 0);
+}
+
+// The part of taking a block that uneven blocks add. It comes first, and cancels a loose one's
+// drag.
+void take_uneven_blocks(int live_lanes, Towers& towers) {
+  LaneTurn& turn = towers.turn;
+  for (int lane = 0; lane < live_lanes; ++lane) {
+    UnevenRow& row = towers.uneven[turn.row[lane]];
+    const int slot = slot_taken(towers, lane);
+    turn.excess_in_hand[lane] = std::exchange(row.excess[slot][lane], missing);
+    turn.drag[lane] *= static_cast<float>(~row.loose[lane] >> slot & 1);
+    for (const int each : {0, 1, 2}) turn.thinned.excess[each][lane] = row.excess[each][lane];
+  }
+}
+
+void rest_thinned_rows(const Model& model, int live_lanes, Towers& towers) {
+  UnevenRow& thinned = towers.turn.thinned;
+  rest(thinned, towers.turn.row.get(), model.clearance);
+  for (int lane = 0; lane < live_lanes; ++lane) {
+    UnevenRow& row = towers.uneven[towers.turn.row[lane]];
+    towers.state.loose[lane] += (thinned.loose[lane] & -one_loose) - (row.loose[lane] & -one_loose);
+    row.slope[lane] = thinned.slope[lane];
+    row.loose[lane] = thinned.loose[lane];
+  }
+}
+
+void take_blocks(int live_lanes, Towers& towers) {
+  LaneTurn& turn = towers.turn;
+  const auto leaves_a_side = hn::And(hn::Eq(turn.kind_before.get(), hn::Set(ints, full_row)),
+                                     hn::Ne(turn.slot.get(), hn::Set(ints, 1)));
+  turn.kind_after.set(hn::IfThenElseZero(leaves_a_side, hn::Set(ints, side_gone_row)));
+  towers.state.movable.add(hn::Sub(turn.kind_after.get(), turn.kind_before.get()));
+  for (int lane = 0; lane < live_lanes; ++lane) {
     LaneRow* const row = towers.rows + turn.row[lane];
-    const bool first_is_gone = std::bit_cast<uint32_t>(row->mass[0][lane]) == 0;
-    const int slot = turn.slot[lane] + (first_is_gone ? 2 : 0);
-    turn.mass_in_hand[lane] = std::exchange(row->mass[slot][lane], 0.F);
+    turn.mass_in_hand[lane] = std::exchange(row->mass[slot_taken(towers, lane)][lane], 0.F);
     row->kind[lane] = turn.kind_after[lane];
     float& offset_above = row[1].offset[along_axis(turn.row[lane])][lane];
     offset_above += turn.drag[lane];
@@ -164,36 +329,64 @@ HWY_INLINE void choose_slot(const LaneRow& top_row, const LaneTurn& turn, LaneMa
   }
 }
 
-// Applies the literal rule to the lanes whose bits are set. `copy` has a Row for each row to check.
-void check_literally(uint32_t lanes, const LanePair& tilt, std::span<Row> copy, Towers& towers) {
+// The part of laying a block that uneven blocks add. A row that it completes frees the one below.
+void lay_uneven_block(const Model& model, int turn_number, const LaneMasses& laid, Towers& towers) {
+  const int top = model.layers + turn_number / 3;
+  UnevenRow& row = towers.uneven[top];
+  for (int slot = 0; slot < 3; ++slot) {
+    const Floats before = turn_number % 3 == 0 ? hn::Set(floats, missing) : row.excess[slot].get();
+    row.excess[slot].set(hn::IfThenElse(hn::Gt(laid[slot].get(), hn::Zero(floats)),
+                                        towers.turn.excess_in_hand.get(), before));
+  }
+  if (turn_number % 3 != 2) return;
+  rest(row, hn::Set(ints, top), model.clearance);
+  towers.state.loose.add(loose_count(towers.uneven[top - 1].loose.get()));
+}
+
+// Applies the literal rule to the lowest `height` rows, in the lanes whose bits are set.
+void check_literally(uint32_t lanes, const LanePair& tilt, int height, Towers& towers,
+                     Scratch& scratch) {
   LaneTurn& turn = towers.turn;
   for (; lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
-    for (size_t index = 0; index < copy.size(); ++index) {
-      const LaneRow& row = towers.rows[index];
-      copy[index] = {{row.mass[0][lane], row.mass[1][lane], row.mass[2][lane]},
-                     {row.offset[0][lane], row.offset[1][lane]}};
-    }
-    turn.fall_row[lane] = falling_row(copy, {tilt[0][lane], tilt[1][lane]});
+    turn.fall_row[lane] =
+        falling_row(copy_tower(towers, lane, height, scratch), {tilt[0][lane], tilt[1][lane]});
     if (turn.fall_row[lane] != no_fall) turn.fallen_lanes |= 1U << lane;
   }
 }
 
-void check_and_lay(int turn_number, int live_lanes, std::span<Row> copy, Towers& towers) {
-  const int top = static_cast<int>(copy.size()) - 1;
+HWY_INLINE std::array<uint32_t, 2> screen(const Towers& towers, int top, const LaneMasses& laid,
+                                          Scratch& scratch) {
+  const LaneRow* const rows = towers.rows;
+  const Floats largest_offset = towers.state.largest_offset.get();
+  if (towers.uneven == nullptr) {
+    return lanes_in_doubt(rows, top, laid, towers.turn.tilts, largest_offset, hn::Zero(floats),
+                          [rows](int row) -> const LanePair& { return rows[row].offset; });
+  }
+  LanePair* const offsets = scratch.lean_offsets.data();
+  const Floats largest_lean = lean_offsets(rows, towers.uneven, top, offsets);
+  return lanes_in_doubt(rows, top, laid, towers.turn.tilts, largest_offset, largest_lean,
+                        [offsets](int row) -> const LanePair& { return offsets[row]; });
+}
+
+void check_and_lay(const Model& model, int turn_number, int live_lanes, Towers& towers,
+                   Scratch& scratch) {
+  const int top = model.layers + turn_number / 3;
   LaneTurn& turn = towers.turn;
+  note_offset(towers.state, turn.dragged_offset);
+  if (model.player_at(turn_number) == Player::careful && turn_number % 3 != 2) {
+    pick_slots_carefully(model, top, live_lanes, towers, scratch);
+  }
   LaneMasses laid;
   choose_slot(towers.rows[top], turn, laid);
-  note_offset(towers.state, turn.dragged_offset);
-  const auto [before, after] =
-      lanes_in_doubt(towers.rows, top, laid, turn.tilts, towers.state.largest_offset.get());
+  if (towers.uneven != nullptr) lay_uneven_block(model, turn_number, laid, towers);
+  const auto [before, after] = screen(towers, top, laid, scratch);
 
-  const uint32_t live = (1U << live_lanes) - 1;
+  const uint32_t live = first_lanes(live_lanes);
   turn.fallen_lanes = 0;
-  check_literally(before & live, turn.tilts[0], turn_number % 3 == 0 ? copy.first(top) : copy,
-                  towers);
+  check_literally(before & live, turn.tilts[0], height_at(model, turn_number), towers, scratch);
   for (int slot = 0; slot < 3; ++slot) towers.rows[top].mass[slot].add(laid[slot].get());
-  check_literally(after & live & ~turn.fallen_lanes, turn.tilts[1], copy, towers);
+  check_literally(after & live & ~turn.fallen_lanes, turn.tilts[1], top + 1, towers, scratch);
   if (turn_number % 3 == 2) towers.state.movable.add(hn::Set(ints, full_row));
 }
 
@@ -210,31 +403,49 @@ void move_tower(const Towers& from, int from_lane, int top, Towers& to, int to_l
     for (int axis = 0; axis < 2; ++axis) move(source.offset[axis], target.offset[axis]);
     move(source.kind, target.kind);
   }
+  if (from.uneven == nullptr) return;
+  move(from.state.loose, to.state.loose);
+  for (int index = 0; index <= top; ++index) {
+    const UnevenRow& source = from.uneven[index];
+    UnevenRow& target = to.uneven[index];
+    for (int slot = 0; slot < 3; ++slot) move(source.excess[slot], target.excess[slot]);
+    move(source.slope, target.slope);
+    move(source.loose, target.loose);
+  }
 }
 
-void play_batch(const Model& model, int64_t first_tower, std::span<Towers> batch,
-                std::span<Row> copy, std::span<Ending> endings) {
+void play_batch(const Model& model, int64_t first_tower, std::span<Towers> batch, Scratch& scratch,
+                std::span<Ending> endings, Looseness& looseness) {
   const int lanes = lane_count();
+  const bool is_uneven = batch[0].uneven != nullptr;
   int live = static_cast<int>(endings.size());
-  for (int place = 0; place < live; place += lanes) {
-    build_towers(model, first_tower, place, batch[place / lanes]);
+  const auto live_lanes = [&](int vector) { return std::min(lanes, live - vector * lanes); };
+  for (int i = 0; i * lanes < live; ++i) {
+    const int place = i * lanes;
+    build_towers(model, first_tower, place, batch[i]);
+    if (is_uneven) draw_thicknesses(model, first_tower + place, live_lanes(i), batch[i], looseness);
   }
   for (int turn = 0; live > 0; ++turn) {
     const int top = model.layers + turn / 3;
     const int vectors = (live + lanes - 1) / lanes;
-    const auto live_lanes = [&](int vector) { return std::min(lanes, live - vector * lanes); };
     // Each step runs through the batch, so that no vector is loaded just after a store to one lane.
     for (int i = 0; i < vectors; ++i) draw_turn(model, turn, batch[i]);
-    for (int i = 0; i < vectors; ++i) take_blocks(live_lanes(i), batch[i]);
-    for (int i = 0; i < vectors; ++i) {
-      check_and_lay(turn, live_lanes(i), copy.first(top + 1), batch[i]);
+    if (model.player_at(turn) == Player::careful) {
+      for (int i = 0; i < vectors; ++i)
+        pick_blocks_carefully(model, turn, live_lanes(i), batch[i], scratch);
     }
+    if (is_uneven) {
+      for (int i = 0; i < vectors; ++i) take_uneven_blocks(live_lanes(i), batch[i]);
+      for (int i = 0; i < vectors; ++i) rest_thinned_rows(model, live_lanes(i), batch[i]);
+    }
+    for (int i = 0; i < vectors; ++i) take_blocks(live_lanes(i), batch[i]);
+    for (int i = 0; i < vectors; ++i) check_and_lay(model, turn, live_lanes(i), batch[i], scratch);
     // Downwards, so that the last tower is always one that plays on.
     for (int i = vectors - 1; i >= 0; --i) {
       Towers& towers = batch[i];
       const uint32_t fallen = towers.turn.fallen_lanes;
       uint32_t ended = fallen | lane_bits(hn::Eq(towers.state.movable.get(), hn::Zero(ints)));
-      for (ended &= (1U << live_lanes(i)) - 1; ended != 0; ended ^= std::bit_floor(ended)) {
+      for (ended &= first_lanes(live_lanes(i)); ended != 0; ended ^= std::bit_floor(ended)) {
         const int lane = std::countr_zero(std::bit_floor(ended));
         endings[towers.state.tower[lane]] = (fallen >> lane & 1) != 0
                                                 ? Ending{turn, towers.turn.fall_row[lane]}
@@ -248,20 +459,31 @@ void play_batch(const Model& model, int64_t first_tower, std::span<Towers> batch
 
 }  // namespace
 
-void play_in_lanes(const Model& model, int64_t first_tower, std::span<Ending> endings) {
+Looseness play_in_lanes(const Model& model, int64_t first_tower, std::span<Ending> endings) {
   const int64_t towers = std::ssize(endings);
   const int64_t vectors = std::min<int64_t>(vectors_in_batch, divide_up(towers, lane_count()));
   const int most_rows = 3 * model.layers;  // the table's stand-in included
   const auto rows = std::make_unique_for_overwrite<LaneRow[]>(vectors * most_rows);
   std::vector<Towers> batch(vectors);
   for (int64_t i = 0; i < vectors; ++i) batch[i].rows = &rows[i * most_rows + 1];
-  std::vector<Row> copy(most_rows);
+  Scratch scratch{.copy = std::vector<Row>(most_rows)};
+  std::vector<UnevenRow> uneven;
+  Looseness looseness{};
+  if (model.thickness_sd > 0 || model.has_careful_player()) {
+    uneven.resize(vectors * most_rows);
+    for (int64_t i = 0; i < vectors; ++i) batch[i].uneven = &uneven[i * most_rows];
+    scratch.lean_offsets.resize(most_rows);
+    if (model.has_careful_player()) scratch.chooser.emplace(most_rows);
+  } else {
+    looseness[looseness_of(0)] = towers * (model.layers - 1);
+  }
 
   const int64_t batch_size = vectors * lane_count();
   for (int64_t done = 0; done < towers; done += batch_size) {
-    play_batch(model, first_tower + done, batch, copy,
-               endings.subspan(done, std::min(batch_size, towers - done)));
+    play_batch(model, first_tower + done, batch, scratch,
+               endings.subspan(done, std::min(batch_size, towers - done)), looseness);
   }
+  return looseness;
 }
 
 }  // namespace parlour::jenga::physical::HWY_NAMESPACE
@@ -271,12 +493,10 @@ HWY_AFTER_NAMESPACE();
 namespace parlour::jenga::physical {
 HWY_EXPORT(play_in_lanes);
 
-void play_towers(const Model& model, int64_t first_tower, std::span<Ending> endings) {
-  if (model.layers == 1) {  // no row is playable
-    std::fill(endings.begin(), endings.end(), Ending{});
-  } else {
-    HWY_DYNAMIC_DISPATCH(play_in_lanes)(model, first_tower, endings);
-  }
+Looseness play_towers(const Model& model, int64_t first_tower, std::span<Ending> endings) {
+  if (model.layers > 1) return HWY_DYNAMIC_DISPATCH(play_in_lanes)(model, first_tower, endings);
+  std::fill(endings.begin(), endings.end(), Ending{});  // no row is playable
+  return {};
 }
 
 }  // namespace parlour::jenga::physical

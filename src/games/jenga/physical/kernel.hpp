@@ -3,13 +3,15 @@
 #include <span>
 
 #include "games/jenga/physical/model.hpp"
+#include "games/jenga/physical/resting.hpp"
 
 namespace parlour::jenga::physical {
 
-// Sets endings[i] to what play_game gives for the tower numbered first_tower + i.
-void play_towers(const Model& model, int64_t first_tower, std::span<Ending> endings);
+// Sets endings[i] to what play_game gives for the tower numbered first_tower + i, and gives the sum
+// of what count_looseness gives for their starting rows.
+Looseness play_towers(const Model& model, int64_t first_tower, std::span<Ending> endings);
 
 // The most memory that play_towers takes, on any SIMD target.
-constexpr int64_t kernel_bytes(int64_t layers) { return 10'000 * (layers + 1); }
+constexpr int64_t kernel_bytes(int64_t layers) { return 25'000 * (layers + 1); }
 
 }  // namespace parlour::jenga::physical

@@ -13,8 +13,12 @@
 //  - the row's own line of gravity is within its lower contact, and so is any mean of the two
 //  lines.
 //
-// The slack also covers rounding. With n rows no lever arm exceeds L = 37.5 + n (D + 15 tilt),
-// and the roundings, each of at most 2^-24 of the load's mass times L, number less than 16 n.
+// A row's lean acts on the line just as a tilt of that row alone would. So leans add to the drift,
+// and to the distance from each row's mid-height to the next one's, which the caller supplies.
+//
+// The slack also covers rounding. With n rows no lever arm exceeds L = 37.5 + n (D + 15 (tilt +
+// lean)), and the roundings, each of at most 2^-24 of the load's mass times L, number less than 16
+// n.
 
 // Highway includes this file once for each target.
 #if defined(PARLOUR_JENGA_PHYSICAL_SCREEN_INL) == defined(HWY_TARGET_TOGGLE)
@@ -59,12 +63,13 @@ struct LaneLoad {
   // Takes in `row`, and tests the row below it, on each side of which the line may go out to
   // `wide`, or to `narrow` if that side's block is gone. The sign bit is set where it goes further.
   template <int across>
-  HWY_INLINE Floats descend(const LaneRow* row, Floats narrow, Floats wide) {
+  HWY_INLINE Floats descend(const LaneRow* row, const LanePair& offset, Floats narrow,
+                            Floats wide) {
     constexpr int along = 1 - across;
     mass.add(mass_of(row->mass));
     height_moment.add(mass.get());
-    moment[across].add(hn::MulAdd(mass.get(), row->offset[across].get(), moment_of(row->mass)));
-    moment[along].set(hn::MulAdd(mass.get(), row->offset[along].get(), moment[along].get()));
+    moment[across].add(hn::MulAdd(mass.get(), offset[across].get(), moment_of(row->mass)));
+    moment[along].set(hn::MulAdd(mass.get(), offset[along].get(), moment[along].get()));
     const Floats line = hn::MulAdd(drift[along].get(), height_moment.get(), moment[along].get());
     const LaneMasses& below = row[-1].mass;
     const Floats left = hn::IfThenElse(hn::Gt(below[0].get(), hn::Zero(floats)), wide, narrow);
@@ -75,14 +80,17 @@ struct LaneLoad {
 
 // For each check of a turn, a bit for each lane whose tower may fall. rows[0..top] are as they are
 // with the block in hand, and `laid` is what the second step adds to rows[top]. rows[-1] is a full
-// row that stands in for the table. No offset is larger than `largest_offset`.
+// row that stands in for the table. No offset is larger than `largest_offset`, and no lean than
+// `largest_lean`. offset_of(row) is the row's offset with its lean, as lean_offsets has it.
+template <class OffsetOf>
 HWY_INLINE std::array<uint32_t, 2> lanes_in_doubt(const LaneRow* rows, int top,
                                                   const LaneMasses& laid,
                                                   const std::array<LanePair, 2>& tilts,
-                                                  Floats largest_offset) {
+                                                  Floats largest_offset, Floats largest_lean,
+                                                  OffsetOf offset_of) {
   const Floats tilt = hn::Max(hn::Max(hn::Abs(tilts[0][0].get()), hn::Abs(tilts[0][1].get())),
                               hn::Max(hn::Abs(tilts[1][0].get()), hn::Abs(tilts[1][1].get())));
-  const Floats drift = hn::Mul(tilt, hn::Set(floats, block_height));
+  const Floats drift = hn::Mul(hn::Add(tilt, largest_lean), hn::Set(floats, block_height));
   const auto count = static_cast<float>(top + 1);
   const Floats lever = hn::MulAdd(hn::Add(largest_offset, drift), hn::Set(floats, count),
                                   hn::Set(floats, block_length / 2));
@@ -99,17 +107,18 @@ HWY_INLINE std::array<uint32_t, 2> lanes_in_doubt(const LaneRow* rows, int top,
   int row = top;
   if (across_axis(top) == 1) {
     second.moment[1].set(moment_of(laid));
-    first_doubt = hn::Or(first_doubt, first.descend<1>(rows + row, narrow, wide));
-    second_doubt = hn::Or(second_doubt, second.descend<1>(rows + row, narrow, wide));
+    first_doubt = hn::Or(first_doubt, first.descend<1>(rows + row, offset_of(row), narrow, wide));
+    second_doubt =
+        hn::Or(second_doubt, second.descend<1>(rows + row, offset_of(row), narrow, wide));
     --row;
   } else {
     second.moment[0].set(moment_of(laid));
   }
   for (; row > 0; row -= 2) {
-    const Floats first_upper = first.descend<0>(rows + row, narrow, wide);
-    const Floats second_upper = second.descend<0>(rows + row, narrow, wide);
-    const Floats first_lower = first.descend<1>(rows + row - 1, narrow, wide);
-    const Floats second_lower = second.descend<1>(rows + row - 1, narrow, wide);
+    const Floats first_upper = first.descend<0>(rows + row, offset_of(row), narrow, wide);
+    const Floats second_upper = second.descend<0>(rows + row, offset_of(row), narrow, wide);
+    const Floats first_lower = first.descend<1>(rows + row - 1, offset_of(row - 1), narrow, wide);
+    const Floats second_lower = second.descend<1>(rows + row - 1, offset_of(row - 1), narrow, wide);
     first_doubt = hn::Or3(first_doubt, first_upper, first_lower);
     second_doubt = hn::Or3(second_doubt, second_upper, second_lower);
   }

@@ -24,6 +24,11 @@ struct Load {
     const auto [first, centre, last] = rows[row].mass;
     const double row_mass = double{first} + centre + last;
     const double row_moment = (double{last} - first) * block_width;
+    if (rows[row].lean != std::array<double, 2>{}) {
+      const double leaning = mass * block_height + row_mass * (block_height / 2);
+      x_moment += rows[row].lean[0] * leaning;
+      y_moment += rows[row].lean[1] * leaning;
+    }
     mass += row_mass;
     height_moment += row_mass * (block_height / 2);
     if (across_axis(row) == 0) {
@@ -86,8 +91,10 @@ Support support_of(std::span<const Row> rows, Pair tilt, int row) {
 
 double least_margin(std::span<const Row> rows, Pair tilt) {
   double least = block_length;
-  for (int row = 0; row < std::ssize(rows); ++row) {
-    least = std::min(least, support_of(rows, tilt, row).margin());
+  Load load;
+  for (int row = static_cast<int>(rows.size()) - 1; row >= 0; --row) {
+    load.add(rows, row);
+    least = std::min(least, support_under(rows, tilt, row, load).margin());
   }
   return least;
 }

@@ -19,8 +19,10 @@ inline constexpr int no_fall = -1;
 using Pair = std::array<float, 2>;
 
 struct Row {
-  std::array<float, 3> mass{};  // of the block in each slot; 0 where there is none
-  Pair offset{};                // of its centre from that of the row below
+  std::array<float, 3> mass{};    // of the block in each slot; 0 where there is none
+  Pair offset{};                  // of its centre from that of the row below
+  std::array<float, 3> excess{};  // each block's thickness less block_height
+  std::array<double, 2> lean{};   // radians; lean_rows (resting.hpp) keeps it up to date
 };
 
 // The axis that a row's blocks run along, and the one that its slots lie across.

@@ -37,7 +37,7 @@ HWY_INLINE Floats normal_radius(Words word) {
                           hn::Mul(hn::Mul(hn::Set(floats, 4), ratio), series)));
 }
 
-// TowerRandom::below, for counts below 2^16.
+// choice_of, for counts below 2^16.
 HWY_INLINE Ints below(Words word, Ints count) {
   const Words factor = hn::BitCast(words, count);
   const Words high = hn::Mul(hn::ShiftRight<16>(word), factor);
@@ -48,9 +48,9 @@ HWY_INLINE Ints below(Words word, Ints count) {
 struct LaneRandom {
   std::array<PerLane<uint32_t>, 4> state;
 
-  HWY_INLINE void seed(const StreamKey& key, int64_t first_tower) {
+  HWY_INLINE void seed(const StreamKey& key, int64_t first_tower, uint32_t stream) {
     Words a, b, c, d;
-    parlour::HWY_NAMESPACE::stream_words(words, key, first_tower, 0, 0, a, b, c, d);
+    parlour::HWY_NAMESPACE::stream_words(words, key, first_tower, stream, 0, a, b, c, d);
     state[0].set(a);
     state[1].set(b);
     state[2].set(c);

@@ -52,10 +52,16 @@ inline std::array<float, 2> normal_pair(uint32_t radius_word, uint32_t angle_wor
   return pair;
 }
 
+// One of 0..count-1.
+inline int choice_of(uint32_t word, int64_t count) {
+  return static_cast<int>((word * count) >> 32);
+}
+
 class TowerRandom {
  public:
   explicit TowerRandom(const RandomWords& state) : state_(state) {}
-  TowerRandom(const StreamKey& key, int64_t tower) : state_(key.words(tower, 0, 0)) {}
+  TowerRandom(const StreamKey& key, int64_t tower, uint32_t stream = 0)
+      : state_(key.words(tower, stream, 0)) {}
 
   uint32_t word() {
     auto& [a, b, c, d] = state_;
@@ -70,8 +76,7 @@ class TowerRandom {
     return result;
   }
 
-  // One of 0..count-1.
-  int below(int64_t count) { return static_cast<int>((word() * count) >> 32); }
+  int below(int64_t count) { return choice_of(word(), count); }
 
   std::array<float, 2> normals(float sd) {
     const uint32_t radius_word = word();
