@@ -33,7 +33,7 @@ FALLEN_METRES = 0.02  # how far a block must drop; settling lowers it by a few m
 RESTING_METRES = 5e-5  # how far a block at rest may move between two looks
 LOOK_SECONDS = 0.2
 MOST_SECONDS = 4.0
-ROCKED_DEGREES = 0.05  # a slope that differs by more has found another way to rest
+ROCKED_DEGREES = 0.2  # well above the jitter of a row that rests as Parlour has it
 NEAR_CLEARANCE_MM = 0.02
 
 # MuJoCo's contacts are soft, and with its defaults they shake sound towers down. Stiff and damped

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from matplotlib.figure import Figure
 
-from . import cribbage, default, fairness, jenga, linked, take
+from . import cribbage, default, fairness, jenga, linked, physical, take
 from .sweep import Sweep
 
 ONE_FIGURE: dict[str, Callable[[Sweep], Figure]] = {
@@ -12,7 +12,6 @@ ONE_FIGURE: dict[str, Callable[[Sweep], Figure]] = {
     "cribbage.census": cribbage.census,
     "cribbage.random": cribbage.random_starts,
     "cribbage.survivors": cribbage.survivors,
-    "jenga.physical": jenga.falls,
     "take.piles": take.piles,
     "take.periods": take.periods,
     "take.census": take.census,
@@ -36,6 +35,8 @@ def figures_of(sweep: Sweep, file: Sequence[Sweep]) -> Iterator[tuple[str, Figur
         yield "", jenga.lengths(sweep, file)
         if sweep.stores("row_density") or sweep.stores("closed_form_row_density"):
             yield ".density", jenga.densities(sweep, file)
+    elif sweep.study == "jenga.physical":
+        yield from physical.figures_of(sweep)
     elif sweep.study in ("jenga.fairness", "take.fairness"):
         yield "", fairness.by_size(sweep)
         if all(len(sweep.axes[name]) > 2 for name in fairness.RATES):

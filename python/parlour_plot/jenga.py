@@ -162,15 +162,3 @@ def densities(sweep: Sweep, file: Sequence[Sweep]) -> Figure:
         panel.text(0.03, 0.97, kind, transform=panel.transAxes, va="top")
     figure.colorbar(shown, ax=places, label="mean blocks still to come out of the row")
     return figure
-
-
-def falls(sweep: Sweep) -> Figure:
-    figure, places = style.new_figure(sweep, "Towers that fall", 4)
-    main = panels.main_axis(sweep, sweep.dimensions("fall_chance"))
-    panels.curves(places[0], sweep, "fall_chance", main, "chance that the tower falls")
-    panels.curves(places[1], sweep, "mean_turns", main, "mean length (turns)")
-    panels.histograms(places[2], sweep, "fall_row_histogram", "share of falls", main)
-    panels.histograms(
-        places[3], sweep, "turns_histogram", "share of games that are over", main, np.cumsum
-    )
-    return figure

@@ -2,9 +2,17 @@
 
 import json
 import math
+import sys
+from pathlib import Path
 
 import h5py
+import numpy as np
 import pytest
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "python"))
+
+from parlour_plot.figures import figures_of
+from parlour_plot.result import open_result
 
 CONFIG = """
 seed = 1
@@ -147,7 +155,8 @@ def test_the_file_the_replay_and_the_python_tower_agree(replay, tmp_path):
         assert game["fell"] == (fall_row >= 0) == (game["margin"] < 0)
         assert game["turns"] == turns[tower] == len(moves) - game["fell"]
         assert game["tilt"] == pytest.approx(tilt, abs=1e-4)
-        assert game["blocks"] == [pytest.approx(block, abs=1e-4) for block in blocks]
+        even = {"thickness": 15, "loose": False}
+        assert game["blocks"] == [pytest.approx(block | even, abs=1e-4) for block in blocks]
         assert len(blocks) == 54 - game["block_in_hand"]
 
 
@@ -178,3 +187,95 @@ def test_impossible_noise_is_refused(parlour, level):
     refusal = parlour("run", config, "--set", f"sweep.shaky.tremor_sd_deg={level}", status=2)
     assert "tremor_sd_deg" in refusal.stderr
     assert "needs quotes" not in refusal.stderr
+
+
+UNEVEN = """
+seed = 1
+[sweep.real]
+study = "jenga.physical"
+layers = 8
+placement_sd_mm = 2
+drag_sd_mm = 2
+tremor_sd_deg = 1
+thickness_sd_mm = 0.3
+first_player = ["random", "careful"]
+second_player = ["random", "feeling"]
+towers = 400
+store = ["turns", "fall_row", "fall_turn_histogram", "looseness_histogram"]
+"""
+SKILLED = ("--at", "first_player=careful", "--at", "second_player=feeling")
+
+
+@pytest.fixture
+def uneven(parlour, tmp_path):
+    parlour("run", parlour.write("real.toml", UNEVEN))
+    return tmp_path / "real.h5"
+
+
+def resting(thicknesses):
+    """The slope towards slot 2 and the gaps, by the table on the methods page."""
+    first, centre, last = (thicknesses.get(slot, -math.inf) for slot in range(3))
+    high, low = max(first, last), min(first, last)
+    away, thinner = (1, 2) if first > last else (-1, 0)
+    if centre >= high:
+        return 0, {0: centre - first, 2: centre - last}
+    if centre <= (high + low) / 2:
+        return away * (high - low) / 50, {1: (high + low) / 2 - centre}
+    return away * (high - centre) / 25, {thinner: 2 * centre - high - low}
+
+
+def test_a_replay_marks_loose_blocks_and_gives_the_lean(parlour, uneven):
+    command = ("jenga", "replay", uneven, "real", *SKILLED, "--tower", 3)
+    game = json.loads(parlour(*command, "--json").stdout)
+    for position in (game, game["start"]):
+        lean = [0, 0]
+        for row, shown in enumerate(position["lean"]):
+            assert shown == pytest.approx(lean, abs=1e-5)
+            blocks = [block for block in position["blocks"] if block["row"] == row]
+            slope, gaps = resting({block["slot"]: block["thickness"] for block in blocks})
+            is_covered = row < len(position["lean"]) - 1
+            for block in blocks:
+                assert block["loose"] == (is_covered and gaps.get(block["slot"], 0) >= 0.05)
+            lean[1 - row % 2] += math.degrees(slope)
+    assert any(block["loose"] for block in game["start"]["blocks"])
+
+    lines = [line.split() for line in parlour(*command).stdout.splitlines()]
+    rows = [words for words in lines if len(words) == 7 and set(words[1]) <= set("#o.")]
+    assert sum(words[1].count("o") for words in rows) == sum(b["loose"] for b in game["blocks"])
+    assert list(map(float, rows[0][-2:])) == pytest.approx(game["lean"][-1], abs=0.005)
+
+
+def test_the_new_histograms_count_the_towers(parlour, uneven):
+    with h5py.File(uneven) as result:
+        sweep = {name: dataset[()] for name, dataset in result["real"].items()}
+    assert "clearance_mm" not in sweep
+    assert list(sweep["looseness"]) == [b"none", b"one_side", b"centre", b"both_sides"]
+    assert (sweep["looseness_histogram"].sum(axis=-1) == 7 * 400).all()
+    points = (sweep[name].reshape(4, -1) for name in ("turns", "fall_row", "fall_turn_histogram"))
+    for turns, fall_rows, counts in zip(*points, strict=True):
+        assert counts.sum() > 0
+        assert list(np.bincount(turns[fall_rows >= 0], minlength=len(counts))) == list(counts)
+    parlour("verify", uneven)
+
+
+def test_the_figures_show_falls_by_turn_and_each_pair_of_players(uneven):
+    with h5py.File(uneven) as result:
+        turns, fall_rows = (result["real"][n][()].reshape(4, -1)[0] for n in ("turns", "fall_row"))
+        wins = result["real/first_player_win_chance"][()].reshape(2, 2)
+    with open_result(uneven) as file:
+        figures = dict(figures_of(file[0], file))
+    began = turns + (fall_rows >= 0)
+    shown = figures[".turns"].axes[0].lines[0].get_xydata()
+    assert len(shown) > 10
+    for turn, chance in shown:
+        assert chance == np.sum((began == turn) & (fall_rows >= 0)) / np.sum(began >= turn)
+    lines = {line.get_label(): line.get_ydata() for line in figures[".players"].axes[0].lines}
+    assert list(lines["second_player = feeling"]) == list(wins[:, 1])
+
+
+@pytest.mark.parametrize(
+    "key", ["thickness_sd_mm=2.01", "thickness_sd_mm=-1", "clearance_mm=0", 'first_player="wise"']
+)
+def test_impossible_blocks_and_players_are_refused(parlour, key):
+    refusal = parlour("run", parlour.write("a.toml", UNEVEN), "--set", f"sweep.real.{key}", status=2)
+    assert key.partition("=")[0] in refusal.stderr

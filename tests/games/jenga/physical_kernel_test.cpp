@@ -59,11 +59,11 @@ bool screen_doubts(const Game& game) {
   if (!game.block_in_hand) std::swap(laid, rows.back().mass);
   std::vector<UnevenRow> uneven(top);
   for (int row = 0; row < top; ++row) uneven[row].slope[0] = resting_on(game.rows[row]).slope;
-  std::vector<LanePair> offsets(top + 1);
-  const Floats largest_lean = lean_offsets(&rows[1], uneven.data(), top, offsets.data());
-  const auto offset_of = [&](int row) -> const LanePair& { return offsets[row]; };
+  std::vector<LaneRow> leaning(top + 1);
+  const Floats largest_lean = lean_offsets(&rows[1], uneven.data(), top, leaning.data());
+
   return lanes_in_doubt(&rows[1], top, laid, tilts, hn::Set(floats, largest_offset), largest_lean,
-                        offset_of)[check] %
+                        leaning.data())[check] %
              2 ==
          1;
 }

@@ -17,6 +17,7 @@ using testing::MemoryRun;
 const std::string usual_noise = "placement_sd_mm = 1\ndrag_sd_mm = 1\ntremor_sd_deg = 0.5\n";
 const std::string no_noise = "placement_sd_mm = 0\ndrag_sd_mm = 0\ntremor_sd_deg = 0\n";
 const std::string each_tower = "store = [\"turns\", \"fall_row\"]\n";
+const std::string each_histogram = "store = [\"fall_turn_histogram\", \"looseness_histogram\"]\n";
 
 // The figures are those of a separate program, with standard errors of 0.002 and 0.04.
 TEST(PhysicalStudy, GivesTheKnownFiguresAtEighteenLayers) {
@@ -75,6 +76,18 @@ TEST(PhysicalStudy, AbsurdNoiseGivesFallsAndNoNaN) {
   EXPECT_TRUE(run.audit(16).empty());
 }
 
+TEST(PhysicalStudy, ExtremeThicknessAndClearanceGiveNoNaN) {
+  const MemoryRun run(physical_study(),
+                      usual_noise + each_histogram +
+                          "layers = [1, 2, 9]\nthickness_sd_mm = [0, 1e-18, 2]\n"
+                          "clearance_mm = [1e-18, 9e18]\nfirst_player = \"careful\"\n"
+                          "second_player = \"feeling\"\ntowers = 40");
+  for (const char* dataset : {"fall_chance", "mean_turns", "mean_turns_stderr"}) {
+    for (const double value : run.reals(dataset)) EXPECT_TRUE(std::isfinite(value)) << dataset;
+  }
+  EXPECT_TRUE(run.audit(32).empty());
+}
+
 TEST(PhysicalStudy, RefusesNoiseThatIsMissingNegativeOrNotFinite) {
   for (const char* drag : {"", "drag_sd_mm = -0.1", "drag_sd_mm = inf", "drag_sd_mm = nan"}) {
     const std::string keys = "placement_sd_mm = 1\ntremor_sd_deg = 1\ntowers = 1\n";
@@ -121,6 +134,11 @@ TEST(PhysicalStudy, TheAuditNoticesAWrongValue) {
   for (const char* dataset :
        {"turns", "fall_row", "turns_histogram", "fall_row_histogram", "fall_chance"}) {
     MemoryRun run(physical_study(), usual_noise + each_tower + "towers = 20");
+    run.change(dataset, 0, 1);
+    EXPECT_FALSE(run.audit(1).empty()) << dataset;
+  }
+  for (const char* dataset : {"fall_turn_histogram", "looseness_histogram"}) {
+    MemoryRun run(physical_study(), usual_noise + each_histogram + "thickness_sd_mm = 0.2\ntowers = 20");
     run.change(dataset, 0, 1);
     EXPECT_FALSE(run.audit(1).empty()) << dataset;
   }

@@ -106,10 +106,7 @@ inline PerLane<int32_t> safest_slots(const Model& model, const LaneRow* rows,
 class BlockChooser {
  public:
   explicit BlockChooser(int most_rows)
-      : loads_(most_rows),
-        room_(3 * most_rows),
-        choices_(room_ * most_lanes),
-        margins_(most_lanes + room_) {}
+      : loads_(most_rows), choices_(3 * most_rows), margins_(most_lanes + choices_.size()) {}
 
   // For each tower among `lanes`, 4 * row + slot of the block to take, or in_doubt. `has_loose` is
   // above 0 for a tower that has a loose block in its playable rows.
@@ -118,7 +115,7 @@ class BlockChooser {
     rows_ = rows;
     uneven_ = uneven;
     top_ = top;
-    list_choices(playable, has_loose);
+    mark_choices(playable, has_loose);
     find_loads();
     error_ = margin_error(model, top + 1);
     PerLane<int32_t> loose;
@@ -126,18 +123,21 @@ class BlockChooser {
     PerLane<int32_t> chosen{};
     for (; lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
+      list_choices(lane);
       int best = 0;
-      if (counts_[lane] > 1) {
+      if (count_ > 1) {
         const double greatest =
             loose[lane] > 0 ? try_choices<true>(lane) : try_choices<false>(lane);
         best = first_safest(margins(), greatest, error_);
       }
-      chosen[lane] = best == in_doubt ? in_doubt : choices_[lane * room_ + best];
+      chosen[lane] = best == in_doubt ? in_doubt : choices_[best];
     }
     return chosen;
   }
 
  private:
+  static constexpr int rows_in_word = 8;
+
   using Lanes = PerLane<double>;
   struct RowLoad {
     Lanes mass;
@@ -160,8 +160,8 @@ class BlockChooser {
     Lanes margin;         // to the edges that move
   };
 
-  void list_choices(int playable, Ints has_loose) {
-    counts_ = {};
+  void mark_choices(int playable, Ints has_loose) {
+    marks_.assign(divide_up(playable, rows_in_word), {});
     const auto takes_loose = hn::Gt(has_loose, hn::Zero(ints));
     for (int row = 0; row < playable; ++row) {
       const Ints kind = rows_[row].kind.get();
@@ -171,16 +171,20 @@ class BlockChooser {
       const Ints legal =
           hn::IfThenElse(hn::Eq(kind, hn::Set(ints, full_row)), hn::Set(ints, 0b111),
                          hn::IfThenZeroElse(hn::Eq(kind, hn::Zero(ints)), last_side));
-      const Ints slots = hn::IfThenElse(takes_loose, uneven_[row].loose.get(), legal);
-      uint64_t listed = 0;
-      for (const int slot : {0, 1, 2}) {
-        listed |= uint64_t{lane_bits(hn::TestBit(slots, hn::Set(ints, 1 << slot)))} << (16 * slot);
-      }
-      for (; listed != 0; listed &= listed - 1) {
-        const int lane = std::countr_zero(listed) % 16;
-        choices_[lane * room_ + counts_[lane]++] = 4 * row + std::countr_zero(listed) / 16;
+      const Ints slots = hn::IfThenElse(
+          takes_loose, hn::And(uneven_[row].loose.get(), hn::Set(ints, loose_slot_bits)), legal);
+      marks_[row / rows_in_word].add(hn::ShiftLeftSame(slots, 4 * (row % rows_in_word)));
+    }
+  }
+
+  void list_choices(int lane) {
+    int count = 0;
+    for (int word = 0; word < std::ssize(marks_); ++word) {
+      for (uint32_t marks = marks_[word][lane]; marks != 0; marks &= marks - 1) {
+        choices_[count++] = 32 * word + std::countr_zero(marks);
       }
     }
+    count_ = count;
   }
 
   void find_loads() {
@@ -256,12 +260,11 @@ class BlockChooser {
   // Sets margins() for one tower's choices, and gives the greatest. Those that cannot tie with it
   // may be set to any value that cannot either.
   template <bool are_loose>
-  double try_choices(int lane) {
-    const int32_t* const choices = &choices_[lane * room_];
+  HWY_NOINLINE double try_choices(int lane) {
     double greatest = -no_limit;
     // From the top, since the rows above a loose block may already rule it out, and all below it.
-    for (int end = counts_[lane]; end > 0; end -= double_count()) {
-      int row = are_loose ? choices[end - 1] >> 2 : top_;
+    for (int end = count_; end > 0; end -= double_count()) {
+      int row = are_loose ? choices_[end - 1] >> 2 : top_;
       const double least_above = are_loose ? loads_[row + 1].least_from_here[lane] : no_limit;
       if (least_above < greatest - 1 / steps_in_a_mm - 2 * error_) {
         std::fill_n(margins(), end, least_above);
@@ -269,7 +272,7 @@ class BlockChooser {
       }
       Trials trials;
       for (int trial = 0; trial < double_count(); ++trial) {
-        describe<are_loose>(lane, choices[std::max(end - double_count() + trial, 0)], trials,
+        describe<are_loose>(lane, choices_[std::max(end - double_count() + trial, 0)], trials,
                             trial);
       }
       const auto get = [](const Lanes& values) HWY_ATTR { return hn::Load(doubles, values.lanes); };
@@ -306,9 +309,9 @@ class BlockChooser {
   int top_ = 0;
   double error_ = 0;
   std::vector<RowLoad> loads_;
-  size_t room_;  // for each tower's choices
-  std::vector<int32_t> choices_;
-  PerLane<int32_t> counts_{};
+  std::vector<PerLane<int32_t>> marks_;  // bit 4 * row + slot is set for each choice
+  std::vector<int32_t> choices_;         // of one tower
+  int count_ = 0;
   std::vector<double> margins_;
 };
 

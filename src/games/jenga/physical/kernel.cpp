@@ -70,7 +70,7 @@ struct Towers {
 // What the vectors of a batch use in turn.
 struct Scratch {
   std::vector<Row> copy;  // of one tower, for the literal rules
-  std::vector<LanePair> lean_offsets;
+  std::vector<LaneRow> leaning;
   std::optional<BlockChooser> chooser;
 };
 
@@ -103,8 +103,8 @@ void build_towers(const Model& model, int64_t first_in_batch, int place, Towers&
   towers.state = state;
 }
 
-void draw_thicknesses(const Model& model, int64_t first_tower, int live_lanes, Towers& towers,
-                      Looseness& looseness) {
+HWY_NOINLINE void draw_thicknesses(const Model& model, int64_t first_tower, int live_lanes,
+                                   Towers& towers, Looseness& looseness) {
   LaneRandom random;
   random.seed(model.key, first_tower, thickness_stream);
   for (int index = 0; index < model.layers; ++index) {
@@ -235,8 +235,8 @@ bool suits_survey(const Towers& towers, int lane) {
   return towers.state.largest_offset[lane] < block_width;
 }
 
-void pick_blocks_carefully(const Model& model, int turn_number, int live_lanes, Towers& towers,
-                           Scratch& scratch) {
+HWY_NOINLINE void pick_blocks_carefully(const Model& model, int turn_number, int live_lanes,
+                                        Towers& towers, Scratch& scratch) {
   const int playable = model.layers - 1 + turn_number / 3;
   const int height = height_at(model, turn_number);
   const PerLane<int32_t> chosen =
@@ -255,8 +255,8 @@ void pick_blocks_carefully(const Model& model, int turn_number, int live_lanes, 
   }
 }
 
-void pick_slots_carefully(const Model& model, int top, int live_lanes, Towers& towers,
-                          Scratch& scratch) {
+HWY_NOINLINE void pick_slots_carefully(const Model& model, int top, int live_lanes, Towers& towers,
+                                       Scratch& scratch) {
   LaneTurn& turn = towers.turn;
   const PerLane<int32_t> slots =
       safest_slots(model, towers.rows, towers.uneven, top, turn.mass_in_hand);
@@ -355,20 +355,6 @@ void check_literally(uint32_t lanes, const LanePair& tilt, int height, Towers& t
   }
 }
 
-HWY_INLINE std::array<uint32_t, 2> screen(const Towers& towers, int top, const LaneMasses& laid,
-                                          Scratch& scratch) {
-  const LaneRow* const rows = towers.rows;
-  const Floats largest_offset = towers.state.largest_offset.get();
-  if (towers.uneven == nullptr) {
-    return lanes_in_doubt(rows, top, laid, towers.turn.tilts, largest_offset, hn::Zero(floats),
-                          [rows](int row) -> const LanePair& { return rows[row].offset; });
-  }
-  LanePair* const offsets = scratch.lean_offsets.data();
-  const Floats largest_lean = lean_offsets(rows, towers.uneven, top, offsets);
-  return lanes_in_doubt(rows, top, laid, towers.turn.tilts, largest_offset, largest_lean,
-                        [offsets](int row) -> const LanePair& { return offsets[row]; });
-}
-
 void check_and_lay(const Model& model, int turn_number, int live_lanes, Towers& towers,
                    Scratch& scratch) {
   const int top = model.layers + turn_number / 3;
@@ -379,8 +365,15 @@ void check_and_lay(const Model& model, int turn_number, int live_lanes, Towers& 
   }
   LaneMasses laid;
   choose_slot(towers.rows[top], turn, laid);
-  if (towers.uneven != nullptr) lay_uneven_block(model, turn_number, laid, towers);
-  const auto [before, after] = screen(towers, top, laid, scratch);
+  const LaneRow* leaning = towers.rows;
+  Floats largest_lean = hn::Zero(floats);
+  if (towers.uneven != nullptr) {
+    lay_uneven_block(model, turn_number, laid, towers);
+    largest_lean = lean_offsets(towers.rows, towers.uneven, top, scratch.leaning.data());
+    leaning = scratch.leaning.data();
+  }
+  const auto [before, after] = lanes_in_doubt(
+      towers.rows, top, laid, turn.tilts, towers.state.largest_offset.get(), largest_lean, leaning);
 
   const uint32_t live = first_lanes(live_lanes);
   turn.fallen_lanes = 0;
@@ -472,7 +465,7 @@ Looseness play_in_lanes(const Model& model, int64_t first_tower, std::span<Endin
   if (model.thickness_sd > 0 || model.has_careful_player()) {
     uneven.resize(vectors * most_rows);
     for (int64_t i = 0; i < vectors; ++i) batch[i].uneven = &uneven[i * most_rows];
-    scratch.lean_offsets.resize(most_rows);
+    scratch.leaning.resize(most_rows);
     if (model.has_careful_player()) scratch.chooser.emplace(most_rows);
   } else {
     looseness[looseness_of(0)] = towers * (model.layers - 1);

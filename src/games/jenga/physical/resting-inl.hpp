@@ -30,7 +30,7 @@ struct UnevenRow {
 };
 
 // Sets the slope and the loose word from the thicknesses.
-HWY_INLINE void rest(UnevenRow& row, Ints number, float clearance) {
+HWY_NOINLINE inline void rest(UnevenRow& row, Ints number, float clearance) {
   const Floats first = row.excess[0].get();
   const Floats centre = row.excess[1].get();
   const Floats last = row.excess[2].get();
@@ -70,10 +70,10 @@ HWY_INLINE Ints loose_count(Ints loose_word) {
   return hn::And(loose_word, hn::Set(ints, -one_loose));
 }
 
-// Sets offsets[i], for i from 1 to `top`, to how far the centre of row i lies from that of the row
-// below, both taken at half their height and with their leans. Gives the largest lean.
+// Sets leaning[i].offset, for i from 1 to `top`, to how far the centre of row i lies from that of
+// the row below, both taken at half their height and with their leans. Gives the largest lean.
 HWY_INLINE Floats lean_offsets(const LaneRow* rows, const UnevenRow* uneven, int top,
-                               LanePair* offsets) {
+                               LaneRow* leaning) {
   const Floats half_height = hn::Set(floats, block_height / 2);
   // Of the row below, and so they change places at every row.
   Floats lean_across = hn::Zero(floats);
@@ -84,9 +84,9 @@ HWY_INLINE Floats lean_offsets(const LaneRow* rows, const UnevenRow* uneven, int
     const int along = along_axis(row - 1);
     const Floats sloped = hn::Add(lean_across, uneven[row - 1].slope.get());
     const LanePair& offset = rows[row].offset;
-    offsets[row][across].set(
+    leaning[row].offset[across].set(
         hn::MulAdd(hn::Add(lean_across, sloped), half_height, offset[across].get()));
-    offsets[row][along].set(
+    leaning[row].offset[along].set(
         hn::MulAdd(lean_along, hn::Set(floats, block_height), offset[along].get()));
     largest = hn::Max(largest, hn::Abs(sloped));
     lean_across = lean_along;

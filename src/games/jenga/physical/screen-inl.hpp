@@ -81,13 +81,12 @@ struct LaneLoad {
 // For each check of a turn, a bit for each lane whose tower may fall. rows[0..top] are as they are
 // with the block in hand, and `laid` is what the second step adds to rows[top]. rows[-1] is a full
 // row that stands in for the table. No offset is larger than `largest_offset`, and no lean than
-// `largest_lean`. offset_of(row) is the row's offset with its lean, as lean_offsets has it.
-template <class OffsetOf>
+// `largest_lean`. `leaning` has the rows' offsets with their leans, as lean_offsets gives them.
 HWY_INLINE std::array<uint32_t, 2> lanes_in_doubt(const LaneRow* rows, int top,
                                                   const LaneMasses& laid,
                                                   const std::array<LanePair, 2>& tilts,
                                                   Floats largest_offset, Floats largest_lean,
-                                                  OffsetOf offset_of) {
+                                                  const LaneRow* leaning) {
   const Floats tilt = hn::Max(hn::Max(hn::Abs(tilts[0][0].get()), hn::Abs(tilts[0][1].get())),
                               hn::Max(hn::Abs(tilts[1][0].get()), hn::Abs(tilts[1][1].get())));
   const Floats drift = hn::Mul(hn::Add(tilt, largest_lean), hn::Set(floats, block_height));
@@ -107,18 +106,21 @@ HWY_INLINE std::array<uint32_t, 2> lanes_in_doubt(const LaneRow* rows, int top,
   int row = top;
   if (across_axis(top) == 1) {
     second.moment[1].set(moment_of(laid));
-    first_doubt = hn::Or(first_doubt, first.descend<1>(rows + row, offset_of(row), narrow, wide));
+    first_doubt =
+        hn::Or(first_doubt, first.descend<1>(rows + row, leaning[row].offset, narrow, wide));
     second_doubt =
-        hn::Or(second_doubt, second.descend<1>(rows + row, offset_of(row), narrow, wide));
+        hn::Or(second_doubt, second.descend<1>(rows + row, leaning[row].offset, narrow, wide));
     --row;
   } else {
     second.moment[0].set(moment_of(laid));
   }
   for (; row > 0; row -= 2) {
-    const Floats first_upper = first.descend<0>(rows + row, offset_of(row), narrow, wide);
-    const Floats second_upper = second.descend<0>(rows + row, offset_of(row), narrow, wide);
-    const Floats first_lower = first.descend<1>(rows + row - 1, offset_of(row - 1), narrow, wide);
-    const Floats second_lower = second.descend<1>(rows + row - 1, offset_of(row - 1), narrow, wide);
+    const Floats first_upper = first.descend<0>(rows + row, leaning[row].offset, narrow, wide);
+    const Floats second_upper = second.descend<0>(rows + row, leaning[row].offset, narrow, wide);
+    const Floats first_lower =
+        first.descend<1>(rows + row - 1, leaning[row - 1].offset, narrow, wide);
+    const Floats second_lower =
+        second.descend<1>(rows + row - 1, leaning[row - 1].offset, narrow, wide);
     first_doubt = hn::Or3(first_doubt, first_upper, first_lower);
     second_doubt = hn::Or3(second_doubt, second_upper, second_lower);
   }
