@@ -44,6 +44,9 @@ CONTACT = 'solimp="0.9999 0.9999 0.001" friction="1"'
 ROW_OVERLAP_METRES = 1e-6
 INERTIA = 1e-3
 DRAG_PER_SECOND = 8.0
+# Level rows gain speed as they sink onto their slopes. This much drag at first takes that away.
+GENTLE_DRAG_PER_SECOND = 60.0
+GENTLE_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -95,12 +98,15 @@ def scene_xml(blocks: list[Block], tilt: list[float], step: float) -> str:
       </mujoco>"""
 
 
-def let_go(blocks: list[Block], tilt: list[float], step: float = STEP_SECONDS) -> Outcome:
+def let_go(blocks: list[Block], tilt: list[float], step: float = STEP_SECONDS, gently: bool = False) -> Outcome:
     """Runs until the tower has fallen or come to rest. Body and geom 0 are the table's."""
     model = mujoco.MjModel.from_xml_string(scene_xml(blocks, tilt, step))
     data = mujoco.MjData(model)
     mujoco.mj_forward(model, data)
     heights = data.xpos[:, 2].copy()
+    for _ in range(round(GENTLE_SECONDS / step) if gently else 0):
+        mujoco.mj_step(model, data)
+        data.qvel *= 1 - GENTLE_DRAG_PER_SECOND * step
     for _ in range(round(MOST_SECONDS / LOOK_SECONDS)):
         before = data.xpos.copy()
         for _ in range(round(LOOK_SECONDS / step)):
@@ -174,8 +180,9 @@ def judge_starts(options: argparse.Namespace) -> None:
         print(f"{count} blocks: the two {verdict}")
     if leans:
         print(
-            f"The top of {len(leans)} towers leans by {statistics.median(leans):.3f} degrees in the "
-            f"median; MuJoCo differs by {statistics.median(errors):.3f}, and at most {max(errors):.3f}"
+            f"The top of {len(leans)} towers leans by {statistics.median(leans):.3f} degrees "
+            f"in the median; MuJoCo differs by {statistics.median(errors):.3f}, "
+            f"and at most by {max(errors):.3f}"
         )
 
 
@@ -193,19 +200,23 @@ def clear_positions(options: argparse.Namespace) -> Iterator[tuple[int, Position
 
 
 def judge_endings(options: argparse.Namespace) -> int:
-    """Gives the number of disagreements that stiffer contacts do not resolve."""
+    """Gives the number of disagreements that no second try resolves."""
     agreed: dict[bool, list[bool]] = {True: [], False: []}
     unresolved = 0
     for tower, position in clear_positions(options):
         fell, blocks, tilt = position["fell"], position["blocks"], position["tilt"]
         agreed[fell].append(let_go(blocks, tilt).fell == fell)
-        if not agreed[fell][-1]:
-            resolved = let_go(blocks, tilt, STEP_SECONDS / 2).fell == fell
-            unresolved += not resolved
-            print(
-                f"tower {tower}, with a margin of {position['margin']:.2f} mm: MuJoCo disagrees, "
-                f"{'but not' if resolved else 'also'} with half the step and stiffer contacts"
-            )
+        if agreed[fell][-1]:
+            continue
+        if let_go(blocks, tilt, STEP_SECONDS / 2).fell == fell:
+            cure = "but not with half the step and stiffer contacts"
+        elif let_go(blocks, tilt, gently=True).fell == fell:
+            cure = "but not if the rows settle gently"
+        else:
+            cure = "also with stiffer contacts, and if the rows settle gently"
+            unresolved += 1
+        margin = position["margin"]
+        print(f"tower {tower}, with a margin of {margin:.2f} mm: MuJoCo disagrees, {cure}")
     for fell, name in ((True, "fallen"), (False, "standing")):
         print(
             f"MuJoCo {mujoco.__version__} agrees on {sum(agreed[fell])} "
