@@ -98,7 +98,9 @@ def scene_xml(blocks: list[Block], tilt: list[float], step: float) -> str:
       </mujoco>"""
 
 
-def let_go(blocks: list[Block], tilt: list[float], step: float = STEP_SECONDS, gently: bool = False) -> Outcome:
+def let_go(
+    blocks: list[Block], tilt: list[float], step: float = STEP_SECONDS, gently: bool = False
+) -> Outcome:
     """Runs until the tower has fallen or come to rest. Body and geom 0 are the table's."""
     model = mujoco.MjModel.from_xml_string(scene_xml(blocks, tilt, step))
     data = mujoco.MjData(model)
@@ -168,7 +170,9 @@ def judge_starts(options: argparse.Namespace) -> None:
             print(f"tower {tower}: rows {sorted(rocked)} rock; the top is {errors[-1]:.2f} deg off")
         for block, gap in zip(start["blocks"][:-3], outcome.gaps, strict=False):
             if (gap >= game["clearance"]) == block["loose"]:
-                verdicts["agree that it is loose" if block["loose"] else "agree that it is not"] += 1
+                verdicts[
+                    "agree that it is loose" if block["loose"] else "agree that it is not"
+                ] += 1
             elif block["row"] in rocked:
                 verdicts["differ, in a row that rocks"] += 1
             elif abs(gap - game["clearance"]) < NEAR_CLEARANCE_MM:

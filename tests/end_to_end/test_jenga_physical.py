@@ -1,5 +1,7 @@
 """jenga.physical from config to replay, against a Python tower that follows the methods page."""
 
+import ctypes
+import ctypes.util
 import json
 import math
 import sys
@@ -38,8 +40,8 @@ def replay(parlour):
     return run
 
 
-def random_words(tower):
-    (k1, k0), (d, c), (b, a) = divmod(KEY, WORD), divmod(SALT, WORD), divmod(tower, WORD)
+def random_words(tower, key=KEY, salt=SALT):
+    (k1, k0), (d, c), (b, a) = divmod(key, WORD), divmod(salt, WORD), divmod(tower, WORD)
     for _ in range(10):
         (high_a, low_a), (high_c, low_c) = (
             divmod(x, WORD) for x in (0xD2511F53 * a, 0xCD9E8D57 * c)
@@ -245,7 +247,27 @@ def test_a_replay_marks_loose_blocks_and_gives_the_lean(parlour, uneven):
     assert list(map(float, rows[0][-2:])) == pytest.approx(game["lean"][-1], abs=0.005)
 
 
-def test_the_new_histograms_count_the_towers(parlour, uneven):
+class Hash(ctypes.Structure):
+    _fields_ = (("low", ctypes.c_uint64), ("high", ctypes.c_uint64))
+
+
+def test_thicknesses_come_from_the_second_generator(parlour, uneven):
+    text = (
+        b"jenga.physical seed=1 layers=8 policy=block side_chance=2/3 mass_sd=7/100 "
+        b"placement_sd_mm=2 drag_sd_mm=2 tremor_sd_deg=1 thickness_sd_mm=3/10 "
+        b"first_player=careful second_player=feeling"
+    )
+    xxh3 = ctypes.CDLL(ctypes.util.find_library("xxhash") or "libxxhash.so.0").XXH3_128bits
+    xxh3.restype = Hash
+    key = xxh3(text, ctypes.c_size_t(len(text)))
+    words = random_words(5, key.low, key.high ^ WORD)
+    rows = [normal_pair(words, 0.3) + normal_pair(words, 0.3) for _ in range(8)]
+    replay = parlour("jenga", "replay", uneven, "real", *SKILLED, "--tower", 5, "--json")
+    shown = [block["thickness"] for block in json.loads(replay.stdout)["start"]["blocks"]]
+    assert shown == pytest.approx([15 + error for row in rows for error in row[:3]], abs=1e-5)
+
+
+def test_histograms_count_the_falls_and_the_starting_rows(parlour, uneven):
     with h5py.File(uneven) as result:
         sweep = {name: dataset[()] for name, dataset in result["real"].items()}
     assert "clearance_mm" not in sweep
@@ -277,5 +299,7 @@ def test_the_figures_show_falls_by_turn_and_each_pair_of_players(uneven):
     "key", ["thickness_sd_mm=2.01", "thickness_sd_mm=-1", "clearance_mm=0", 'first_player="wise"']
 )
 def test_impossible_blocks_and_players_are_refused(parlour, key):
-    refusal = parlour("run", parlour.write("a.toml", UNEVEN), "--set", f"sweep.real.{key}", status=2)
+    refusal = parlour(
+        "run", parlour.write("a.toml", UNEVEN), "--set", f"sweep.real.{key}", status=2
+    )
     assert key.partition("=")[0] in refusal.stderr

@@ -138,7 +138,8 @@ TEST(PhysicalStudy, TheAuditNoticesAWrongValue) {
     EXPECT_FALSE(run.audit(1).empty()) << dataset;
   }
   for (const char* dataset : {"fall_turn_histogram", "looseness_histogram"}) {
-    MemoryRun run(physical_study(), usual_noise + each_histogram + "thickness_sd_mm = 0.2\ntowers = 20");
+    MemoryRun run(physical_study(),
+                  usual_noise + each_histogram + "thickness_sd_mm = 0.2\ntowers = 20");
     run.change(dataset, 0, 1);
     EXPECT_FALSE(run.audit(1).empty()) << dataset;
   }

@@ -59,8 +59,8 @@ TEST(PhysicalResting, LeansAddUpAndMoveOnlyTheCentresOfMass) {
 
 TEST(PhysicalPlayers, ACarefulOneRelievesTheWeakestRowAndBreaksTiesLow) {
   const Model model = uneven_model(Player::careful, Player::careful);
-  const Row full{.mass = {1, 1, 1}};
-  std::vector<Row> rows{{.mass = {0, 1, 0}}, full, full, full};
+  const Row whole{.mass = {1, 1, 1}};
+  std::vector<Row> rows{{.mass = {0, 1, 0}}, whole, whole, whole};
   const auto taken = [&] {
     return careful_block(model, rows, legal_moves(std::span(rows).first(3)));
   };

@@ -21,15 +21,38 @@ std::vector<int64_t> histogram_at(const Sweep& sweep, int64_t point, std::string
   return stored.wholes(dataset, {point * bins, (point + 1) * bins});
 }
 
+void audit_looseness(const Sweep& sweep, int64_t point, Range towers, const Looseness& by_kernel,
+                     Audit& audit) {
+  const Model model = Model::at(sweep, point);
+  Looseness literal{};
+  for (int64_t tower = towers.begin; tower < towers.end; ++tower) {
+    const Looseness own = count_looseness(starting_tower(model, tower), model.clearance);
+    std::ranges::transform(literal, own, literal.begin(), std::plus());
+  }
+  constexpr std::string_view dataset = "looseness_histogram";
+  const std::string place = sweep.point_text(point);
+  const std::vector<int64_t> stored = histogram_at(sweep, point, dataset, audit.stored);
+  audit.expect_equal(dataset, "the sum at " + place, std::reduce(stored.begin(), stored.end()),
+                     samples_at(sweep, audit.stored, point) * (model.layers - 1));
+  for (size_t i = 0; i < literal.size(); ++i) {
+    const std::string item = fmt::format("\"{}\" at {}", looseness_names[i], place);
+    audit.expect_equal(dataset, "the kernel's " + item, by_kernel[i], literal[i]);
+    if (stored[i] < literal[i]) audit.report_wrong(dataset, item + " is too few");
+  }
+}
+
 // Returns the number of towers that it played.
 int64_t audit_stretch(const Sweep& sweep, int64_t point, Audit& audit) {
   const Model model = Model::at(sweep, point);
   const int64_t towers = samples_at(sweep, audit.stored, point);
-  const int64_t affordable = std::clamp(100'000 / (model.layers * model.layers), 1, 100);
+  // A careful player tries every block, which takes about as many checks as there are layers.
+  const int64_t cost =
+      int64_t{model.layers} * model.layers * (model.has_careful_player() ? model.layers : 1);
+  const int64_t affordable = std::clamp<int64_t>(100'000 / cost, 1, 100);
   const int64_t count = std::min(towers, affordable);
   const int64_t first = audit.pick(towers - count + 1);
   std::vector<Ending> by_kernel(count);
-  play_towers(model, first, by_kernel);
+  const Looseness kernel_looseness = play_towers(model, first, by_kernel);
 
   const std::string place = sweep.point_text(point);
   std::vector<int64_t> lengths = histogram_at(sweep, point, "turns_histogram", audit.stored);
@@ -39,6 +62,13 @@ int64_t audit_stretch(const Sweep& sweep, int64_t point, Audit& audit) {
   const int64_t falls = std::reduce(fall_rows.begin(), fall_rows.end());
   if (audit.stored.real("fall_chance", point) != chance_of(falls, towers).value) {
     audit.report_wrong("fall_chance", "it disagrees with fall_row_histogram at " + place);
+  }
+
+  std::vector<int64_t> fall_turns;
+  if (sweep.stores("fall_turn_histogram")) {
+    fall_turns = histogram_at(sweep, point, "fall_turn_histogram", audit.stored);
+    audit.expect_equal("fall_turn_histogram", "the sum at " + place,
+                       std::reduce(fall_turns.begin(), fall_turns.end()), falls);
   }
 
   for (int64_t tower = first; tower < first + count; ++tower) {
@@ -59,7 +89,12 @@ int64_t audit_stretch(const Sweep& sweep, int64_t point, Audit& audit) {
     if (ending.fell() && --fall_rows.at(ending.fall_row) < 0) {
       audit.report_wrong("fall_row_histogram", item + " is not counted");
     }
+    if (ending.fell() && !fall_turns.empty() && --fall_turns.at(ending.turns) < 0) {
+      audit.report_wrong("fall_turn_histogram", item + " is not counted");
+    }
   }
+  if (sweep.stores("looseness_histogram"))
+    audit_looseness(sweep, point, {first, first + count}, kernel_looseness, audit);
   return count;
 }
 

@@ -68,10 +68,11 @@ inline PerLane<int32_t> safest_slots(const Model& model, const LaneRow* rows,
                last = hn::Min(last, moved.margin(hn::Add(line, shift)));
                lengthwise = hn::Min(lengthwise, other.margin(hn::Mul(other.moment, share)));
              };
-             if ((top - row) % 2 == 0)
+             if ((top - row) % 2 == 0) {
                note(across, along);
-             else
+             } else {
                note(along, across);
+             }
              if (row != top) return;
              // The top row's own contact reaches only as far as its blocks do.
              const auto within = [&](int slot, Doubles line) HWY_ATTR {

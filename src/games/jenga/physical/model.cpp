@@ -2,8 +2,6 @@
 
 #include <numbers>
 
-#include "games/jenga/parameters.hpp"
-
 namespace parlour::jenga::physical {
 
 Model Model::at(const Sweep& sweep, int64_t point) {
@@ -18,7 +16,10 @@ Model Model::at(const Sweep& sweep, int64_t point) {
       .mass_sd = static_cast<float>(real(keys::mass_sd)),
       .placement_sd = static_cast<float>(real(keys::placement_sd_mm)),
       .drag_sd = static_cast<float>(real(keys::drag_sd_mm)),
-      .tremor_sd = static_cast<float>(real(keys::tremor_sd_deg) * (std::numbers::pi / 180))};
+      .tremor_sd = static_cast<float>(real(keys::tremor_sd_deg) * (std::numbers::pi / 180)),
+      .thickness_sd = static_cast<float>(real(keys::thickness_sd_mm)),
+      .clearance = static_cast<float>(real(keys::clearance_mm)),
+      .players = {sweep.at(keys::first_player, point), sweep.at(keys::second_player, point)}};
 }
 
 }  // namespace parlour::jenga::physical

@@ -16,30 +16,48 @@ using physical::Model;
 // Frozen: see Plan.
 SampleCut physical_cut(const Sweep& sweep) {
   const int64_t layers = sweep.axis(keys::layers).greatest().numerator;
-  const int64_t nominal_nanoseconds = 60 * layers + 5 * layers * layers;
+  const auto may_be_careful = [&](AxisKey<Player> key) {
+    return sweep.axis(key).index_of(std::string("careful")).has_value();
+  };
+  const bool is_careful = may_be_careful(keys::first_player) || may_be_careful(keys::second_player);
+  const int64_t nominal_nanoseconds =
+      60 * layers + 5 * layers * layers + (is_careful ? layers * layers * (layers + 40) : 0);
   const int64_t towers = divide_up(divide_up(100'000'000, nominal_nanoseconds), 16) * 16;
   const int64_t points = Plan::usual_chunk_size / turn_count(layers, Rules::official);
-  return tower_blocks(sweep, std::clamp<int64_t>(towers, 512, 1 << 17),
+  return tower_blocks(sweep, std::clamp<int64_t>(towers, is_careful ? 16 : 512, 1 << 17),
                       std::min<int64_t>(points, 4096));
 }
 
 // Roughly the nanoseconds that a tower takes if it never falls.
-int64_t tower_cost(int64_t layers) { return 60 * layers + 5 * layers * layers; }
+int64_t tower_cost(const Model& model) {
+  const int64_t layers = model.layers;
+  const int64_t even = 60 * layers + 5 * layers * layers;
+  const int64_t careful = 400 * layers + 10 * layers * layers + layers * layers * layers / 2;
+  return even + (model.thickness_sd > 0 ? even / 3 : 0) +
+         careful * std::ranges::count(model.players, Player::careful);
+}
 
 // How many towers take about that long, in whole vectors.
-int64_t towers_within(int64_t nanoseconds, int64_t layers) {
-  return divide_up(divide_up(nanoseconds, tower_cost(layers)), 16) * 16;
+int64_t towers_within(int64_t nanoseconds, const Model& model) {
+  return divide_up(divide_up(nanoseconds, tower_cost(model)), 16) * 16;
 }
 
 int64_t most_layers_of(const Sweep& sweep) { return sweep.axis(keys::layers).greatest().numerator; }
 
-// A point's tally is its histograms.
+Axis looseness_axis() {
+  std::vector<Value> names;
+  for (const char* name : physical::looseness_names) names.emplace_back(std::string(name));
+  return {"looseness", Kind::word, names};
+}
+
+// A point's tally is its histograms. Those that are stored on request are tallied only then.
 class PhysicalPlan : public SampledPlan {
  public:
   explicit PhysicalPlan(const Sweep& sweep)
       : SampledPlan(sweep, physical_cut(sweep),
                     {Axis::counting("turn", turn_count(most_layers_of(sweep), Rules::official)),
-                     Axis::counting("row", row_count(most_layers_of(sweep), Rules::official))}),
+                     Axis::counting("row", row_count(most_layers_of(sweep), Rules::official)),
+                     looseness_axis()}),
         most_layers_(most_layers_of(sweep)),
         turn_count_(turn_count(most_layers_, Rules::official)),
         row_count_(row_count(most_layers_, Rules::official)) {}
@@ -50,12 +68,14 @@ class PhysicalPlan : public SampledPlan {
     for (size_t i = 0; i < stretches.size(); ++i) {
       const auto& [point, towers, offset] = stretches[i];
       const Model model = Model::at(sweep_, point);
-      const int64_t between_polls = towers_within(20'000'000, model.layers);
+      const int64_t between_polls = towers_within(20'000'000, model);
       for (int64_t done = 0; done < towers.size(); done += between_polls) {
         const double share = static_cast<double>(done) / static_cast<double>(towers.size());
         output.poll((static_cast<double>(i) + share) / static_cast<double>(stretches.size()));
         endings.resize(std::min(between_polls, towers.size() - done));
-        physical::play_towers(model, towers.begin + done, endings);
+        const physical::Looseness looseness =
+            physical::play_towers(model, towers.begin + done, endings);
+        if (sweep_.stores("looseness_histogram")) totals.add("looseness", point, looseness);
         count(endings, point, totals);
         for (auto& [dataset, list] : values) {
           std::ranges::transform(endings, list.begin() + offset + done,
@@ -78,7 +98,7 @@ class PhysicalPlan : public SampledPlan {
   // A vector costs the same however few of its lanes hold a tower.
   double nanoseconds(int64_t point, int64_t samples) const override {
     return static_cast<double>(samples + 8) *
-           static_cast<double>(tower_cost(sweep_.at(keys::layers, point)));
+           static_cast<double>(tower_cost(Model::at(sweep_, point)));
   }
 
   std::string audit(Audit& audit) const override { return physical::audit_towers(sweep_, audit); }
@@ -97,23 +117,33 @@ class PhysicalPlan : public SampledPlan {
     }
     totals.add("turns", point, turns);
     totals.add("fall_rows", point, fall_rows);
+    if (!sweep_.stores("fall_turn_histogram")) return;
+    std::vector<int64_t> fall_turns(turn_count_);
+    for (const Ending& ending : endings) fall_turns[ending.turns] += ending.fell() ? 1 : 0;
+    totals.add("fall_turns", point, fall_turns);
   }
 
   void put_tallies(Range points, const Totals& totals, Output& output) const override {
     put_lists("turns_histogram", "turns", points, totals, output);
     put_lists("fall_row_histogram", "fall_rows", points, totals, output);
+    put_lists("fall_turn_histogram", "fall_turns", points, totals, output);
+    put_lists("looseness_histogram", "looseness", points, totals, output);
   }
 
   void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
     restore_list("turns_histogram", "turns", earlier, point, totals);
     restore_list("fall_row_histogram", "fall_rows", earlier, point, totals);
+    restore_list("fall_turn_histogram", "fall_turns", earlier, point, totals);
+    restore_list("looseness_histogram", "looseness", earlier, point, totals);
   }
 
   double kernel_bytes() const override {
     return 3e6 + static_cast<double>(physical::kernel_bytes(most_layers_));
   }
   double tally_bytes() const override {
-    return static_cast<double>(8 * (turn_count_ + row_count_) + 200);
+    const int64_t fall_turns = sweep_.stores("fall_turn_histogram") ? 8 * turn_count_ + 100 : 0;
+    const int64_t looseness = sweep_.stores("looseness_histogram") ? 132 : 0;
+    return static_cast<double>(8 * (turn_count_ + row_count_) + 200 + fall_turns + looseness);
   }
 
   std::vector<std::string> headline_datasets() const override {
@@ -124,6 +154,15 @@ class PhysicalPlan : public SampledPlan {
   int64_t turn_count_;
   int64_t row_count_;
 };
+
+Parameter player_parameter(AxisKey<Player> key, const std::string& who) {
+  return declare(key,
+                 {.help = "how " + who +
+                          " picks: at random, a loose block if there is one (feeling), or "
+                          "also the block and the slot that leave the greatest margin (careful)",
+                  .default_value = "\"random\"",
+                  .added_later = true});
+}
 
 std::vector<Parameter> physical_parameters() {
   return {
@@ -143,12 +182,26 @@ std::vector<Parameter> physical_parameters() {
           keys::tremor_sd_deg,
           {.help = "standard deviation of the table's tilt at each check, towards x and towards y",
            .units = "degree"}),
+      declare(keys::thickness_sd_mm, {.help = "standard deviation of a block's thickness",
+                                      .default_value = "0",
+                                      .most = {physical::most_thickness_sd},
+                                      .units = "mm",
+                                      .added_later = true}),
+      declare(keys::clearance_mm, {.help = "the least gap over a block that makes it loose",
+                                   .default_value = "0.05",
+                                   .above_least = true,
+                                   .units = "mm",
+                                   .added_later = true}),
+      player_parameter(keys::first_player, "the first player"),
+      player_parameter(keys::second_player, "the second player"),
       towers_parameter()};
 }
 
 std::vector<Dataset> physical_datasets() {
-  const std::vector<std::string> axes{"layers",          "policy",     "side_chance",  "mass_sd",
-                                      "placement_sd_mm", "drag_sd_mm", "tremor_sd_deg"};
+  const std::vector<std::string> axes{"layers",        "policy",          "side_chance",
+                                      "mass_sd",       "placement_sd_mm", "drag_sd_mm",
+                                      "tremor_sd_deg", "thickness_sd_mm", "clearance_mm",
+                                      "first_player",  "second_player"};
   const auto axes_and = [&](const char* dimension) {
     std::vector<std::string> dimensions = axes;
     dimensions.emplace_back(dimension);
@@ -162,6 +215,11 @@ std::vector<Dataset> physical_datasets() {
   all.push_back(tower_turns_dataset(axes));
   all.push_back({"fall_row", Type::int32, axes_and("tower"),
                  "lowest row of each tower to fall; -1 if it stood", Presence::on_request});
+  all.push_back({"fall_turn_histogram", Type::int64, axes_and("turn"),
+                 "towers that fell after this many completed turns", Presence::on_request});
+  all.push_back({"looseness_histogram", Type::int64, axes_and("looseness"),
+                 "rows that are playable at the start, by what is loose in them",
+                 Presence::on_request});
   return all;
 }
 
