@@ -64,8 +64,8 @@ TEST(PhysicalPlayers, ACarefulOneRelievesTheWeakestRowAndBreaksTiesLow) {
   const auto taken = [&] {
     return careful_block(model, rows, legal_moves(std::span(rows).first(3)));
   };
-  EXPECT_EQ(taken(), (Move{1, 1}));
-  rows[3].offset[1] = 9;
+  EXPECT_EQ(taken(), (Move{1, 0}));  // all leave 12.5 mm
+  rows[2].offset[1] = 6;
   EXPECT_EQ(taken(), (Move{2, 2}));
   rows[1].excess = {0, 1, 1};
   lean_rows(rows);
@@ -73,7 +73,7 @@ TEST(PhysicalPlayers, ACarefulOneRelievesTheWeakestRowAndBreaksTiesLow) {
 
   rows.push_back({});
   EXPECT_EQ(careful_slot(rows, 1), 0);
-  rows[3].offset[1] = -9;
+  rows[2].offset[1] = -6;
   EXPECT_EQ(careful_slot(rows, 1), 2);
 }
 
