@@ -158,8 +158,7 @@ HWY_INLINE void pick_at_random(const Model& model, int playable_rows,
 HWY_INLINE void pick_loose(int playable_rows, Words choice_word, Towers& towers) {
   const Ints loose = hn::ShiftRight<16>(towers.state.loose.get());
   // Each row's word gets the loose blocks up to it, less those up to the chosen one. The least word
-  // that is not negative is the chosen row's, and counts the row's loose blocks after the chosen
-  // one.
+  // that is not negative is the chosen row's, and says whether another loose block follows in it.
   Ints surplus = hn::ShiftLeft<16>(hn::Not(below(choice_word, loose)));
   Words least = hn::Set(words, ~0U);
   for (int row = 0; row < playable_rows; ++row) {
@@ -278,8 +277,7 @@ HWY_INLINE int slot_taken(const Towers& towers, int lane) {
   return towers.turn.slot[lane] | (first_is_gone ? 2 : 0);
 }
 
-// The part of taking a block that uneven blocks add. It comes first, and cancels a loose one's
-// drag.
+// The part of taking a block that uneven blocks add. It cancels a loose one's drag.
 void take_uneven_blocks(int live_lanes, Towers& towers) {
   LaneTurn& turn = towers.turn;
   for (int lane = 0; lane < live_lanes; ++lane) {

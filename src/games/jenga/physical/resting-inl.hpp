@@ -75,7 +75,7 @@ HWY_INLINE Ints loose_count(Ints loose_word) {
 HWY_INLINE Floats lean_offsets(const LaneRow* rows, const UnevenRow* uneven, int top,
                                LaneRow* leaning) {
   const Floats half_height = hn::Set(floats, block_height / 2);
-  // Of the row below, and so they change places at every row.
+  // These are of the row below, so they change places at every row.
   Floats lean_across = hn::Zero(floats);
   Floats lean_along = hn::Zero(floats);
   Floats largest = hn::Zero(floats);

@@ -16,9 +16,9 @@
 // A row's lean acts on the line just as a tilt of that row alone would. So leans add to the drift,
 // and to the distance from each row's mid-height to the next one's, which the caller supplies.
 //
-// The slack also covers rounding. With n rows no lever arm exceeds L = 37.5 + n (D + 15 (tilt +
-// lean)), and the roundings, each of at most 2^-24 of the load's mass times L, number less than 16
-// n.
+// The slack also covers rounding. With n rows, no lever arm exceeds L = 37.5 + n (D + drift), where
+// the drift is 15 (tilt + lean). The roundings, each of at most 2^-24 of the load's mass times L,
+// number less than 16 n.
 
 // Highway includes this file once for each target.
 #if defined(PARLOUR_JENGA_PHYSICAL_SCREEN_INL) == defined(HWY_TARGET_TOGGLE)
