@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from . import fairness, panels, style
-from .sweep import Sweep
+from .sweep import SEED, Sweep
 
 PLAYERS = ["first_player", "second_player"]
 FALLS = "fall_turn_histogram"
@@ -22,7 +22,7 @@ def figures_of(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
 
 
 def main_axis(sweep: Sweep) -> str:
-    names = sweep.dimensions("fall_chance")
+    names = panels.others(sweep, "fall_chance", SEED)
     return panels.main_axis(sweep, sweep.varying(names) or names)
 
 
@@ -42,8 +42,9 @@ def falls_by_turn(sweep: Sweep) -> Figure:
     figure, (panel,) = style.new_figure(sweep, "When towers fall", size=(8, 5.2))
     main = main_axis(sweep)
     names = sorted(sweep.dimensions("fall_chance"), key=lambda name: name != main)
+    bins = {"turn": len(sweep.axes["turn"])}
     for series in panels.series_of(panel, sweep, names):
-        ended, fell = (series.sweep.values(name) for name in ("turns_histogram", FALLS))
+        ended, fell = (series.sweep.pooled(name, bins) for name in ("turns_histogram", FALLS))
         # A turn is begun by the towers that complete it and by those that fall in it.
         began = ended.sum() - np.cumsum(ended) + fell
         turns = np.flatnonzero(began >= min(FEWEST_TOWERS, max(began[0], 1)))

@@ -295,6 +295,22 @@ def test_the_figures_show_falls_by_turn_and_each_pair_of_players(uneven):
     assert list(lines["second_player = feeling"]) == list(wins[:, 1])
 
 
+def test_the_falls_of_several_seeds_are_pooled(parlour, tmp_path):
+    config = UNEVEN.replace("towers = 400", "towers = 400\nseed = [1, 2]")
+    parlour("run", parlour.write("seeds.toml", config))
+    with h5py.File(tmp_path / "seeds.h5") as result:
+        sweep = result["real"]
+        seed_axis = [dimension[0].name for dimension in sweep["fall_chance"].dims].index(
+            "/real/seed"
+        )
+        falls = sweep["fall_turn_histogram"][()].sum(axis=seed_axis).reshape(4, -1)[0]
+        ends = sweep["turns_histogram"][()].sum(axis=seed_axis).reshape(4, -1)[0]
+    with open_result(tmp_path / "seeds.h5") as file:
+        shown = dict(figures_of(file[0], file))[".turns"].axes[0].lines[0].get_ydata()
+    assert falls[12] > 0
+    assert shown[12] == falls[12] / (ends[13:].sum() + falls[12])
+
+
 @pytest.mark.parametrize(
     "key", ["thickness_sd_mm=2.01", "thickness_sd_mm=-1", "clearance_mm=0", 'first_player="wise"']
 )
