@@ -1,4 +1,4 @@
-"""Measures the figures of docs/methods/precision.md. They depend on the seeds, and not on the machine.
+"""Measures the figures of docs/methods/precision.md, which depend on the seeds alone.
 
 usage: python3 bench/stopping.py [PROGRAM]
 """

@@ -10,8 +10,8 @@
 #include "engine/room.hpp"
 #include "games/catalog.hpp"
 #include "journal/shards.hpp"
-#include "system/machine.hpp"
 #include "study/sampling.hpp"
+#include "system/machine.hpp"
 
 namespace parlour::cli {
 

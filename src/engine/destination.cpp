@@ -189,9 +189,10 @@ Destination::State Destination::look_at_file() const {
                                                (overwrite_ && is_reused(result, job_.header)));
     if (may_go && (objection || !has_metadata(file_, job_.config.metadata))) return State::empty;
     if (objection) {
-      *objection += is_reused(result, job_.header)
-                        ? ", and some of it would be lost"
-                        : fmt::format(" (with another -o, --reuse {} takes what it can)", file_.string());
+      *objection +=
+          is_reused(result, job_.header)
+              ? ", and some of it would be lost"
+              : fmt::format(" (with another -o, --reuse {} takes what it can)", file_.string());
     }
   } catch (const InUse&) {
     throw;  // it may well be this job's, which even --overwrite leaves alone

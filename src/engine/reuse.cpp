@@ -145,8 +145,9 @@ std::string why_nothing(const Share& share, const Sweep& theirs, const Sweep& ou
                        ours.study->item);
   if (samples_per_point(theirs) <= samples_per_point(ours))
     return "its datasets do not determine its counts";
-  return fmt::format("it has {} {}, which is more than the {} that are wanted", with_commas(samples_per_point(theirs)),
-                     ours.study->item, with_commas(samples_per_point(ours)));
+  return fmt::format("it has {} {}, which is more than the {} that are wanted",
+                     with_commas(samples_per_point(theirs)), ours.study->item,
+                     with_commas(samples_per_point(ours)));
 }
 
 // Gives whether the earlier sweep was lent.

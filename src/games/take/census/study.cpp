@@ -102,8 +102,8 @@ class CensusPlan : public Plan {
     PeriodCounts counts;
     if (earlier && with_table_) counts = restored_period_counts(*earlier, point.numbered_sets());
     contribute(earlier ? restored(*earlier)
-                       : point.census_of_part(part, poll, with_table_ ? &counts : nullptr), index,
-               output.totals);
+                       : point.census_of_part(part, poll, with_table_ ? &counts : nullptr),
+               index, output.totals);
     if (with_table_) add_to_period_table(counts, index, part, point.parts(), output.totals);
   }
 
