@@ -98,7 +98,8 @@ TEST(Spelling, SuggestsTheNearestChoiceAndListsAll) {
 TEST(Spelling, ShowsTextOnOneShortLineOfWholeCharacters) {
   EXPECT_TRUE(refuses([] { find_choice("c", {"a\nb"}, "sweep", "x"); }, {"a?b"}));
   EXPECT_EQ(shown("a\nb\x1b[0m"), "a?b?[0m");
-  EXPECT_EQ(shown(std::string(59, 'a') + "éé"), std::string(59, 'a') + "...");
+  const std::string start(59, 'a');
+  EXPECT_EQ(shown(start + "éé"), start + "...");
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 """Linked axes, seeds, common random numbers and metadata."""
 
+import csv
+import json
 import random
 
 import h5py
@@ -99,6 +101,21 @@ def test_each_seed_s_slice_is_the_plain_run(parlour, study, common):
         for name in sliced:
             assert_same(seeds[name][0][index], plain[name][0], name)
     assert_works_everywhere(parlour, "seeds")
+
+
+def test_replay_and_export_find_a_linked_point(parlour):
+    design = {"together": ["seed", "drag_sd_mm"], "seed": [4, 4, 5], "drag_sd_mm": [1, 2, 2]}
+    path = run_sweep(parlour, "d", NOISY | design | {"store": ["turns"]})
+    found = datasets_in(path)
+    turns = found["turns"][0].reshape(3, -1)
+    replay = ["jenga", "replay", path, "s", "--json", "--at", "drag_sd_mm=2", "--tower"]
+    for tower in range(5):
+        game = json.loads(parlour(*replay, tower, "--at", "seed=5").stdout)
+        assert game["turns"] == turns[2, tower]
+    assert "seed" in parlour(*replay, 0, status=2).stderr
+    rows = csv.DictReader(parlour("export", path, "s", "mean_turns").stdout.splitlines())
+    exported = [[float(row[name]) for name in ("seed", "drag_sd_mm", "mean_turns")] for row in rows]
+    assert_same(exported, np.transpose([[4, 4, 5], [1, 2, 2], turns.mean(axis=1)]), "the table")
 
 
 def test_common_random_numbers_keep_each_point_s_distribution(parlour):

@@ -73,6 +73,14 @@ def test_shards_and_their_merge_give_the_result_of_one_run(submit, slurm, matche
     assert slurm.queue() == []
 
 
+def test_shards_reuse_an_earlier_result(parlour, submit, slurm, matches_a_plain_run, tmp_path):
+    parlour("run", "job.toml", "--set", "sweep.towers.towers=1e5", "-o", "old one.h5")
+    submit("--shards", "2", "--reuse", "old one.h5")
+    slurm.drain()
+    assert matches_a_plain_run()
+    assert any("one.h5:/towers has" in log.read_text() for log in tmp_path.glob("*.jobs/*.log"))
+
+
 def test_a_second_submission_sends_only_what_is_unfinished(
     submit, slurm, tmp_path, matches_a_plain_run
 ):

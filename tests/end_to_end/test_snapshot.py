@@ -66,3 +66,20 @@ def test_parts_give_a_snapshot_but_a_result_is_not_overwritten(parlour):
     digests = parlour.digests("result.h5")
     parlour("snapshot", "0.part", "-o", "result.h5", status=(1, 2))
     assert parlour.digests("result.h5") == digests
+
+
+def test_a_refusal_in_mid_run_says_how_to_keep_the_finished_sweeps(parlour):
+    piles = '[sweep.piles]\nstudy = "take.piles"\nmoves = [[3000000, 5000001]]\npile = 1e12\n'
+    config = parlour.write("c.toml", CONFIG.format(towers=100) + piles + "max_piles = 6e6")
+    advice = "`parlour snapshot c.h5.partial -o kept.h5`"
+    refusal = parlour("run", config, "--threads", 1, status=2).stderr
+    assert "raise max_piles" in refusal
+    assert advice in refusal
+    raised = ["run", config, "--set", "sweep.piles.max_piles=1e8"]
+    assert advice in parlour(*raised, status=2).stderr
+    parlour("snapshot", "c.h5.partial", "-o", "kept.h5")
+    assert (
+        "kept.h5:/slow has 2 of 2" in parlour(*raised, "--reuse", "kept.h5", "--overwrite").stderr
+    )
+    parlour(*raised, "-o", "fresh.h5")
+    assert parlour.digests("c.h5") == parlour.digests("fresh.h5")
