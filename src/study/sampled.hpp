@@ -66,7 +66,7 @@ class SampledPlan : public Plan {
 
  protected:
   // `tally_dimensions` are those of its datasets, apart from the axes and the samples.
-  SampledPlan(const Sweep& sweep, SampleCut cut, std::vector<Axis> tally_dimensions);
+  SampledPlan(const Sweep& sweep, const SampleCut& cut, std::vector<Axis> tally_dimensions);
 
   // Puts all but the means and chances with one value a point, which follow from moments().
   virtual void put_tallies(Range points, const Totals& totals, Output& output) const = 0;

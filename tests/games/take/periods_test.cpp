@@ -81,8 +81,8 @@ TEST(TakePeriods, SetsAtEachLaneWidthFollowTheRules) {
 TEST(TakePeriods, SetsOfFewMovesFollowTheRules) {
   RandomSets random(3);
   for (const int64_t largest : {52, 63, 64, 65, 127, 128, 129, 256, 257, 700}) {
-    std::vector<Moves> sets;
-    for (int i = 0; i < 45; ++i) sets.push_back(random.few(1 + i % 9, largest));
+    std::vector<Moves> sets(45);
+    for (int i = 0; i < 45; ++i) sets[i] = random.few(1 + i % 9, largest);
     expect_literal_periods(sets, largest, 6000);
   }
 }

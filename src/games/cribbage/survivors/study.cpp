@@ -145,7 +145,7 @@ class SurvivorsPlan : public Plan {
 
   std::string audit(Audit& audit) const override {
     const SurvivorTable table = SurvivorTable::read(audit.stored);
-    const std::string checked = table.audit(multipliers_, max_total_, audit);
+    std::string checked = table.audit(multipliers_, max_total_, audit);
     if (!lists_starts_) return checked;
     audit_listing(table, audit);
     return checked + "; and sample starts of the list";

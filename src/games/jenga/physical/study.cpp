@@ -46,6 +46,7 @@ int64_t most_layers_of(const Sweep& sweep) { return sweep.axis(keys::layers).gre
 
 Axis looseness_axis() {
   std::vector<Value> names;
+  names.reserve(physical::looseness_names.size());
   for (const char* name : physical::looseness_names) names.emplace_back(std::string(name));
   return {"looseness", Kind::word, names};
 }
