@@ -6,6 +6,7 @@ import subprocess
 
 import h5py
 import numpy as np
+import pytest
 import tomllib
 from conftest import PROGRAM
 
@@ -17,6 +18,12 @@ EXAMPLES = {
 }
 SAMPLES = {"cribbage.random": "starts", "jenga.random": "towers", "jenga.physical": "towers"}
 SUMMED_OVER = ("pile", "a", "b")
+
+
+def each_of(studies):
+    """As parameters of a test. Falling towers take minutes under the sanitizers."""
+    slow = pytest.param("jenga.physical", marks=pytest.mark.slow)
+    return [slow if study in slow.values else study for study in studies]
 
 
 def toml_of(value):

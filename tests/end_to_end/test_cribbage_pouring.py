@@ -91,6 +91,7 @@ def test_shards_of_a_pruned_search_find_the_record(parlour):
     assert "passed" in parlour("verify", "a.h5").stdout
 
 
+@pytest.mark.slow
 def test_a_long_list_of_survivors_is_sized_before_the_search(parlour):
     config = parlour.write("a.toml", SURVIVORS + "multiplier = 10\nmax_total = 1e13")
     estimate = re.search(

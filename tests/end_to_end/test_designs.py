@@ -15,6 +15,7 @@ from examples import (
     assert_same,
     axes_in,
     datasets_in,
+    each_of,
     run_sweep,
     write_sweep,
 )
@@ -42,7 +43,7 @@ def assert_works_everywhere(parlour, name):
     assert parlour.digests("stored.h5") == digests
 
 
-@pytest.mark.parametrize("study", EXAMPLES)
+@pytest.mark.parametrize("study", each_of(EXAMPLES))
 def test_each_linked_point_is_the_grid_s(parlour, study):
     grid = run_sweep(parlour, "grid", EXAMPLES[study])
     axes = {name: values for name, values in axes_in(grid).items() if name not in SUMMED_OVER}
@@ -89,7 +90,7 @@ def test_a_list_of_starts_has_the_map_s_outcomes(parlour):
     assert_works_everywhere(parlour, "linked")
 
 
-@pytest.mark.parametrize("study", SAMPLES)
+@pytest.mark.parametrize("study", each_of(SAMPLES))
 @pytest.mark.parametrize("common", [False, True])
 def test_each_seed_s_slice_is_the_plain_run(parlour, study, common):
     keys = EXAMPLES[study] | {SAMPLES[study]: 5000, "common_random_numbers": common}
@@ -127,6 +128,7 @@ def test_common_random_numbers_keep_each_point_s_distribution(parlour):
     assert np.abs(errors).max() < 4
 
 
+@pytest.mark.slow
 def test_common_random_numbers_make_a_difference_precise(parlour):
     def chances(common):
         keys = {"drag_sd_mm": [1, 1.001], "seed": list(range(20)), "common_random_numbers": common}

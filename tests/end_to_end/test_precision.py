@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from examples import EXAMPLES, SAMPLES, assert_same, datasets_in, run_sweep, write_sweep
+from examples import EXAMPLES, SAMPLES, assert_same, datasets_in, each_of, run_sweep, write_sweep
 
 TOWERS = {"study": "jenga.random", "layers": [6, 18], "towers": 1e7, "precision": 0.001}
 
@@ -12,7 +12,7 @@ def precise(study, precision):
     return keys | {SAMPLES[study]: 100_000, "precision": precision}
 
 
-@pytest.mark.parametrize("study", SAMPLES)
+@pytest.mark.parametrize("study", each_of(SAMPLES))
 def test_one_digest_for_any_threads_shards_and_reuse(parlour, study):
     digests = parlour.digests(run_sweep(parlour, "one", precise(study, 0.01), "--threads", 1))
     parlour("verify", "one.h5")
@@ -32,6 +32,7 @@ def test_one_digest_for_any_threads_shards_and_reuse(parlour, study):
     assert parlour.digests("loosened.h5") == parlour.digests(loose)
 
 
+@pytest.mark.slow
 def test_one_digest_for_any_ranks_and_stops(parlour, mpirun):
     keys = TOWERS | {"precision": 0.0003, "towers": 1e9}
     digests = parlour.digests(run_sweep(parlour, "one", keys))

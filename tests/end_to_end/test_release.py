@@ -54,6 +54,7 @@ def test_h5py_and_xarray_open_the_result():
         assert periods.period.sel(moves="2,5,7", sequence="wins") == 22
 
 
+@pytest.mark.slow
 def test_the_result_verifies_with_every_block_computed_again(parlour):
     report = parlour("verify", "result.h5").stdout
     blocks = [sweep["blocks"] for sweep in printed_json("info-folder.json")["sweeps"].values()]
@@ -68,6 +69,7 @@ def test_the_result_and_the_part_count_as_finished(parlour):
     assert "finished already" in parlour("run", CONFIG, *shard).stderr
 
 
+@pytest.mark.slow
 def test_a_fresh_run_gives_the_same_digests_and_names(parlour):
     parlour("run", CONFIG, "-o", "fresh.h5")
     assert parlour.digests("fresh.h5") == DIGESTS

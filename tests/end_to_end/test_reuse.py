@@ -8,7 +8,7 @@ import h5py
 import pytest
 import tomllib
 from conftest import ROOT, doubling_seconds, wait_until
-from examples import EXAMPLES, SAMPLES, SUMMED_OVER, axes_in, run_sweep, write_sweep
+from examples import EXAMPLES, SAMPLES, SUMMED_OVER, axes_in, each_of, run_sweep, write_sweep
 
 TOWERS = {"study": "jenga.random", "layers": [6, 9], "towers": 50_000}
 
@@ -60,13 +60,14 @@ def grow(parlour, keys, ways, chance):
     parlour("verify", last)
 
 
-@pytest.mark.parametrize("study", EXAMPLES)
+@pytest.mark.parametrize("study", each_of(EXAMPLES))
 def test_a_chain_of_larger_configs_ends_as_a_fresh_run(parlour, study):
     chance = random.Random(study)
     grow(parlour, EXAMPLES[study], chance.sample([run_with_kills, run_in_shards], 2), chance)
 
 
-@pytest.mark.parametrize("study", EXAMPLES)
+@pytest.mark.parametrize("study", each_of(EXAMPLES))
+@pytest.mark.slow
 def test_a_chain_on_ranks_ends_as_a_fresh_run(parlour, mpirun, study):
     def run_on_ranks(parlour, command, output):
         parlour(*command, "-o", output, launcher=mpirun(2))
@@ -89,6 +90,7 @@ def test_a_dry_run_says_what_is_taken(parlour):
     assert parlour.digests("grown.h5") == parlour.digests("fresh.h5")
 
 
+@pytest.mark.slow
 def test_a_file_of_the_release_grows(parlour):
     release = ROOT / "tests" / "release"
     shutil.copy(release / "result.h5", parlour.folder)

@@ -120,6 +120,7 @@ def exported(parlour, *datasets):
     return list(csv.DictReader(io.StringIO(parlour("export", "c.h5", "s", *datasets).stdout)))
 
 
+@pytest.mark.slow
 def test_the_known_censuses_of_few_moves(parlour):
     (three,) = census(parlour, 'sequence = "grundy"\nmove_count = 3\nlargest_move = 500')
     assert (three["period_sum"], three["preperiod_sum"]) == ("93823441", "296162315")

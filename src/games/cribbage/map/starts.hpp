@@ -48,7 +48,10 @@ class MapStarts {
   explicit MapStarts(const Sweep& sweep);
 
   int64_t plane_size() const { return a.size() * b.size(); }
-  int64_t planes() const { return sweep_.points() / plane_size(); }
+  int64_t planes() const {
+    const int64_t points = sweep_.points();  // first, since it refuses a plane too large to count
+    return points / plane_size();
+  }
   int64_t a_at(int64_t row, int64_t column) const {
     return linked_a_ ? (*linked_a_)[column] : a[row];
   }
