@@ -78,7 +78,8 @@ int64_t samples_at(const Sweep& sweep, const Stored& stored, int64_t point) {
   return sweep.stores("samples") ? stored.whole("samples", point) : samples_per_point(sweep);
 }
 
-SampledPlan::SampledPlan(const Sweep& sweep, const SampleCut& cut, std::vector<Axis> tally_dimensions)
+SampledPlan::SampledPlan(const Sweep& sweep, const SampleCut& cut,
+                         std::vector<Axis> tally_dimensions)
     : sweep_(sweep),
       samples_(samples_per_point(sweep)),
       tally_dimensions_(std::move(tally_dimensions)),
