@@ -131,3 +131,13 @@ def test_reuse_gives_the_digests_of_a_fresh_run(parlour, keys, axis, is_reused):
     log = parlour("run", config, "--reuse", "few.h5").stderr
     assert ("warning" not in log) == is_reused
     assert parlour.digests("more.h5") == parlour.digests("fresh.h5")
+
+
+def test_a_pruned_search_grows_by_reuse(parlour):
+    sweep = '[sweep.s]\nstudy = "cribbage.pouring"\nplayers = 5\nmin_games = 4\ntotal = '
+    parlour("run", parlour.write("few.toml", sweep + "{ from = 100, to = 160 }"))
+    for name, totals in [("more", "{ from = 60, to = 180 }"), ("less", "{ from = 110, to = 150 }")]:
+        config = parlour.write(f"{name}.toml", sweep + totals)
+        assert "few.h5:/s has" in parlour("run", config, "--reuse", "few.h5").stderr
+        parlour("run", config, "-o", f"{name}-fresh.h5")
+        assert parlour.digests(f"{name}.h5") == parlour.digests(f"{name}-fresh.h5")
