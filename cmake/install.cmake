@@ -5,16 +5,21 @@ set(data "${CMAKE_INSTALL_DATADIR}/parlour")
 # Libraries from environment modules or conda are then found without LD_LIBRARY_PATH.
 set_target_properties(parlour PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS parlour)
-install(PROGRAMS scripts/submit TYPE BIN RENAME parlour-submit)
 
-# parlour-plot finds its package by a relative path, so an installation can be moved.
+# The launchers and the package find each other by relative paths, so an installation can be moved.
 file(RELATIVE_PATH data_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
      "${CMAKE_INSTALL_FULL_DATADIR}/parlour")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/plot)
-file(READ scripts/plot launcher)
-string(REPLACE "$here/../python" "$here/${data_from_bin}/python" launcher "${launcher}")
-file(WRITE "${PROJECT_BINARY_DIR}/packaging/parlour-plot" "${launcher}")
-install(PROGRAMS "${PROJECT_BINARY_DIR}/packaging/parlour-plot" TYPE BIN)
+foreach(name plot submit)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/${name})
+  file(READ scripts/${name} launcher)
+  string(REPLACE "/../python" "/${data_from_bin}/python" launcher "${launcher}")
+  file(WRITE "${PROJECT_BINARY_DIR}/packaging/parlour-${name}" "${launcher}")
+  install(PROGRAMS "${PROJECT_BINARY_DIR}/packaging/parlour-${name}" TYPE BIN)
+endforeach()
+file(RELATIVE_PATH program "${CMAKE_INSTALL_FULL_DATADIR}/parlour/python/parlour/bin"
+     "${CMAKE_INSTALL_FULL_BINDIR}/parlour")
+file(CREATE_LINK "${program}" "${PROJECT_BINARY_DIR}/packaging/parlour" SYMBOLIC)
+install(FILES "${PROJECT_BINARY_DIR}/packaging/parlour" DESTINATION "${data}/python/parlour/bin")
 
 install(DIRECTORY python configs DESTINATION "${data}" PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY docs TYPE DOC)

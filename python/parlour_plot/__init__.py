@@ -1,1 +1,1 @@
-"""Draws the natural figures of a Parlour result file. See docs/plots.md."""
+"""Gives `python -m parlour_plot`, which is the parlour-plot command."""

@@ -4,17 +4,12 @@ import ctypes
 import ctypes.util
 import json
 import math
-import sys
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "python"))
-
-from parlour_plot.figures import figures_of
-from parlour_plot.result import open_result
+from parlour.plots.figures import figures_of
+from parlour.plots.result import open_result
 
 CONFIG = """
 seed = 1

@@ -4,20 +4,16 @@ import io
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 import xarray as xr
+from conftest import ROOT
 from matplotlib.text import Text
-
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "python"))
-
-from parlour_plot import sweep as sweep_module  # noqa: E402
-from parlour_plot.figures import figures_of  # noqa: E402
-from parlour_plot.result import open_result  # noqa: E402
+from parlour.plots import sweep as sweep_module
+from parlour.plots.figures import figures_of
+from parlour.plots.result import open_result
 
 pytestmark = pytest.mark.slow
 

@@ -1,21 +1,16 @@
 """The figures of linked axes, seeds, precision and snapshots, and the values that they hold."""
 
 import io
-import sys
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 import xarray as xr
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "python"))
-
-from parlour_plot import default, linked
-from parlour_plot import sweep as sweep_module
-from parlour_plot.errors import BadInputError
-from parlour_plot.figures import figures_of
-from parlour_plot.result import open_result
+from parlour.plots import default, linked
+from parlour.plots import sweep as sweep_module
+from parlour.plots.errors import BadInputError
+from parlour.plots.figures import figures_of
+from parlour.plots.result import open_result
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 

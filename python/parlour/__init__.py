@@ -1,0 +1,1 @@
+"""Runs Parlour, and opens and draws its results."""

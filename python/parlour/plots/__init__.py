@@ -1,0 +1,1 @@
+"""Draws the natural figures of a Parlour result file. See docs/plots.md."""
