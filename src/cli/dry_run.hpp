@@ -1,10 +1,15 @@
+// The two ways to look before a run. Both refuse what the run would, and write nothing.
 #pragma once
 
-#include "engine/run.hpp"
+#include "engine/job.hpp"
+#include "engine/team.hpp"
 
 namespace parlour::cli {
 
-// Makes every check that a run would, and prints each sweep's size and estimated cost.
-void dry_run(const Job& job, const RunOptions& options, const Team& team);
+// --check leaves out this machine's memory and disk, which may not be those of the run.
+void check_only(const Job& job, const RunOptions& options, bool as_json);
+
+// --dry-run also estimates the cost, from sample blocks.
+void dry_run(const Job& job, const RunOptions& options, const Team& team, bool as_json);
 
 }  // namespace parlour::cli

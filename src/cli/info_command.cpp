@@ -63,6 +63,7 @@ void describe_journal(const Path& path, const JournalHeader& header, const Argum
     return print_json({{"format_version", format_version},
                        {"complete", false},
                        {"shard", header.shard ? Json(shard) : Json()},
+                       {"whole", !is_directory(path) && found.is_whole(header)},
                        {"sweeps", sweeps}},
                       2);
   }

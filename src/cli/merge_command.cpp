@@ -1,11 +1,7 @@
-#include <fmt/format.h>
-
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "cli/threads.hpp"
+#include "cli/run_options.hpp"
 #include "cluster/merge.hpp"
-#include "core/errors.hpp"
-#include "core/text.hpp"
 #include "games/catalog.hpp"
 #include "system/log.hpp"
 
@@ -13,10 +9,7 @@ namespace parlour::cli {
 namespace {
 
 ExitStatus merge_parts(const Arguments& arguments) {
-  const RunOptions options{expanded_path(arguments.text("--output"), "-o"),
-                           threads_wanted(arguments), arguments.has("--overwrite"),
-                           arguments.command_line};
-  if (options.output.empty()) throw BadInput("-o: the name is empty; give the result file's name");
+  const RunOptions options = run_options(arguments, output_named(arguments));
   const std::vector<std::string> parts = arguments.all("PART");
   Stop::catch_signals();
   try {

@@ -2,15 +2,17 @@
 
 #include "cli/commands.hpp"
 #include "cli/dry_run.hpp"
+#include "cli/events.hpp"
 #include "cli/faults.hpp"
 #include "cli/report.hpp"
-#include "cli/threads.hpp"
+#include "cli/run_options.hpp"
 #include "cluster/launch.hpp"
 #include "config/time_limit.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "core/simd.hpp"
 #include "engine/reuse.hpp"
+#include "engine/run.hpp"
 #include "games/catalog.hpp"
 #include "journal/reader.hpp"
 #include "system/log.hpp"
@@ -18,6 +20,10 @@
 
 namespace parlour::cli {
 namespace {
+
+bool only_looks(const Arguments& arguments) {
+  return arguments.has("--dry-run") || arguments.has("--check");
+}
 
 std::optional<Shard> shard_wanted(const Arguments& arguments) {
   if (!arguments.has("--shard")) return std::nullopt;
@@ -42,7 +48,7 @@ bool is_same_file(const Path& one, const Path& other) {
 
 Path output_wanted(const Arguments& arguments, const Job& job) {
   const Path config = arguments.text("CONFIG");
-  if (arguments.has("--output")) return expanded_path(arguments.text("--output"), "-o");
+  if (arguments.has("--output")) return output_named(arguments);
   Path output = expanded_path(job.config.output, config_name(config) + ": output");
   if (output.empty() && config == "-") {
     throw BadInput("a config from standard input has no name to give the result; name it with -o");
@@ -57,7 +63,6 @@ Path output_wanted(const Arguments& arguments, const Job& job) {
 
 Path checked_output(const Arguments& arguments, const Job& job) {
   Path output = output_wanted(arguments, job);
-  if (output.empty()) throw BadInput("-o: the name is empty; give the result file's name");
   if (is_same_file(output, arguments.text("CONFIG"))) {
     throw BadInput(output.string() + " is the config itself; choose another file with -o");
   }
@@ -88,65 +93,104 @@ void start_log_file(const Arguments& arguments, const Path& output) {
     throw BadInput("--log: " + path +
                    " is a folder, the config, a result or a part; choose another file");
   }
-  if (!arguments.has("--dry-run")) log::copy_to(path);
+  if (!only_looks(arguments)) log::copy_to(path);
 }
 
-ExitStatus run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
-  const Stopwatch wall_time;
-  std::optional<Job> job;
-  RunOptions options{{}, 1, arguments.has("--overwrite"), arguments.command_line};
-  const Path config = arguments.text("CONFIG");
+// Only a team's lead is heard.
+void choose_voice(const Arguments& arguments, bool is_heard) {
+  log::tell({});
+  if (!is_heard) return log::show_from(log::Level::off);
+  log::show_from(log::Level::info);
+  if (arguments.has("--quiet")) log::show_from(log::Level::warning);
+  if (arguments.has("--verbose")) log::show_from(log::Level::debug);
+  if (arguments.has("--json")) print_events(!only_looks(arguments));
+}
+
+// A launcher gives standard input to one rank only.
+std::string config_text(const Path& config, Team& team) {
   std::string text;
-  // A launcher gives standard input to one rank only.
   team.together([&] {
     if (team.leads() || config != "-") text = read_config_bytes(config);
   });
-  if (config == "-") text = team.broadcast(text, 0);
+  return config == "-" ? team.broadcast(text, 0) : text;
+}
+
+void report_run(const Arguments& arguments, const Job& job, const Path& output, bool is_new) {
+  if (arguments.has("--json")) return print_done_event(output);
+  if (!job.header.shard) return report_result(output, job.config, is_new);
+  fmt::print("{}: {}, the part of shard {}/{}; join all parts with `parlour merge`\n",
+             output.string(), rough_bytes(static_cast<double>(file_size(output))),
+             job.header.shard->index, job.header.shard->count);
+}
+
+void run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
+  const Stopwatch wall_time;
+  const Path config = arguments.text("CONFIG");
+  const std::string text = config_text(config, team);
+  std::optional<Shard> shard;
+  team.together([&] { shard = shard_wanted(arguments); });
+  team.split(shard ? static_cast<int>(shard->index) + 1 : 0);
+  choose_voice(arguments, team.leads());
+
+  std::optional<Job> job;
+  RunOptions options;
   team.together([&] {
     use_simd_target(arguments.text("--simd", "auto"));
-    options.threads = threads_wanted(arguments, team.processor_share);
     job.emplace(parse_config(text, config_name(config), all_studies(),
                              {arguments.all("--set"), arguments.all("--only")}),
-                shard_wanted(arguments));
-    options.output = checked_output(arguments, *job);
+                shard);
+    options = run_options(arguments, checked_output(arguments, *job), team.processor_share);
     if (team.leads() && arguments.has("--log")) start_log_file(arguments, options.output);
     reuse_results(*job, files_to_reuse(arguments, options.output), all_studies());
   });
-  if (arguments.has("--dry-run")) {
-    if (team.leads()) dry_run(*job, options, team);
-    return done;
-  }
+  const bool as_json = arguments.has("--json");
+  if (arguments.has("--check")) return team.on_lead([&] { check_only(*job, options, as_json); });
+  if (arguments.has("--dry-run"))
+    return team.on_lead([&] { dry_run(*job, options, team, as_json); });
 
   Stop::catch_signals();
   const bool is_new = run(*job, all_studies(), options, team, stop);
-  if (!team.leads()) return done;
   log::info(fmt::format("done in {}", rough_time(wall_time.seconds())));
-  if (const auto& shard = job->header.shard) {
-    const std::string size = rough_bytes(static_cast<double>(file_size(options.output)));
-    fmt::print("{}: {}, the part of shard {}/{}; join all parts with `parlour merge`\n",
-               options.output.string(), size, shard->index, shard->count);
-  } else {
-    report_result(options.output, job->config, is_new);
-  }
-  return done;
+  team.on_lead([&] { report_run(arguments, *job, options.output, is_new); });
+}
+
+// A launcher ends all ranks once one fails, so the cause is told before the team parts.
+ExitStatus run_and_part(Team& team, const Arguments& arguments, Stop& stop) {
+  bool is_lone_fault = false;
+  const ExitStatus status = reporting_faults([&] {
+    try {
+      run_as_one_of(team, arguments, stop);
+    } catch (const std::exception& fault) {
+      if (team.is_fault_shared()) throw;
+      is_lone_fault = true;
+      choose_voice(arguments, true);
+      throw Failure(fmt::format("rank {}: {}", team.rank, cause_of(fault)));
+    }
+    return done;
+  });
+  if (is_lone_fault) team.abandon(status);
+  return status;
+}
+
+void refuse_both(const Arguments& arguments, const char* one, const char* other) {
+  if (!arguments.has(one) || !arguments.has(other)) return;
+  throw BadInput(fmt::format("{} and {} contradict each other; give one of them", one, other));
 }
 
 ExitStatus run_config(const Arguments& arguments) {
-  if (arguments.has("--quiet") && arguments.has("--verbose")) {
-    throw BadInput("-q and -v contradict each other; give one of them");
-  }
-  if (arguments.has("--quiet")) log::show_from(log::Level::warning);
-  if (arguments.has("--verbose")) log::show_from(log::Level::debug);
+  choose_voice(arguments, true);
+  refuse_both(arguments, "--quiet", "--verbose");
+  refuse_both(arguments, "--check", "--dry-run");
   Stop stop(arguments.has("--time-limit")
                 ? parse_time_limit(arguments.text("--time-limit"), "--time-limit")
                 : Stop::never);
+  const Launcher launcher = arguments.has("--no-mpi") ? Launcher() : find_launcher();
   // Starting MPI takes a while. Otherwise there is nothing to save until the config is read.
-  if (!arguments.has("--dry-run") && ranks_started() > 1) Stop::catch_signals();
+  if (!only_looks(arguments) && launcher.ranks > 1) Stop::catch_signals();
 
-  const std::unique_ptr<Team> team = join_team();
-  if (!team->leads()) log::show_from(log::Level::off);
-  // A launcher ends all ranks once one fails, so the cause is told before the team parts.
-  return reporting_faults([&] { return run_as_one_of(*team, arguments, stop); });
+  const std::unique_ptr<Team> team = join_team(launcher, arguments.has("--shard"));
+  choose_voice(arguments, team->leads());
+  return run_and_part(*team, arguments, stop);
 }
 
 }  // namespace
@@ -167,6 +211,9 @@ Command run_command() {
        {"--shard", Option::optional, "I/N", "Compute share I (from 0) of N, for `merge` to join"},
        {"--time-limit", Option::optional, "TIME", "Save and exit 75 after 11h30m, 90s or 11:30:00"},
        {"--dry-run", Option::flag, "", "Check all, write nothing, estimate time, memory and disk"},
+       {"--check", Option::flag, "", "Check the config alone: no samples, and not this machine"},
+       {"--json", Option::flag, "", "Print the estimates, or a run's progress, as JSON"},
+       {"--no-mpi", Option::flag, "", "Run alone, whatever launched it"},
        {"--overwrite", Option::flag, "", "Replace a result or progress of another config"},
        {"--log", Option::optional, "FILE", "Also append the log, in full, to this file"},
        {"-q,--quiet", Option::flag, "", "Log only warnings and errors"},

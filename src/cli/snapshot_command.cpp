@@ -2,8 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "cli/threads.hpp"
-#include "core/errors.hpp"
+#include "cli/run_options.hpp"
 #include "engine/snapshot.hpp"
 #include "games/catalog.hpp"
 
@@ -11,10 +10,7 @@ namespace parlour::cli {
 namespace {
 
 ExitStatus take_snapshot(const Arguments& arguments) {
-  const RunOptions options{expanded_path(arguments.text("--output"), "-o"),
-                           threads_wanted(arguments), arguments.has("--overwrite"),
-                           arguments.command_line};
-  if (options.output.empty()) throw BadInput("-o: the name is empty; give the snapshot's name");
+  const RunOptions options = run_options(arguments, output_named(arguments));
   const std::vector<std::string> sources = arguments.all("SOURCE");
   snapshot({sources.begin(), sources.end()}, all_studies(), options);
   const Result result(options.output, all_studies());

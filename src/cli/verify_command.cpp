@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/threads.hpp"
+#include "cli/run_options.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "core/spelling.hpp"

@@ -2,48 +2,51 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "cluster/mpi_team.hpp"
+#include "cluster/trial.hpp"
 #include "core/errors.hpp"
+#include "system/log.hpp"
 
 namespace parlour {
 namespace {
 
-long number_in(const char* variable) {
-  const char* text = std::getenv(variable);
-  return text == nullptr ? 0 : std::strtol(text, nullptr, 10);
+// Null if MPI cannot start.
+std::unique_ptr<Team> start_mpi([[maybe_unused]] const Launcher& launcher) {
+#if PARLOUR_HAS_MPI
+  if (!launcher.is_srun) return join_mpi_team();
+  std::unique_ptr<Team> team;
+  if (const auto complaint = try_in_child([&] { team = join_mpi_team(); }))
+    log::debug("MPI says:\n" + *complaint);
+  return team;
+#else
+  return nullptr;
+#endif
+}
+
+[[noreturn]] void refuse_strangers(long ranks) {
+  const char* cause =
+      is_built_with_mpi()
+          ? "they cannot reach each other through MPI (-v shows what it says). To share the run, "
+            "use srun --mpi=pmix, or the mpirun of the MPI that this parlour was built with"
+          : "this parlour was built without MPI. To share the run, build it again where MPI is "
+            "installed";
+  throw BadInput(fmt::format(
+      "started as {0} ranks, but {1}. Or give each task a shard, as in --shard $SLURM_PROCID/{0}, "
+      "or give --no-mpi to a task that has a run of its own",
+      ranks, cause));
 }
 
 }  // namespace
 
-// The innermost launcher counts: mpirun may itself have been started by srun.
-long ranks_started() {
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const long ranks = number_in(variable); ranks > 0) return ranks;
-  }
-  return 1;
-}
-
 bool is_built_with_mpi() { return PARLOUR_HAS_MPI != 0; }
 
-std::unique_ptr<Team> join_team() {
-  const long ranks = ranks_started();
+std::unique_ptr<Team> join_team(const Launcher& launcher, bool has_own_shard) {
   // Starting MPI takes a third of a second, which a process on its own need not pay.
-  if (ranks == 1) return std::make_unique<Team>();
-#if PARLOUR_HAS_MPI
-  std::unique_ptr<Team> team = join_mpi_team();
-  if (team->size > 1) return team;
-  throw BadInput(fmt::format(
-      "started as {} ranks, but MPI sees only one; launch it with the mpirun of the MPI that it "
-      "was built with, or with srun --mpi=pmix",
-      ranks));
-#else
-  throw BadInput(fmt::format(
-      "started as {} ranks, but this parlour was built without MPI; start one process, use "
-      "--shard, or build it again where MPI is installed",
-      ranks));
-#endif
+  if (launcher.ranks <= 1) return std::make_unique<Team>();
+  std::unique_ptr<Team> team = start_mpi(launcher);
+  if (team && team->size > 1) return team;
+  if (!has_own_shard) refuse_strangers(launcher.ranks);
+  return std::make_unique<Team>();
 }
 
 }  // namespace parlour

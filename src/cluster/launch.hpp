@@ -2,16 +2,14 @@
 
 #include <memory>
 
+#include "cluster/launcher.hpp"
 #include "engine/team.hpp"
 
 namespace parlour {
 
-// The ranks that mpirun or srun started, or else this process alone. Refuses where several were
-// started that cannot reach each other, since each would run the whole job.
-std::unique_ptr<Team> join_team();
-
-// By the launcher's account; 1 without a launcher.
-long ranks_started();
+// The ranks that the launcher started. Where they cannot reach each other, it is this process alone
+// if `has_own_shard`. Otherwise that is refused, since each would run the whole job.
+std::unique_ptr<Team> join_team(const Launcher& launcher, bool has_own_shard);
 
 bool is_built_with_mpi();
 

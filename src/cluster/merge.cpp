@@ -27,7 +27,7 @@ std::string listed(const Complaints& complaints) {
 std::optional<JournalHeader> header_of_part(const Path& part, Complaints& complaints) {
   const std::string name = part.string();
   std::optional<JournalHeader> header = read_header(part);
-  if (is_directory(part) ? header.has_value() : !exists(part) && exists(Path(name + ".partial"))) {
+  if (is_directory(part) ? header.has_value() : !exists(part) && exists(partial_folder(part))) {
     complaints.push_back(name + " is unfinished; run its command again to carry on");
   } else if (!exists(part)) {
     complaints.push_back(name + " is missing; run its shard");

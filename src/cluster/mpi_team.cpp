@@ -50,26 +50,54 @@ class MpiTeam : public Team {
     processor_share = share_of_processors(node);
     MPI_Comm_free(&node);
   }
-  ~MpiTeam() override { MPI_Finalize(); }
+  ~MpiTeam() override {
+    // Another team may have hours to go.
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    wait_for(request);
+    MPI_Finalize();
+  }
+
+  void split(int group) override {
+    MPI_Comm_split(ranks_, group, rank, &ranks_);
+    MPI_Comm_rank(ranks_, &rank);
+    MPI_Comm_size(ranks_, &size);
+  }
 
   std::vector<double> sum(std::vector<double> values) override {
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Iallreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE,
-                   MPI_SUM, MPI_COMM_WORLD, &request);
+                   MPI_SUM, ranks_, &request);
     wait_for(request);
     return values;
   }
 
   std::string broadcast(std::string bytes, int from_rank) override {
     int64_t length = std::ssize(bytes);
-    MPI_Bcast(&length, 1, MPI_INT64_T, from_rank, MPI_COMM_WORLD);
+    MPI_Bcast(&length, 1, MPI_INT64_T, from_rank, ranks_);
     bytes.resize(length);
     for (int64_t sent = 0; sent < length; sent += largest_int32) {
       MPI_Bcast(&bytes[sent], static_cast<int>(std::min(length - sent, largest_int32)), MPI_CHAR,
-                from_rank, MPI_COMM_WORLD);
+                from_rank, ranks_);
     }
     return bytes;
   }
+
+  void abandon(int exit_status) override { MPI_Abort(MPI_COMM_WORLD, exit_status); }
+
+ private:
+  // These wait by spinning, so they belong just after a sum. In return they pass their data along
+  // a tree, where Open MPI's other kind would link the lead with every rank.
+  void gather(std::span<const std::byte> own, std::span<std::byte> all) override {
+    const auto each = static_cast<int>(own.size());
+    MPI_Gather(own.data(), each, MPI_BYTE, all.data(), each, MPI_BYTE, 0, ranks_);
+  }
+  void scatter(std::span<const std::byte> all, std::span<std::byte> own) override {
+    const auto each = static_cast<int>(own.size());
+    MPI_Scatter(all.data(), each, MPI_BYTE, own.data(), each, MPI_BYTE, 0, ranks_);
+  }
+
+  MPI_Comm ranks_ = MPI_COMM_WORLD;
 };
 
 }  // namespace

@@ -10,7 +10,6 @@
 #include "engine/metadata.hpp"
 #include "engine/open.hpp"
 #include "engine/reuse.hpp"
-#include "journal/shards.hpp"
 #include "system/log.hpp"
 
 namespace parlour {
@@ -123,7 +122,7 @@ Destination::Destination(const Job& job, const Studies& studies, const Path& fil
     : job_(job),
       studies_(studies),
       file_(through_links(file)),
-      folder_(file_.string() + ".partial"),
+      folder_(partial_folder(file_)),
       overwrite_(overwrite),
       check_stop_(std::move(check_stop)) {
   require_writable(file_, folder_);
@@ -171,8 +170,7 @@ Destination::State Destination::look_at_file() const {
     objection = difference(*part, job_, studies_);
     if (objection) return keep_or_refuse(file_, *objection);
     if (part->shard != job_.header.shard) refuse_other_share(file_, part->shard, job_);
-    const Recovered found = recover(file_, job_.header, check_stop_);
-    const bool is_sound = found.damaged_bytes == 0 && found.whole_blocks() == blocks_due(*part);
+    const bool is_sound = recover(file_, job_.header, check_stop_).is_whole(*part);
     return is_sound ? State::finished : State::damaged_part;
   }
 

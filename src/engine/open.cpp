@@ -11,7 +11,7 @@ namespace {
 
 [[noreturn]] void explain_why_no_result(const Path& path) {
   const std::string name = path.string();
-  if (!exists(path) && exists(Path(name + ".partial"))) {
+  if (!exists(path) && exists(partial_folder(path))) {
     throw Failure(name + " is not finished; run the same command again to carry on");
   }
   if (!exists(path)) throw Failure("cannot read " + name + ": No such file or directory");

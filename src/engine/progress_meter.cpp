@@ -14,7 +14,9 @@ namespace parlour {
 ProgressLine::~ProgressLine() { log::status(""); }
 
 void ProgressLine::show(const std::string& name, double share, const std::string& details) {
-  const std::string state = fmt::format("{:4.1f}%{}", 100 * share, details);
+  log::progress(name, share, details);
+  const std::string state =
+      fmt::format("{:4.1f}%{}{}", 100 * share, details.empty() ? "" : ", ", details);
   const int width = log::status_width();
   const double seconds = since_start_.seconds();
   if (seconds >= next_line_at_) {
@@ -85,14 +87,15 @@ void ProgressMeter::show_sweep() {
   if (const std::optional<Schedule::Settled> settled = schedule_.settled(sweep_)) {
     const double share = static_cast<double>(settled->points) / static_cast<double>(settled->of);
     return line_.show(planned.sweep.name, share,
-                      fmt::format(" of {} points are settled", with_commas(settled->of)));
+                      fmt::format("{} of {} points are settled", with_commas(settled->points),
+                                  with_commas(settled->of)));
   }
   const double share = std::clamp((weight_saved_ + weights_[sweep_]) / weight_in_all_, 0.0, 0.999);
   const double pace = (weights_[sweep_] - weight_at_turn_) / weight_in_all_ / since_turn_.seconds();
   std::string details;
   if (pace > 0) {
     const auto shards = static_cast<double>(share_of(job_.header).count);
-    details = fmt::format(", {} {}/s, {} left", rough_count(pace * planned.plan->items() / shards),
+    details = fmt::format("{} {}/s, {} left", rough_count(pace * planned.plan->items() / shards),
                           planned.sweep.study->item, rough_time((1 - share) / pace));
   }
   line_.show(planned.sweep.name, share, details);

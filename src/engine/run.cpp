@@ -28,12 +28,12 @@ class Run {
     team_.together([&] { check_rank(); });
     try {
       std::string saved;
-      team_.together([&] { saved = team_.leads() ? claim_and_recover() : ""; });
+      team_.on_lead([&] { saved = claim_and_recover(); });
       saved = team_.broadcast(saved, 0);
       if (saved.empty()) return false;
       learn_what_is_saved(saved);
       compute();
-      team_.together([&] { publish(); });
+      team_.on_lead([&] { publish(); });
       return true;
     } catch (const Stopped&) {
       explain_stop();
@@ -46,9 +46,9 @@ class Run {
     const std::string work = fmt::format("{} {}", job_.header.identity(), options_.output.string());
     if (team_.broadcast(work, 0) != work) {
       throw BadInput(
-          "it was given another config, shard, output or --reuse than rank 0; the ranks of one "
-          "launch "
-          "share one run, so start separate runs separately");
+          "it was given another config, output or --reuse than rank 0; ranks with the same "
+          "--shard, "
+          "or none, share one run, so give --no-mpi to those that have a run of their own");
     }
     block_memory_ = require_memory(job_, usable_memory() / team_.ranks_on_node);
   }
@@ -132,7 +132,9 @@ class Run {
       if (is_unfinished || !team_.leads()) journal_->sync();
       own_progress_ = journal_->close();
     });
-    if (is_unfinished) throw Stopped();
+    team_.together([&] {
+      if (is_unfinished) throw Stopped();
+    });
   }
 
   // Ten times a second the ranks add up their progress, and pass on any one's stop to all. Gives
@@ -163,13 +165,12 @@ class Run {
       workers.rethrow();
     } catch (const BadInput& refusal) {
       throw BadInput(fmt::format("{}. The work so far is saved: {}", refusal.what(),
-                                 how_to_keep_progress(options_.output.string() + ".partial")));
+                                 how_to_keep_progress(partial_folder(options_.output))));
     }
     if (team_.leads()) destination_->check_claim();
   }
 
   void publish() {
-    if (!team_.leads()) return;
     const Stopwatch publishing;
     const StopCheck check_stop = [&] {
       // A file that is nearly written is worth the wait.

@@ -13,8 +13,6 @@
 namespace parlour {
 namespace {
 
-Path folder_of(const Path& output) { return output.string() + ".partial"; }
-
 // The name of the run's output, for a .partial folder too.
 Path output_of(Path source) {
   if (!source.has_filename()) source = source.parent_path();
@@ -25,7 +23,7 @@ Path output_of(Path source) {
 Path journal_of(const Path& source) {
   if (is_directory(source)) return source;
   const Path output = output_of(source);
-  return read_header(folder_of(output)) ? folder_of(output) : output;
+  return read_header(partial_folder(output)) ? partial_folder(output) : output;
 }
 
 void check_output(const std::vector<Path>& sources, const RunOptions& options) {
@@ -36,7 +34,7 @@ void check_output(const std::vector<Path>& sources, const RunOptions& options) {
       throw BadInput(name + " is the run's own file; choose another with -o");
     }
   }
-  if (exists(folder_of(options.output)))
+  if (exists(partial_folder(options.output)))
     throw BadInput(name + " is the output of another run; choose another file with -o");
   if (!exists(options.output)) return;
   if (!is_regular_file(options.output))

@@ -7,6 +7,14 @@
 
 namespace parlour {
 
+void Team::gather(std::span<const std::byte> own, std::span<std::byte> all) {
+  std::ranges::copy(own, all.begin());
+}
+
+void Team::scatter(std::span<const std::byte> all, std::span<std::byte> own) {
+  std::ranges::copy(all, own.begin());
+}
+
 void Team::add_up(std::initializer_list<std::span<double>> lists) {
   std::vector<double> all;
   for (const std::span<double> list : lists) all.insert(all.end(), list.begin(), list.end());
@@ -41,10 +49,17 @@ void Team::together(const std::function<void()>& step) {
   const auto first = std::ranges::find_if(faults, [](double fault) { return fault > 0; });
   if (first == faults.end()) return;
   message = broadcast(message, static_cast<int>(first - faults.begin()));
+  has_shared_a_fault_ = true;
   const auto kind = static_cast<Fault>(static_cast<int>(*first));
   if (kind == stopped) throw Stopped();
   if (kind == bad_input) throw BadInput(message);
   throw Failure(message);
+}
+
+void Team::on_lead(const std::function<void()>& step) {
+  together([&] {
+    if (leads()) step();
+  });
 }
 
 }  // namespace parlour

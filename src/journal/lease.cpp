@@ -16,6 +16,7 @@
 #include <sstream>
 
 #include "core/errors.hpp"
+#include "system/process.hpp"
 
 namespace parlour {
 namespace {
@@ -38,14 +39,9 @@ std::string first_line(const Path& path) {
 // Tells a process from a later one with its number. Empty once it has ended.
 std::string birth_of(pid_t process) {
   if (kill(process, 0) != 0 && errno == ESRCH) return "";
-  const std::string status = first_line(fmt::format("/proc/{}/stat", process));
-  if (status.empty()) return "unknown";
-  std::istringstream fields(status.substr(status.rfind(')') + 1));
-  std::string field;
-  fields >> field;
-  if (field == "Z") return "";
-  for (int skipped = 0; skipped < 19; ++skipped) fields >> field;  // to its starting time
-  return field;
+  const std::optional<ProcessStatus> status = process_status(process);
+  if (!status) return "unknown";
+  return status->has_ended ? "" : status->birth;
 }
 
 struct Holder {

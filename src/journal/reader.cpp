@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "journal/shards.hpp"
+
 namespace parlour {
 
 bool is_writers_file(const Path& file) {
@@ -52,6 +54,10 @@ int64_t Recovered::whole_blocks() const {
   int64_t count = progress.blocks();
   for (const IndexSet& blocks : lacking_chunks) count -= blocks.size();
   return count;
+}
+
+bool Recovered::is_whole(const JournalHeader& header) const {
+  return damaged_bytes == 0 && whole_blocks() == blocks_due(header);
 }
 
 Recovered recover(const Path& journal, const JournalHeader& header, const StopCheck& check_stop) {

@@ -10,6 +10,9 @@
 
 namespace parlour {
 
+// Where a run saves its progress until `output` is whole.
+inline Path partial_folder(const Path& output) { return output.string() + ".partial"; }
+
 // Whether a file in a .partial folder is named as a writer's are, and so is not the user's own.
 bool is_writers_file(const Path& file);
 
@@ -40,6 +43,8 @@ struct Recovered {
   int64_t damaged_bytes = 0;
 
   int64_t whole_blocks() const;
+  // Whether it has every block that it is to hold, and no damage.
+  bool is_whole(const JournalHeader& header) const;
 };
 
 Recovered recover(const Path& journal, const JournalHeader& header, const StopCheck& check_stop);

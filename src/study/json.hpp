@@ -11,8 +11,12 @@ namespace parlour {
 using Json = nlohmann::ordered_json;
 
 // On one line, unless it is given an indent.
+inline std::string json_text(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
 inline void print_json(const Json& json, int indent = -1) {
-  fmt::print("{}\n", json.dump(indent, ' ', false, Json::error_handler_t::replace));
+  fmt::print("{}\n", json_text(json, indent));
 }
 
 template <class Number>

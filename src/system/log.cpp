@@ -29,6 +29,7 @@ struct Log {
   std::mutex mutex;
   spdlog::sink_ptr console = std::make_shared<spdlog::sinks::stderr_sink_st>();
   spdlog::logger logger{"parlour", console};
+  Listener listener;
   bool shows_status = false;
   bool has_failed = false;
 };
@@ -38,19 +39,24 @@ Log& the_log() {
   return log;
 }
 
-void write(spdlog::level::level_enum level, std::string_view opening, std::string_view message) {
+spdlog::level::level_enum as_spdlog(Level level) {
+  constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                              spdlog::level::err, spdlog::level::off};
+  return levels.at(static_cast<size_t>(level));
+}
+
+void write(Level level, std::string_view opening, std::string_view message) {
   status("");
   const std::lock_guard lock(the_log().mutex);
-  the_log().logger.log(level, std::string(opening).append(message));
+  the_log().logger.log(as_spdlog(level), std::string(opening).append(message));
+  if (the_log().listener.message) the_log().listener.message(level, message);
 }
 
 }  // namespace
 
-void show_from(Level level) {
-  constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
-                              spdlog::level::err, spdlog::level::off};
-  the_log().console->set_level(levels.at(static_cast<size_t>(level)));
-}
+void show_from(Level level) { the_log().console->set_level(as_spdlog(level)); }
+
+void tell(Listener listener) { the_log().listener = std::move(listener); }
 
 void copy_to(const std::string& path) {
   try {
@@ -72,10 +78,15 @@ void copy_to(const std::string& path) {
   }
 }
 
-void debug(std::string_view message) { write(spdlog::level::debug, "", message); }
-void info(std::string_view message) { write(spdlog::level::info, "", message); }
-void warning(std::string_view message) { write(spdlog::level::warn, "warning: ", message); }
-void error(std::string_view message) { write(spdlog::level::err, "error: ", message); }
+void debug(std::string_view message) { write(Level::debug, "", message); }
+void info(std::string_view message) { write(Level::info, "", message); }
+void warning(std::string_view message) { write(Level::warning, "warning: ", message); }
+void error(std::string_view message) { write(Level::error, "error: ", message); }
+
+void progress(std::string_view name, double share, std::string_view details) {
+  const std::lock_guard lock(the_log().mutex);
+  if (the_log().listener.progress) the_log().listener.progress(name, share, details);
+}
 
 int status_width() {
   const char* terminal = std::getenv("TERM");

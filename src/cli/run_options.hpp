@@ -1,5 +1,7 @@
+// The options that the commands which compute or write have in common.
 #pragma once
 
+#include "engine/job.hpp"
 #include "study/command.hpp"
 
 namespace parlour::cli {
@@ -10,5 +12,10 @@ inline const Option threads_option{
 
 // `processor_share` is less than 1 where ranks share a node's processors.
 int threads_wanted(const Arguments& arguments, double processor_share = 1);
+
+// What -o names.
+Path output_named(const Arguments& arguments);
+
+RunOptions run_options(const Arguments& arguments, Path output, double processor_share = 1);
 
 }  // namespace parlour::cli

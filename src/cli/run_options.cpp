@@ -1,10 +1,12 @@
-#include "cli/threads.hpp"
+#include "cli/run_options.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
+#include "core/errors.hpp"
 #include "core/number_text.hpp"
+#include "core/text.hpp"
 #include "system/machine.hpp"
 
 namespace parlour::cli {
@@ -19,6 +21,17 @@ int threads_wanted(const Arguments& arguments, double processor_share) {
     return static_cast<int>(parse_whole(outermost, "OMP_NUM_THREADS", 1, most_threads));
   }
   return std::max(1, static_cast<int>(usable_processors() * processor_share + 1e-6));
+}
+
+Path output_named(const Arguments& arguments) {
+  Path output = expanded_path(arguments.text("--output"), "-o");
+  if (output.empty()) throw BadInput("-o: the name is empty; give the name of the file to write");
+  return output;
+}
+
+RunOptions run_options(const Arguments& arguments, Path output, double processor_share) {
+  return {std::move(output), threads_wanted(arguments, processor_share),
+          arguments.has("--overwrite"), arguments.command_line};
 }
 
 }  // namespace parlour::cli

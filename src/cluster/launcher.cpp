@@ -1,0 +1,45 @@
+// Slurm's variables are inherited, so they may describe a step of which this process is no task:
+// one that runs a shell (`srun --pty bash`), or one from which this batch job was submitted.
+#include "cluster/launcher.hpp"
+
+#include <cstdlib>
+#include <string_view>
+
+#include "system/process.hpp"
+
+namespace parlour {
+namespace {
+
+std::string_view text_in(const char* variable) {
+  const char* text = std::getenv(variable);
+  return text == nullptr ? "" : text;
+}
+
+bool is_set(const char* variable) { return !text_in(variable).empty(); }
+
+long number_in(const char* variable) { return std::strtol(text_in(variable).data(), nullptr, 10); }
+
+// srun gives its tasks SLURM_UMASK, and Slurm takes that one variable from a batch script.
+bool is_in_batch_script() { return text_in("ENVIRONMENT") == "BATCH" && !is_set("SLURM_UMASK"); }
+
+// Steps that begin in such a shell, or in its jobs, inherit the port. But only the shell's own task
+// has a terminal.
+bool is_in_terminal_step() {
+  if (!is_set("SLURM_PTY_PORT")) return false;
+  const auto task = process_status(static_cast<pid_t>(number_in("SLURM_TASK_PID")));
+  return !task || task->has_terminal;
+}
+
+}  // namespace
+
+// The innermost launcher counts, and an mpirun may itself have been started by srun.
+Launcher find_launcher() {
+  if (is_set("OMPI_COMM_WORLD_SIZE")) return {number_in("OMPI_COMM_WORLD_SIZE")};
+  const bool is_hydra = is_set("MPI_LOCALNRANKS");  // the mpirun of MPICH, Intel MPI and MVAPICH
+  if (is_hydra || !is_set("SLURM_STEP_NUM_TASKS"))
+    return {is_set("PMI_SIZE") ? number_in("PMI_SIZE") : 1};
+  if (is_in_batch_script() || is_in_terminal_step()) return {};
+  return {number_in(is_set("PMI_SIZE") ? "PMI_SIZE" : "SLURM_STEP_NUM_TASKS"), true};
+}
+
+}  // namespace parlour
