@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "core/errors.hpp"
 #include "core/simd.hpp"
 #include "engine/destination.hpp"
@@ -11,14 +13,29 @@
 #include "engine/room.hpp"
 #include "engine/workers.hpp"
 #include "journal/shards.hpp"
+#include "study/command.hpp"
 #include "system/log.hpp"
 #include "system/machine.hpp"
+#include "system/watchdog.hpp"
 
 namespace parlour {
 namespace {
 
-// The lead rank holds the lease, reads what is saved and publishes. Every rank computes its own
-// share of the blocks into its own files, so no result ever crosses the network.
+constexpr double seconds_a_round = 0.1;
+constexpr int seconds_until_a_rank_is_lost = 120;
+
+// MPI would wait for ever for a node that is cut off, and a lead that waits keeps its lease.
+void leave_lost_ranks() {
+  log::show_from(log::Level::error);
+  log::error(
+      fmt::format("some rank has not answered for {} s; progress is saved, and the same "
+                  "command carries on",
+                  seconds_until_a_rank_is_lost));
+  std::_Exit(stopped_early);
+}
+
+// The lead rank holds the lease, reads what is saved, deals the blocks and publishes. Every rank
+// saves what it computes in its own files, so no result ever crosses the network.
 class Run {
  public:
   Run(const Job& job, const Studies& studies, const RunOptions& options, Team& team, Stop& stop)
@@ -118,9 +135,9 @@ class Run {
     ProgressMeter meter(job_, saved_, schedule);
     for (std::vector<Stage> batch = schedule.next_batch(); !batch.empty();
          batch = schedule.next_batch()) {
-      BlockQueue queue(job_, saved_, std::move(batch), {team_.rank, team_.size}, block_memory_);
+      BlockQueue queue(job_, saved_, std::move(batch), options_.threads, block_memory_);
       const Workers workers(job_, saved_, queue, *journal_, stop_, options_.threads, machine);
-      const bool is_stopping = watch(workers, meter);
+      const bool is_stopping = watch(workers, queue, meter);
       team_.together([&] { check_faults(workers); });
       if (is_stopping) break;
       blocks_now_ += schedule.judge(*journal_, team_);
@@ -137,11 +154,14 @@ class Run {
     });
   }
 
-  // Ten times a second the ranks add up their progress, and pass on any one's stop to all. Gives
-  // whether there was a stop.
-  bool watch(const Workers& workers, ProgressMeter& meter) {
+  // In each round the ranks add up their progress, pass on any one's stop to all, and take more
+  // work. Gives whether there was a stop.
+  bool watch(const Workers& workers, BlockQueue& queue, ProgressMeter& meter) {
+    std::optional<Watchdog> watchdog;
+    if (team_.size > 1) watchdog.emplace(seconds_until_a_rank_is_lost, leave_lost_ranks);
     while (true) {
-      double busy_ranks = workers.wait_for(0.1) ? 0 : 1;
+      if (queue.expects_more()) queue.wait_while_busy(seconds_a_round);
+      double busy_ranks = workers.wait_for(queue.expects_more() ? 0 : seconds_a_round) ? 0 : 1;
       if (team_.leads() && destination_->has_lost_claim()) stop_.request();
       double stopping_ranks = stop_.is_requested() ? 1 : 0;
       double blocks = 0;
@@ -151,8 +171,13 @@ class Run {
         weights.push_back(done.weight);
       }
       team_.add_up({{&busy_ranks, 1}, {&stopping_ranks, 1}, {&blocks, 1}, weights});
+      if (watchdog) watchdog->feed();
 
-      if (stopping_ranks > 0) stop_.request();
+      if (stopping_ranks > 0) {
+        stop_.request();
+        queue.close();
+      }
+      if (queue.expects_more()) queue.deal(team_);
       if (team_.leads()) meter.show(weights, busy_ranks == 0);
       if (busy_ranks > 0) continue;
       blocks_now_ += static_cast<int64_t>(blocks);

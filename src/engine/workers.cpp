@@ -33,6 +33,7 @@ Workers::Workers(const Job& job, const std::vector<SavedBlocks>& saved, BlockQue
 
 Workers::~Workers() {
   if (!wait_for(0)) stop_.request();
+  queue_.close();
 }
 
 bool Workers::wait_for(double seconds) const { return is_ready_within(saving_, seconds); }
@@ -61,7 +62,7 @@ void Workers::take_blocks() {
     const std::optional<BlockQueue::Turn> turn = queue_.take();
     if (!turn) break;
     stopping_on_fault([&] { compute(*turn); });
-    queue_.give_back_memory(*turn);
+    queue_.finish(*turn);
   }
 }
 

@@ -8,7 +8,6 @@
 #include <array>
 #include <cerrno>
 #include <chrono>
-#include <condition_variable>
 #include <csignal>
 #include <fstream>
 #include <optional>
@@ -17,6 +16,7 @@
 
 #include "core/errors.hpp"
 #include "system/process.hpp"
+#include "system/threads.hpp"
 
 namespace parlour {
 namespace {
@@ -164,7 +164,7 @@ bool Lease::try_to_take(const Waiting& waiting) {
   create_directory(folder_);  // a holder that finishes takes it away
   if (!create_lease(lease_path(folder_, number_))) return false;
   try {
-    heartbeat_ = std::jthread([this](const std::stop_token& stop) { keep_alive(stop); });
+    heartbeat_ = repeat_every(heartbeat_interval, [this] { show_life(); });
     if (outlives_the_others(waiting)) return true;
   } catch (...) {
     give_up();
@@ -192,13 +192,8 @@ void Lease::give_up() {
   if (holder && holder->line() == Holder::self().line()) unlink(lease.c_str());
 }
 
-void Lease::keep_alive(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::condition_variable_any stopped;
-  std::unique_lock lock(mutex);
-  while (!stopped.wait_for(lock, stop, heartbeat_interval, [&] { return stop.stop_requested(); })) {
-    if (!touch(lease_path(folder_, number_)) && errno == ENOENT) lost_ = true;
-  }
+void Lease::show_life() {
+  if (!touch(lease_path(folder_, number_)) && errno == ENOENT) lost_ = true;
 }
 
 }  // namespace parlour

@@ -27,7 +27,7 @@ class Lease {
   bool try_to_take(const Waiting& waiting);
   bool outlives_the_others(const Waiting& waiting) const;
   void give_up();
-  void keep_alive(const std::stop_token& stop);
+  void show_life();
 
   Path folder_;
   int64_t number_ = 0;

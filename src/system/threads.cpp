@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <future>
+#include <mutex>
 #include <vector>
 
 namespace parlour {
@@ -32,6 +34,16 @@ void for_each_on_threads(int count, size_t items, const std::function<void(size_
   std::atomic<size_t> next = 0;
   on_threads(static_cast<int>(std::min<size_t>(count, items)), [&] {
     for (size_t item = next++; item < items; item = next++) work(item);
+  });
+}
+
+std::jthread repeat_every(std::chrono::seconds interval, std::function<void()> work) {
+  return std::jthread([interval, repeated = std::move(work)](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::condition_variable_any stopped;
+    std::unique_lock lock(mutex);
+    while (!stopped.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); }))
+      repeated();
   });
 }
 
