@@ -1,9 +1,17 @@
-# `cmake --install`, and CPack's Debian package and source archive. See docs/install.md.
-include(GNUInstallDirs)
-set(data "${CMAKE_INSTALL_DATADIR}/parlour")
+# What goes into a wheel, `cmake --install`, and CPack's Debian package and source archive. See
+# docs/install.md.
 
 # Libraries from environment modules or conda are then found without LD_LIBRARY_PATH.
 set_target_properties(parlour PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+# pyproject.toml adds the package and the commands to a wheel.
+if(SKBUILD)
+  install(TARGETS parlour DESTINATION parlour/bin)
+  return()
+endif()
+
+include(GNUInstallDirs)
+set(data "${CMAKE_INSTALL_DATADIR}/parlour")
 install(TARGETS parlour)
 
 # The launchers and the package find each other by relative paths, so an installation can be moved.
@@ -22,6 +30,8 @@ file(CREATE_LINK "${program}" "${PROJECT_BINARY_DIR}/packaging/parlour" SYMBOLIC
 install(FILES "${PROJECT_BINARY_DIR}/packaging/parlour" DESTINATION "${data}/python/parlour/bin")
 
 install(DIRECTORY python configs DESTINATION "${data}" PATTERN __pycache__ EXCLUDE)
+install(CODE "set(python_folder [[${data}/python]])")
+install(SCRIPT "${CMAKE_CURRENT_LIST_DIR}/install_python_path.cmake")
 install(DIRECTORY docs TYPE DOC)
 install(FILES README.md TYPE DOC OPTIONAL)
 
@@ -30,13 +40,18 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The Parlour project" CACHE STRING "The package's Maintainer field")
 set(CPACK_PACKAGE_DESCRIPTION
     "Sweeps a short TOML config on every core and writes one reproducible HDF5 file.
-Includes parlour-plot, parlour-submit (for Slurm) and example configs.")
+Includes the Python package, parlour-plot, parlour-submit (for Slurm) and example configs.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 # dpkg-shlibdeps adds the libraries that the program really links.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "python3 (>= 3.10), python3-h5netcdf, python3-h5py, python3-matplotlib (>= 3.6), python3-numpy, python3-xarray")
+    "python3 (>= 3.10), python3-h5netcdf, python3-h5py, python3-matplotlib (>= 3.6), python3-numpy, python3-tqdm, python3-xarray")
+# Python may have left compiled files beside the package, which dpkg would not remove.
+file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/packaging/prerm"
+     CONTENT "#!/bin/sh\nset -e\npy3clean --package parlour\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${PROJECT_BINARY_DIR}/packaging/prerm")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "hdf5-tools, openmpi-bin, slurm-client")
 
 set(CPACK_SOURCE_GENERATOR TGZ)
@@ -45,7 +60,7 @@ set(CPACK_SOURCE_PACKAGE_FILE_NAME "parlour-${PROJECT_VERSION}")
 string(REGEX REPLACE "[][().*+?^$|\\]" "\\\\\\0" top "${PROJECT_SOURCE_DIR}")
 set(CPACK_SOURCE_IGNORE_FILES
     "^${top}/(\\.git|\\.env|build|build-[^/]*|_CPack_Packages)(/|$)"
-    "^${top}/[^/]*\\.(h5|pdf|png|deb|tar\\.gz)$"
+    "^${top}/[^/]*\\.(h5|pdf|png|deb|whl|tar\\.gz)$"
     "/(__pycache__|\\.(mypy|pytest|ruff)_cache|[^/]*\\.partial|[^/]*\\.jobs)(/|$)")
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/stamp_archive.cmake")
 set(CPACK_VERBATIM_VARIABLES ON)

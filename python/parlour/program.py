@@ -6,19 +6,21 @@ from pathlib import Path
 
 from .errors import Failure
 
+PACKAGE = Path(__file__).resolve().parent
+
+
+def installed_program() -> str:
+    """A wheel holds the program itself here, and CMake installs a link to it."""
+    return os.path.realpath(PACKAGE / "bin/parlour")
+
 
 def find_program() -> str:
     """$PARLOUR, else the one installed with this package, or built in its checkout, or on PATH."""
-    if "PARLOUR" in os.environ:
-        candidates = [os.environ["PARLOUR"]]
-    else:
-        package = Path(__file__).resolve().parent
-        # A wheel holds the program itself, and CMake installs a link to it.
-        installed = os.path.realpath(package / "bin/parlour")
-        built = [str(package.parents[1] / name / "parlour") for name in ("build-release", "build")]
-        candidates = [installed, *built, "parlour"]
-    for candidate in candidates:
+    named = os.environ.get("PARLOUR")
+    built = [str(PACKAGE.parent.parent / name / "parlour") for name in ("build-release", "build")]
+    for candidate in [named] if named else [installed_program(), *built, "parlour"]:
         found = shutil.which(candidate)
         if found:
             return os.path.abspath(found)
-    raise Failure("cannot find the parlour program: build it, or set PARLOUR to its path")
+    place = f" at {named}" if named else ""
+    raise Failure(f"cannot find the parlour program{place}: build it, or set PARLOUR to its path")

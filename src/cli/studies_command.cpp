@@ -1,5 +1,5 @@
 // `parlour studies`: the studies' declarations put into words, for a terminal or as
-// docs/studies.md.
+// docs/studies.md, or as JSON.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -10,9 +10,11 @@
 #include <sstream>
 
 #include "cli/commands.hpp"
+#include "core/errors.hpp"
 #include "core/spelling.hpp"
 #include "core/text.hpp"
 #include "games/catalog.hpp"
+#include "study/json.hpp"
 #include "study/sampling.hpp"
 
 namespace parlour::cli {
@@ -77,14 +79,17 @@ Entry entry_of(const Parameter& parameter) {
           with_units(parameter.help, parameter.units)};
 }
 
+const char* type_name(Type type) {
+  constexpr std::array names{"int8", "int32", "int64", "float64", "text"};
+  return names.at(static_cast<size_t>(type));
+}
+
 Entry entry_of(const Dataset& dataset) {
-  constexpr std::array types{"int8", "int32", "int64", "float64", "text"};
   constexpr std::array presences{"always stored", "stored by default", "stored on request",
                                  "stored under a precision",
                                  "stored under a precision, and in a snapshot"};
   Entry entry{dataset.name,
-              fmt::format("{} [{}]", types.at(static_cast<size_t>(dataset.type)),
-                          fmt::join(dataset.dimensions, ", ")),
+              fmt::format("{} [{}]", type_name(dataset.type), fmt::join(dataset.dimensions, ", ")),
               dataset.stored_with.empty() ? presences.at(static_cast<size_t>(dataset.presence))
                                           : "stored with " + dataset.stored_with,
               with_units(dataset.help, dataset.units)};
@@ -204,14 +209,84 @@ std::string reference_page(const Studies& studies) {
   return page;
 }
 
+// Text where it is a fraction, or where readers of JSON would round it.
+Json limit_json(Fraction limit) {
+  const bool is_safe = limit.is_whole() && limit.numerator <= int64_t{1} << 53;
+  return is_safe ? Json(limit.numerator) : Json(limit.text());
+}
+
+const char* kind_name(Kind kind) {
+  if (kind == Kind::whole) return "whole";
+  if (kind == Kind::fraction) return "fraction";
+  return kind == Kind::word ? "word" : "set";
+}
+
+Json json_of(const Parameter& parameter) {
+  // Without a seed of its own, a sweep has the config's.
+  const bool is_seed = parameter.name == sampling::seed.name;
+  const bool has_default = !is_seed && !parameter.default_value.empty();
+  Json json{{"role", parameter.role == Role::axis ? "axis" : "setting"},
+            {"kind", kind_name(parameter.kind)},
+            {"help", parameter.help},
+            {"units", parameter.units},
+            {"required", !is_seed && !has_default},
+            {"default", has_default ? Json::parse(parameter.default_value) : Json()},
+            {"words", parameter.words}};
+  if (parameter.kind == Kind::word) return json;
+  json["least"] = limit_json(parameter.least);
+  json["above_least"] = parameter.above_least;
+  json["most"] = limit_json(parameter.most);
+  if (parameter.kind == Kind::set) json["most_members"] = parameter.most_members;
+  return json;
+}
+
+Json json_of(const Dataset& dataset) {
+  constexpr std::array presences{"always", "by_default", "on_request", "with_precision",
+                                 "with_precision_or_snapshot"};
+  return {
+      {"type", type_name(dataset.type)},
+      {"dimensions", dataset.dimensions},
+      {"help", dataset.help},
+      {"units", dataset.units},
+      {"stored", dataset.stored_with.empty() ? presences.at(static_cast<size_t>(dataset.presence))
+                                             : "with_another"},
+      {"stored_with", dataset.stored_with.empty() ? Json() : Json(dataset.stored_with)},
+      {"flags", dataset.flags}};
+}
+
+template <class Declaration>
+Json by_name(const std::vector<Declaration>& declarations) {
+  Json json = Json::object();
+  for (const Declaration& each : declarations) json[each.name] = json_of(each);
+  return json;
+}
+
+Json json_of(const Studies& studies) {
+  Json json = Json::object();
+  for (const Study* study : studies) {
+    json[study->name] = {{"help", summary_of(*study)},
+                         {"model_version", study->model_version},
+                         {"parameters", by_name(study->parameters)},
+                         {"datasets", by_name(study->datasets)},
+                         {"limits", study->limits},
+                         {"example", example_of(*study)}};
+  }
+  return json;
+}
+
 ExitStatus show_studies(const Arguments& arguments) {
+  if (arguments.has("--json") && arguments.has("--markdown")) {
+    throw BadInput("--json and --markdown ask for different things; give one of them");
+  }
   Studies studies = all_studies();
   if (arguments.has("STUDY")) {
     std::vector<std::string> names;
     for (const Study* study : studies) names.push_back(study->name);
     studies = {studies[find_choice(arguments.text("STUDY"), names, "study", "STUDY")]};
   }
-  if (arguments.has("--markdown")) {
+  if (arguments.has("--json")) {
+    print_json(json_of(studies), 2);
+  } else if (arguments.has("--markdown")) {
     fmt::print("{}", reference_page(studies));
   } else {
     fmt::print("{}", arguments.has("STUDY") ? study_text(*studies[0]) : study_list(studies));
@@ -226,6 +301,7 @@ Command studies_command() {
       .name = "studies",
       .help = "List the studies, or show one's keys, datasets, limits and an example",
       .options = {{"STUDY", Option::optional, "", "The study to show in full"},
+                  {"--json", Option::flag, "", "As JSON, with each study under its name"},
                   {"--markdown", Option::flag, "", "Print the reference page, docs/studies.md"}},
       .examples = {"parlour studies", "parlour studies " + all_studies()[0]->name},
       .run = show_studies};

@@ -42,7 +42,13 @@ def links_of(page):
 
 def shell(parlour, command):
     path = f"{parlour.program.parent}:{os.environ['PATH']}"
-    settings = {"PATH": path, "PARLOUR_PYTHON": sys.executable}
+    settings = {
+        "MPLBACKEND": "agg",
+        "PARLOUR": str(parlour.program),
+        "PARLOUR_PYTHON": sys.executable,
+        "PATH": path,
+        "PYTHONPATH": str(ROOT / "python"),
+    }
     return subprocess.check_output(
         command,
         shell=True,
@@ -77,7 +83,8 @@ def test_a_page_runs_as_shown(parlour, page):
             named = re.match(r"# (\S+\.toml)\n", text)
             parlour("run", parlour.write(named[1] if named else "shown.toml", text), "--dry-run")
         else:
-            assert shell(parlour, f"{sys.executable} {parlour.write('shown.py', text)}")
+            printed = shell(parlour, f"{sys.executable} {parlour.write('shown.py', text)}")
+            assert bool(printed) == ("print(" in text), printed
 
 
 def test_the_format_page_defines_the_digest(parlour):

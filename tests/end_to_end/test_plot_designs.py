@@ -6,9 +6,9 @@ import h5py
 import numpy as np
 import pytest
 import xarray as xr
+from parlour import BadInput
 from parlour.plots import default, linked
 from parlour.plots import sweep as sweep_module
-from parlour.plots.errors import BadInputError
 from parlour.plots.figures import figures_of
 from parlour.plots.result import open_result
 
@@ -103,7 +103,7 @@ def test_at_selects_linked_points_that_are_not_neighbours(make, monkeypatch, blo
     panel = row_of(figures(path, placement_sd_mm="1", seed="5")[""], "fall chance")[1]
     assert dots(panel) == sorted(zip([2, 0.5, 1], chosen.fall_chance.values, strict=True))
     assert "seed = 5" in panel.get_title()
-    with pytest.raises(BadInputError, match=r"at placement_sd_mm=0.5, drag_sd_mm has no value 2"):
+    with pytest.raises(BadInput, match=r"at placement_sd_mm=0.5, drag_sd_mm has no value 2"):
         figures(path, placement_sd_mm="0.5", drag_sd_mm="2")
 
 

@@ -1,3 +1,4 @@
+import json
 import re
 
 
@@ -30,3 +31,17 @@ def test_every_printed_example_is_a_config(parlour, tmp_path):
 
 def test_an_unknown_study_gets_the_nearest_name(parlour):
     assert 'did you mean "jenga.random"' in parlour("studies", "jenga.radnom", status=2).stderr
+
+
+def test_json_gives_each_studys_parameters_and_datasets(parlour):
+    studies = json.loads(parlour("studies", "--json").stdout)
+    assert list(studies) == study_names(parlour)
+    assert list(json.loads(parlour("studies", "take.piles", "--json").stdout)) == ["take.piles"]
+    keys = studies["take.piles"]["parameters"]
+    assert (keys["moves"]["kind"], keys["moves"]["default"]) == ("set", [1, 2])
+    assert (keys["pile"]["required"], keys["pile"]["most"]) == (True, str(2**63 - 1))
+    assert (keys["convention"]["role"], keys["max_piles"]["role"]) == ("axis", "setting")
+    assert not studies["jenga.random"]["parameters"]["seed"]["required"]
+    grundy = studies["take.piles"]["datasets"]["grundy"]
+    assert (grundy["dimensions"], grundy["stored"]) == (["moves", "pile"], "by_default")
+    parlour("studies", "--json", "--markdown", status=2)

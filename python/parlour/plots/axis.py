@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-import h5py
 import numpy as np
+import xarray as xr
 from numpy.typing import NDArray
 
-from .errors import BadInputError
+from ..errors import BadInput
 
 Array = NDArray[Any]
 Span = range | tuple[int, ...]  # rising positions, which only linked axes leave gaps in
@@ -26,7 +26,7 @@ def parse_number(text: str) -> Fraction:
         return Fraction(int(power[1]) ** int(power[2]) + int(power[3] or 0))
     if re.fullmatch(r"-?\d{1,40}(/0*[1-9]\d{0,40}|(\.\d{1,40})?([eE][+-]?\d{1,2})?)", plain):
         return Fraction(plain)
-    raise BadInputError(f"'{text}' is not a number: write one like 18, 1.5, 3/2, 1e6 or 2^20")
+    raise BadInput(f"'{text}' is not a number: write one like 18, 1.5, 3/2, 1e6 or 2^20")
 
 
 def short_set(text: str) -> str:
@@ -61,7 +61,7 @@ def gather(read: Callable[[slice], Array], span: Span, longest: int, dimension: 
 @dataclass(frozen=True)
 class Axis:
     name: str
-    scale: h5py.Dataset
+    scale: xr.Variable
     span: Span  # the positions in the scale that are chosen
 
     def __len__(self) -> int:
@@ -88,8 +88,7 @@ class Axis:
         return -(-np.arange(bins) * len(self) // bins)
 
     def all_values(self) -> Array:
-        scale = self.scale if self.numeric else self.scale.asstr()
-        return gather(lambda stretch: np.asarray(scale[stretch]), self.span, PIECE)
+        return gather(lambda stretch: np.asarray(self.scale[stretch]), self.span, PIECE)
 
     def values(self, positions: Array) -> Array:
         """The values at these rising positions."""
@@ -107,7 +106,7 @@ class Axis:
             first, last = first if found else int(matches[0]), int(matches[-1])
             found += len(matches)
         if found != last - first + 1:
-            raise BadInputError(f"the values of {self.name} are not in order: choose just one")
+            raise BadInput(f"the values of {self.name} are not in order: choose just one")
         return self.part(first, last + 1)
 
     def choose_all(self, wanted: str) -> "Axis":
@@ -123,7 +122,7 @@ class Axis:
                 found = True
                 yield matches
         if not found:
-            raise BadInputError(f"{self.name} has no value {wanted}: it has {self._choices()}")
+            raise BadInput(f"{self.name} has no value {wanted}: it has {self._choices()}")
 
     def _matches(self, wanted: str) -> Array:
         if self.numeric:

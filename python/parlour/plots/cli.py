@@ -10,10 +10,10 @@ from pathlib import Path
 import matplotlib.style
 from matplotlib.figure import Figure
 
+from ..errors import BadInput, Failure
 from . import style
-from .errors import BadInputError, PlotError
 from .figures import figures_of
-from .result import damaged, open_result
+from .result import open_result
 from .sweep import Sweep
 
 EXAMPLES = """examples:
@@ -46,11 +46,11 @@ def parse_arguments() -> argparse.Namespace:
 
 def choose_sweeps(file: Sequence[Sweep], name: str | None) -> list[Sweep]:
     if not file:
-        raise BadInputError("this snapshot holds no sweep yet: take another one later")
+        raise BadInput("this snapshot holds no sweep yet: take another one later")
     chosen = [sweep for sweep in file if name in (None, sweep.name)]
     if not chosen:
         names = ", ".join(sweep.name for sweep in file)
-        raise BadInputError(f"there is no sweep '{name}': the file has {names}")
+        raise BadInput(f"there is no sweep '{name}': the file has {names}")
     return chosen
 
 
@@ -60,11 +60,11 @@ def parse_slice(options: Sequence[str], sweeps: Sequence[Sweep]) -> Mapping[str,
     for option in options:
         name, _, value = (part.strip() for part in option.lower().partition("="))
         if not value:
-            raise BadInputError(f"--at {option}: write AXIS=VALUE, such as layers=18")
+            raise BadInput(f"--at {option}: write AXIS=VALUE, such as layers=18")
         if name not in axes:
-            raise BadInputError(f"--at {option}: there is no such axis: use {', '.join(axes)}")
+            raise BadInput(f"--at {option}: there is no such axis: use {', '.join(axes)}")
         if name in wanted:
-            raise BadInputError(f"--at names {name} twice: give one value, or LOW..HIGH")
+            raise BadInput(f"--at names {name} twice: give one value, or LOW..HIGH")
         wanted[name] = value
     return wanted
 
@@ -83,7 +83,7 @@ def save(figure: Figure, folder: Path, name: str) -> None:
             folder.mkdir(parents=True, exist_ok=True)
             figure.savefig(path, metadata=metadata)
         except OSError as error:
-            raise PlotError(f"cannot write {path}: {error.strerror}") from error
+            raise Failure(f"cannot write {path}: {error.strerror}") from error
         print(path)
 
 
@@ -102,21 +102,18 @@ def draw(sweep: Sweep, file: Sequence[Sweep], folder: Path, name: str) -> None:
 
 def plot(arguments: argparse.Namespace) -> None:
     with open_result(arguments.file) as file, matplotlib.style.context(["default", style.SETTINGS]):
-        try:
-            sweeps = choose_sweeps(file, arguments.sweep)
-            wanted = parse_slice(arguments.at, sweeps)
-            for sweep in [each.at(wanted) for each in sweeps]:
-                name = file_name(arguments.file, sweep, wanted)
-                draw(sweep, file, arguments.output or arguments.file.parent, name)
-        except OSError as error:
-            raise damaged(arguments.file) from error
+        sweeps = choose_sweeps(file, arguments.sweep)
+        wanted = parse_slice(arguments.at, sweeps)
+        for sweep in [each.at(wanted) for each in sweeps]:
+            name = file_name(arguments.file, sweep, wanted)
+            draw(sweep, file, arguments.output or arguments.file.parent, name)
 
 
 def main() -> int:
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # or a closed pipe would pass for a damaged file
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # a closed pipe ends it quietly
     try:
         plot(parse_arguments())
-    except PlotError as error:
+    except (BadInput, Failure) as error:
         print(f"error: {error}", file=sys.stderr)
-        return error.exit_status
+        return 2 if isinstance(error, BadInput) else 1
     return 0

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from ..errors import BadInput
 from . import panels, style
 from .axis import Array
-from .errors import BadInputError
 from .sweep import SEED, Sweep
 
 SAMPLED, EXACT = "jenga.random", "jenga.exact"
@@ -33,7 +33,7 @@ def find(
         if point.study in (SAMPLED, EXACT) and other.study == study and other.stores(dataset):
             try:
                 return other.at({name: point.axes[name].text() for name in names if name != SEED})
-            except BadInputError:
+            except BadInput:
                 continue
     return None
 

@@ -107,8 +107,9 @@ def draw_dots(panel: Axes, sweep: Sweep, dataset: str, x: Array) -> None:
 def details(sweep: Sweep, datasets: Sequence[str]) -> Figure:
     """The default panels, with a curve for each of a few points."""
     # A lone bin holds every start, but a title would name it by its first.
-    lone = {n: 0 for n in sweep.data.dims if str(n).endswith("_bin") and sweep.data.sizes[n] == 1}
-    sweep = replace(sweep, data=sweep.data.isel(lone))
+    lone = {n: 0 for n, axis in sweep.axes.items() if n.endswith("_bin") and axis.scale.size == 1}
+    axes = {name: axis for name, axis in sweep.axes.items() if name not in lone}
+    sweep = replace(sweep, data=sweep.data.isel(lone, missing_dims="ignore"), axes=axes)
     figure, places = style.new_figure(sweep, sweep.study, len(datasets))
     for panel, dataset in zip(places, datasets, strict=True):
         if dataset.endswith("_histogram"):

@@ -81,9 +81,10 @@ def new_figure(
 ) -> tuple[Figure, list[Axes]]:
     columns = columns or (2 if panels == MOST_PANELS else min(panels, MOST_COLUMNS))
     rows = math.ceil(panels / columns)
-    figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    figure = sweep.blank_figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    name = f" ({sweep.name})" if sweep.name else ""
     warning = "\nsnapshot of an unfinished run" if sweep.snapshot else ""
-    figure.suptitle(plain(f"{title} ({sweep.name}){warning}"))
+    figure.suptitle(plain(f"{title}{name}{warning}"))
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(panels)]
 
 

@@ -8,13 +8,19 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
+from matplotlib.figure import Figure
 
+from ..errors import BadInput
 from .axis import Array, Axis, gather
-from .errors import BadInputError
 
 BLOCK = 1 << 22
 POINT = "point"  # the dimension that linked axes share
 SEED = "seed"
+
+
+def dimensions_of(variable: xr.Variable) -> list[str]:
+    """In the file's order, and with those that a selection of one value has removed."""
+    return list(dict.fromkeys([*variable.encoding.get("dimensions", ()), *variable.dims]))
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,7 @@ class Sweep:
     axes: Mapping[str, Axis]
     linked: tuple[str, ...] = ()  # the axes that run along POINT, and are narrowed with it
     snapshot: bool = False
+    blank_figure: Callable[..., Figure] = Figure
 
     @property
     def study(self) -> str:
@@ -32,13 +39,14 @@ class Sweep:
     @property
     def seeds(self) -> int:
         """How many replicates each point has. A linked seed is only a coordinate."""
-        return len(self.axes[SEED]) if SEED in self.data.dims else 1
+        return len(self.axes[SEED]) if SEED in self.axes and SEED not in self.linked else 1
 
     def stores(self, dataset: str) -> bool:
         return dataset in self.data
 
     def dimensions(self, dataset: str) -> list[str]:
-        return [str(name) for name in self.data[dataset].dims]
+        names = dimensions_of(self.data.variables[dataset])
+        return [name for name in names if name in self.axes or name in self.data.dims]
 
     def varying(self, names: Sequence[str]) -> list[str]:
         return [name for name in names if len(self.axes[name]) > 1]
@@ -59,8 +67,8 @@ class Sweep:
             choose = axis.choose_all if name in self.linked else axis.choose
             try:
                 sweep = sweep.narrowed(choose(wanted[name]))
-            except BadInputError as error:
-                raise BadInputError(f"{place}, {error}") from None
+            except BadInput as error:
+                raise BadInput(f"{place}, {error}") from None
             if name in self.linked:
                 place += f" at {name}={wanted[name]}"
         return sweep
@@ -139,16 +147,16 @@ class Sweep:
         """The whole slice, flattened: for text, and for what is known to be small."""
         spans = {name: self.axes[name].span for name in self.dimensions(dataset)}
         where = {name: slice(s.start, s.stop) for name, s in spans.items() if isinstance(s, range)}
-        data = self.data[dataset].isel(where)
+
+        def read(**more: slice) -> Array:
+            part = self.data.variables[dataset].isel(where | more, missing_dims="ignore")
+            return np.asarray(part.load().set_dims(list(spans)))
+
         if len(where) == len(spans):
-            return np.asarray(data).ravel()
+            return read().ravel()
         longest = max(BLOCK // math.prod(len(spans[name]) for name in where), 1)
-        return gather(
-            lambda stretch: np.asarray(data.isel({POINT: stretch})),
-            spans[POINT],
-            longest,
-            list(spans).index(POINT),
-        ).ravel()
+        position = list(spans).index(POINT)
+        return gather(lambda part: read(**{POINT: part}), spans[POINT], longest, position).ravel()
 
     def _blocks(self, dataset: str) -> Iterator[tuple[tuple[int, ...], Array]]:
         """Each block with its corner, in the file's order, so that few chunks are read twice."""

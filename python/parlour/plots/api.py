@@ -1,0 +1,49 @@
+"""`parlour.plot`, which draws with pyplot so that notebooks and `plt.show()` show the figures."""
+
+from dataclasses import replace
+
+import matplotlib.pyplot as plt
+import xarray as xr
+from matplotlib.figure import Figure
+
+from ..errors import BadInput
+from ..result import Result
+from ..values import refusal
+from . import style
+from .axis import Axis
+from .figures import figures_of
+from .result import sweep_of, sweeps_of
+from .sweep import Sweep
+
+
+def plot(source: xr.Dataset | Result) -> list[Figure]:
+    """The figures that parlour-plot draws: of every sweep of a Result, or of one sweep's Dataset.
+
+    To draw a slice, choose it first with `sel` or `isel`.
+    """
+    if isinstance(source, Result):
+        return draw(sweeps_of(source))
+    if not isinstance(source, xr.Dataset) or "study" not in source.attrs:
+        raise refusal("plot", source, "give a Result, or a sweep's Dataset with its attrs")
+    for name, scale in source.coords.items():
+        # A table may have no rows, but an axis always has values.
+        if scale.size == 0 and Axis(str(name), scale.variable, range(0)).swept:
+            raise BadInput(f"plot: the selection leaves no values of {name}; choose some")
+    already_open = plt.get_fignums()
+    try:
+        return draw([sweep_of(source, snapshot=bool(source.attrs.get("snapshot")))])
+    except KeyError as lacking:
+        for begun in set(plt.get_fignums()).difference(already_open):
+            plt.close(begun)
+        raise BadInput(
+            f"plot: the figures of {source.attrs['study']} need {lacking}, which this Dataset "
+            "lacks; select from the whole sweep with sel or isel, and drop nothing"
+        ) from lacking
+
+
+def draw(sweeps: list[Sweep]) -> list[Figure]:
+    # This loads the backend. A notebook's changes settings as it loads, which the style would undo.
+    plt.draw_if_interactive()
+    with plt.style.context(["default", style.SETTINGS]):
+        shown = [replace(sweep, blank_figure=plt.figure) for sweep in sweeps]
+        return [figure for sweep in shown for _, figure in figures_of(sweep, shown)]
