@@ -5,6 +5,7 @@
 name: parlour
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   # Building
   - c-compiler

@@ -97,15 +97,16 @@ use_conda() {
   # The copy marks an environment that is whole and up to date.
   local made_from=$conda_folder/conda-meta/parlour-environment.yml
   if ! cmp -s "$root/environment.yml" "$made_from"; then
-    local tool action=create options=()
+    local tool action=create wanted
     tool=$(type -P micromamba mamba conda | head -n 1)
     [[ -n $tool ]] || return
-    [[ -d $conda_folder/conda-meta ]] && action=update
-    # micromamba's `env update` adds no packages, and conda's asks no questions and has no --yes.
-    if [[ $tool == *micromamba ]]; then options=("${action/update/install}"); else options=(env "$action"); fi
+    [[ -d $conda_folder/conda-meta ]] && action=install
+    # `conda env create` cannot be told to pass over the channels in the user's settings, and a
+    # fresh Miniconda stops at the terms of those. So the file's packages are named one by one.
+    mapfile -t wanted < <(sed -n '/^dependencies:/,$s/^  - \([^ ]*\).*/\1/p' "$root/environment.yml")
     say "Making a conda-forge environment in $conda_folder (about 2 GB) with $tool"
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" "${options[@]}" --quiet \
-      --prefix "$conda_folder" --file "$root/environment.yml" >&2 || return
+    "$tool" "$action" --yes --quiet --prefix "$conda_folder" \
+      --override-channels --channel conda-forge "${wanted[@]}" >&2 || return
     cp "$root/environment.yml" "$made_from"
   fi
   say "Using the conda environment in $conda_folder"

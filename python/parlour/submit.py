@@ -14,13 +14,14 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from . import slurm
 from .errors import Failure
 from .program import find_program
+from .slurm import SubmitError, call, quoted
 
 USUAL_SHARDS = 8
 MOST_SHARDS = 100_000
@@ -29,59 +30,6 @@ EXAMPLES = """examples:
   parlour-submit big.toml --shards 64 -- --time=4:00:00 --cpus-per-task=32 --account=games
   parlour-submit big.toml --mpi -- --nodes=4 --ntasks-per-node=1 --cpus-per-task=64
   parlour-submit big.toml --shards 64 --print"""
-
-RUN_SCRIPT = r"""#!/bin/bash
-#SBATCH --job-name=parlour
-#SBATCH --requeue
-#SBATCH --open-mode=append
-
-job=$SLURM_JOB_ID
-[[ -z $SLURM_ARRAY_TASK_ID ]] || job=${{SLURM_ARRAY_JOB_ID}}_$SLURM_ARRAY_TASK_ID
-# The job's own CPUs count, not the login shell's setting. Some releases of srun must be told too.
-unset OMP_NUM_THREADS
-if [[ -n $SLURM_CPUS_PER_TASK ]]; then
-  export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK SRUN_CPUS_PER_TASK=$SLURM_CPUS_PER_TASK
-fi
-
-# Stop early enough to save. squeue prints [[days-]hours:]minutes:seconds, or UNLIMITED.
-limit=()
-clock=$(squeue --noheader --jobs="$job" --format=%L)
-if [[ $clock =~ ^((([0-9]+)-)?([0-9]+):)?([0-9]+):([0-9]+)$ ]]; then
-  t=("${{BASH_REMATCH[@]}}")
-  left=$((((10#0${{t[3]}} * 24 + 10#0${{t[4]}}) * 60 + 10#${{t[5]}}) * 60 + 10#${{t[6]}}))
-  margin={margin}
-  limit=(--time-limit "$((left > margin ? left - margin : 1))s")
-fi
-
-# Outlive a signal, since Slurm kills what is still saving once this script ends. After SIGTERM the
-# job is either cancelled, or pre-empted and then requeued by Slurm itself.
-ended=
-trap 'ended=yes' TERM
-trap : USR1
-
-{command} "${{limit[@]}}"
-status=$?
-if ((status == 75)) && [[ -z $ended ]]; then
-  echo "Progress is saved; requeueing job $job" >&2
-  scontrol requeue "$job" || echo "This cluster does not requeue: run parlour-submit again" >&2
-fi
-exit $status
-"""
-
-MERGE_SCRIPT = """#!/bin/bash
-#SBATCH --job-name=parlour-merge
-#SBATCH --requeue
-#SBATCH --open-mode=append
-
-cd {folder} || exit
-exec {parlour} merge -o {output} part-{{0..{last}}}
-"""
-
-
-class SubmitError(Exception):
-    def __init__(self, message: str, exit_status: int = 2) -> None:
-        super().__init__(message)
-        self.exit_status = exit_status
 
 
 @dataclass
@@ -92,23 +40,7 @@ class Record:
     run_options: list[str]
     jobs: list[str] = field(default_factory=list)
     merge: str = ""
-
-
-def quoted(*words: object) -> str:
-    return " ".join(shlex.quote(str(word)) for word in words)
-
-
-def call(*command: object, script: str = "") -> str:
-    """Gives a program's output. A failure is reported in the program's own words."""
-    words = [str(word) for word in command]
-    if not shutil.which(words[0]):
-        raise SubmitError(f"{words[0]} is not on PATH: submit from a login node of a Slurm cluster")
-    done = subprocess.run(words, input=os.fsencode(script), capture_output=True, check=False)
-    if done.returncode:
-        complaint = os.fsdecode(done.stderr).rstrip()
-        message = f"{Path(words[0]).name} says:\n{complaint}"
-        raise SubmitError(message, 2 if done.returncode == 2 else 1)
-    return os.fsdecode(done.stdout)
+    cluster: str = ""  # where those jobs are
 
 
 def as_ranges(numbers: list[int]) -> str:
@@ -132,20 +64,34 @@ class Submission:
         reused = [os.path.expandvars(os.path.expanduser(file)) for file in arguments.reuse]
         self.run_options += [f"--reuse={os.path.abspath(file)}" for file in reused]
         # A mistake is found now, not after a night in the queue.
-        report = self.dry_run(*(["-o", arguments.output] if arguments.output else []))
-        self.output = Path(os.path.abspath(output_in(report)))
-        self.is_finished = report.endswith(" is finished already.\n")
+        report = self.check(*(["-o", arguments.output] if arguments.output else []))
+        self.output = Path(os.path.abspath(report["output"]))
+        self.is_finished = report["state"] == "finished"
         self.folder = Path(f"{self.output}.jobs")
         self.config = self.folder / "config.toml"
         self.record = self.read_record()
 
-    def dry_run(self, *options: object) -> str:
-        return call(
-            self.parlour, "run", self.arguments.config, *self.run_options, "--dry-run", *options
-        )
+    def check(self, *options: object) -> dict[str, str]:
+        config = ["--", self.arguments.config]
+        look = ["--check", "--json", "--no-mpi", *self.run_options, *options]
+        report: dict[str, str] = json.loads(call(self.parlour, "run", *look, *config))
+        return report
 
     def part(self, shard: int) -> Path:
         return self.folder / f"part-{shard}"
+
+    def has_part(self, shard: int) -> bool:
+        """A part that was cut short or damaged is mended by running its shard again."""
+        part = self.part(shard)
+        if not part.exists():
+            return False
+        try:
+            return bool(json.loads(call(self.parlour, "info", "--json", part)).get("whole"))
+        except SubmitError:
+            # Nothing in it can be read, and a run would not replace a file that it does not know.
+            if not self.arguments.print:
+                part.replace(self.folder / f"unreadable-{part.name}")
+            return False
 
     def read_record(self) -> Record:
         shards = 0 if self.arguments.mpi else self.arguments.shards
@@ -170,16 +116,8 @@ class Submission:
         draft.replace(self.folder / "submitted.json")
 
     def queued(self) -> list[tuple[str, str]]:
-        """The job number and the array index of each of our tasks that waits or runs."""
-        ours = [*self.record.jobs, self.record.merge]
-        if not self.record.jobs:
-            return []
-        # Asked by user, because squeue fails on a job number that it has forgotten.
-        listing = call(
-            "squeue", "--noheader", "--all", "--array", f"--user={os.getuid()}", "--format=%F %K"
-        )
-        tasks = [line.split() for line in listing.splitlines()]
-        return [(job, index) for job, index in tasks if job in ours]
+        jobs = self.record.jobs + ([self.record.merge] if self.record.merge else [])
+        return slurm.queued_tasks(jobs, self.record.cluster) if jobs else []
 
     def check_same_config(self, busy: bool) -> None:
         """Jobs read a copy of the config, so that editing it cannot disturb them."""
@@ -196,29 +134,32 @@ class Submission:
         # Parlour knows whether the difference matters to the work that is saved.
         for shard in range(self.record.shards):
             if self.part(shard).exists() or Path(f"{self.part(shard)}.partial").exists():
-                self.dry_run("--shard", f"{shard}/{self.record.shards}", "-o", self.part(shard))
+                self.check("--shard", f"{shard}/{self.record.shards}", "-o", self.part(shard))
                 return
 
     def run_script(self) -> str:
         command = quoted(self.parlour, "run", self.config, *self.run_options)
         if self.record.shards:
-            command += f' --shard "$SLURM_ARRAY_TASK_ID/{self.record.shards}"'
+            command += f' --no-mpi --shard "$SLURM_ARRAY_TASK_ID/{self.record.shards}"'
             command += f' -o {quoted(self.folder / "part-")}"$SLURM_ARRAY_TASK_ID"'
         else:
-            launcher = quoted(*shlex.split(self.arguments.launcher))
+            words = shlex.split(self.arguments.launcher)
+            launcher = quoted(*map(slurm.full_path, words[:1]), *words[1:])
             command = f"{launcher} {command} -o {quoted(self.output)}"
-        margin = self.arguments.margin or "$((left < 3000 ? left / 10 : 300))"
-        return RUN_SCRIPT.format(command=command, margin=margin)
+        return slurm.run_script(command, self.arguments.margin, self.arguments.setup)
 
     def sbatch(self, script: str, log: str, options: list[str]) -> str:
         """Gives the new job's number. Later options win, so the user's may rename the log."""
         log_path = str(self.folder).replace("%", "%%") + "/" + log
         command = ["sbatch", "--parsable", f"--output={log_path}", *self.sbatch_options, *options]
+        # A job can wait only for those on its own cluster.
+        command += slurm.on_cluster(self.record.cluster)
         if self.arguments.print:
             shown = quoted(*command).replace("\n", "\n# ")
             print(f"{script}# Submitted with: {shown}\n")
             return "JOB"
-        return call(*command, script=script).split()[-1].partition(";")[0]
+        job, self.record.cluster = slurm.submit(command, script)
+        return job
 
     def tell(self, message: str) -> None:
         if not self.arguments.print:
@@ -228,8 +169,7 @@ class Submission:
     def submit_shards(self, tasks: list[tuple[str, str]]) -> None:
         record = self.record
         busy = {int(index) for job, index in tasks if job != record.merge}
-        # A part has its name only once it is whole.
-        wanted = [i for i in range(record.shards) if i not in busy and not self.part(i).exists()]
+        wanted = [i for i in range(record.shards) if i not in busy and not self.has_part(i)]
         merge_waits = any(job == record.merge for job, _ in tasks)
         if not wanted and merge_waits:
             print(
@@ -244,12 +184,9 @@ class Submission:
                 f"Submitted job {record.jobs[-1]}: shards {as_ranges(wanted)} of {record.shards}"
             )
         if merge_waits and not self.arguments.print:
-            call("scancel", record.merge)
-        script = MERGE_SCRIPT.format(
-            folder=quoted(self.folder),
-            parlour=quoted(self.parlour),
-            output=quoted(self.output),
-            last=record.shards - 1,
+            slurm.cancel(record.merge, record.cluster)
+        script = slurm.merge_script(
+            self.parlour, self.folder, self.output, record.shards, self.arguments.setup
         )
         # Not afterok: after a failed shard the merge should run and name it, not wait for ever.
         after = [f"--dependency=afterany:{':'.join(record.jobs)}"] if record.jobs else []
@@ -264,6 +201,8 @@ class Submission:
         tasks = self.queued()
         self.check_same_config(busy=bool(tasks))
         self.record.run_options = self.run_options
+        if not tasks:
+            self.record.cluster = ""
         self.record.jobs = sorted({job for job, _ in tasks} - {self.record.merge})
         if not self.arguments.print and not tasks:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -275,14 +214,6 @@ class Submission:
         else:
             self.record.jobs = [self.sbatch(self.run_script(), "mpi.log", [])]
             self.tell(f"Submitted job {self.record.jobs[0]}: an MPI run into {self.output}")
-
-
-def output_in(report: str) -> str:
-    """A dry run's last line names the result file, and says how far it has got."""
-    found = re.search(r"^(.*) (was not written|has saved progress|is finished).*\n\Z", report, re.M)
-    if not found:
-        raise SubmitError("this parlour's dry run does not name the result file: give it with -o")
-    return found[1]
 
 
 def positive(text: str) -> int:
@@ -313,6 +244,13 @@ def parse_arguments(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     # srun can start ranks only where Slurm and MPI were built for each other.
     launcher = "mpirun --bind-to none" if shutil.which("mpirun") else "srun"
     add("--launcher", metavar="COMMAND", default=launcher, help=f"for --mpi (default: {launcher})")
+    add(
+        "--setup",
+        metavar="COMMAND",
+        action="append",
+        default=[],
+        help="what each job runs first, such as 'module load openmpi'",
+    )
     add("--margin", metavar="SECONDS", type=positive, help="stop so long before the time limit")
     add(
         "--merge-option",
