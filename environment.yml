@@ -12,7 +12,9 @@ dependencies:
   - cxx-compiler
   - cmake
   - ninja
+  - pip
   - pkg-config
+  - scikit-build-core
   - cli11
   - fmt
   - gmp
@@ -30,11 +32,14 @@ dependencies:
   - glpk
   - gtest
   - gmock
+  - ipykernel
   - libnetcdf
+  - nbclient
   - pari
   - pytest
   - pytest-xdist
   - rapidcheck
+  - scipy
   # Reading and plotting results
   - python>=3.11
   - h5netcdf
@@ -42,4 +47,5 @@ dependencies:
   - matplotlib-base
   - netcdf4
   - pandas
+  - tqdm
   - xarray

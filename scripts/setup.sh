@@ -15,15 +15,16 @@ packages=(
   g++ cmake ninja-build pkg-config libcli11-dev libflint-dev libfmt-dev libgmp-dev libhdf5-dev
   libhwy-dev libisal-dev libmpfr-dev libopenmpi-dev libspdlog-dev libtomlplusplus-dev
   libxxhash-dev nlohmann-json3-dev openmpi-bin
-  python3-h5netcdf python3-h5py python3-matplotlib python3-xarray
+  python3-h5netcdf python3-h5py python3-matplotlib python3-tqdm python3-xarray
 )
 test_packages=(
   hdf5-tools libbenchmark-dev libglpk-dev libgmock-dev libgtest-dev librapidcheck-dev netcdf-bin
-  pari-gp python3-netcdf4 python3-pandas python3-pytest python3-pytest-xdist strace time
+  pari-gp python3-ipykernel python3-nbclient python3-netcdf4 python3-pandas python3-pytest
+  python3-pytest-xdist python3-scipy strace time
 )
 # Never put Debian's Slurm over a cluster's own.
 command -v sbatch >/dev/null || test_packages+=(munge slurm-client slurmctld slurmd)
-test_modules=(h5netcdf h5py matplotlib netCDF4 pandas pytest xarray xdist)
+test_modules=(h5netcdf h5py ipykernel matplotlib nbclient netCDF4 pandas pytest scipy tqdm xarray xdist)
 
 say() { printf '==> %s\n' "$*" >&2; }
 
