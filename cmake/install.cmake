@@ -60,8 +60,8 @@ set(CPACK_SOURCE_PACKAGE_FILE_NAME "parlour-${PROJECT_VERSION}")
 string(REGEX REPLACE "[][().*+?^$|\\]" "\\\\\\0" top "${PROJECT_SOURCE_DIR}")
 set(CPACK_SOURCE_IGNORE_FILES
     "^${top}/(\\.git|\\.env|build|build-[^/]*|_CPack_Packages)(/|$)"
-    "^${top}/[^/]*\\.(h5|pdf|png|deb|whl|tar\\.gz)$"
-    "/(__pycache__|\\.(mypy|pytest|ruff)_cache|[^/]*\\.partial|[^/]*\\.jobs)(/|$)")
+    "^${top}/[^/]*\\.(h5|pdf|png|deb|whl|tar\\.gz|partial|jobs)(/|$)"
+    "/(__pycache__|\\.(mypy|pytest|ruff)_cache|\\.ipynb_checkpoints)(/|$)")
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/stamp_archive.cmake")
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)
