@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/integers.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "games/jenga/parameters.hpp"
@@ -14,6 +15,15 @@
 
 namespace parlour::jenga::physical {
 namespace {
+
+// Roughly the work of one literal game. A careful player checks the tower for every block.
+int64_t literal_cost(const Model& model) {
+  return int64_t{model.layers} * model.layers * (model.has_careful_player() ? model.layers : 1);
+}
+
+// What one sample of an audit should cost, and the most that it may cost on average.
+constexpr int64_t usual_cost = 100'000;
+constexpr int64_t most_cost = int64_t{most_layers} * most_layers;
 
 std::vector<int64_t> histogram_at(const Sweep& sweep, int64_t point, std::string_view dataset,
                                   const Stored& stored) {
@@ -45,10 +55,7 @@ void audit_looseness(const Sweep& sweep, int64_t point, Range towers, const Loos
 int64_t audit_stretch(const Sweep& sweep, int64_t point, Audit& audit) {
   const Model model = Model::at(sweep, point);
   const int64_t towers = samples_at(sweep, audit.stored, point);
-  // A careful player tries every block, which takes about as many checks as there are layers.
-  const int64_t cost =
-      int64_t{model.layers} * model.layers * (model.has_careful_player() ? model.layers : 1);
-  const int64_t affordable = std::clamp<int64_t>(100'000 / cost, 1, 100);
+  const int64_t affordable = std::clamp<int64_t>(usual_cost / literal_cost(model), 1, 100);
   const int64_t count = std::min(towers, affordable);
   const int64_t first = audit.pick(towers - count + 1);
   std::vector<Ending> by_kernel(count);
@@ -104,8 +111,11 @@ std::string audit_towers(const Sweep& sweep, Audit& audit) {
   int64_t played = 0;
   const int64_t towers =
       checked_product(sweep.points(), sweep.setting(keys::towers)).value_or(largest_int64);
-  for (int64_t sample = 0; sample < std::min(audit.samples, towers); ++sample) {
-    played += audit_stretch(sweep, audit.pick(sweep.points()), audit);
+  // A tall tower with a careful player uses up several samples.
+  for (int64_t used = 0; used < std::min(audit.samples, towers);) {
+    const int64_t point = audit.pick(sweep.points());
+    played += audit_stretch(sweep, point, audit);
+    used += divide_up(literal_cost(Model::at(sweep, point)), most_cost);
   }
   return with_commas(played) + " towers played by the literal rules";
 }

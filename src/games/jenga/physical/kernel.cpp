@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -31,6 +32,8 @@ namespace {
 
 // More would waste fewer lanes, but no longer stay in the cache.
 constexpr int vectors_in_batch = 8;
+// A batch of lower towers takes well under 0.1 s.
+constexpr int least_layers_to_poll = 40;
 static_assert(3 * most_layers < side_gone_row / 2, "sums of kinds must not overflow");
 static_assert((3 * most_layers << loose_row_shift) < one_loose, "a loose word must hold any row");
 
@@ -71,10 +74,9 @@ struct Towers {
 struct Scratch {
   std::vector<Row> copy;  // of one tower, for the literal rules
   std::vector<LaneRow> leaning;
-  std::optional<BlockChooser> chooser;
+  std::optional<CarefulPlayer> careful;
+  std::function<void(int turn)> poll;  // empty unless the towers are tall
 };
-
-uint32_t first_lanes(int count) { return (1U << count) - 1; }
 
 HWY_INLINE void note_offset(LaneState& state, const PerLane<float>& offset) {
   state.largest_offset.set(hn::Max(state.largest_offset.get(), hn::Abs(offset.get())));
@@ -230,44 +232,52 @@ HWY_INLINE std::span<Row> copy_tower(const Towers& towers, int lane, int count, 
 // The rows that have a block before the turn's block is laid.
 int height_at(const Model& model, int turn_number) { return model.layers + (turn_number + 2) / 3; }
 
-bool suits_survey(const Towers& towers, int lane) {
-  return towers.state.largest_offset[lane] < block_width;
+// The live lanes whose towers are not too crooked for a survey.
+HWY_INLINE LaneMask lanes_to_survey(const Towers& towers, int live_lanes) {
+  const auto suits = hn::Lt(towers.state.largest_offset.get(), hn::Set(floats, block_width));
+  return hn::And(hn::RebindMask(ints, suits), hn::FirstN(ints, live_lanes));
+}
+
+uint32_t lanes_left_in_doubt(const PerLane<int32_t>& chosen, int live_lanes) {
+  return lane_bits(hn::Eq(chosen.get(), hn::Set(ints, in_doubt))) & first_lanes(live_lanes);
 }
 
 HWY_NOINLINE void pick_blocks_carefully(const Model& model, int turn_number, int live_lanes,
                                         Towers& towers, Scratch& scratch) {
   const int playable = model.layers - 1 + turn_number / 3;
   const int height = height_at(model, turn_number);
-  const PerLane<int32_t> chosen =
-      scratch.chooser->choose(model, towers.rows, towers.uneven, playable, height - 1,
-                              towers.state.loose.get(), first_lanes(live_lanes));
+  PerLane<int32_t> chosen =
+      scratch.careful->choose_block(towers.rows, towers.uneven, playable, height - 1,
+                                    towers.state.loose.get(), lanes_to_survey(towers, live_lanes));
+  for (uint32_t lanes = lanes_left_in_doubt(chosen, live_lanes); lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    const std::span<Row> rows = copy_tower(towers, lane, height, scratch);
+    const Move move = careful_block(model, rows, legal_moves(rows.first(playable)));
+    chosen[lane] = 4 * move.row + move.slot;
+    if (scratch.poll) scratch.poll(turn_number);
+  }
   LaneTurn& turn = towers.turn;
+  turn.row.set(hn::ShiftRight<2>(chosen.get()));
+  turn.slot.set(hn::And(chosen.get(), hn::Set(ints, 3)));
   for (int lane = 0; lane < live_lanes; ++lane) {
-    Move move{chosen[lane] >> 2, chosen[lane] & 3};
-    if (chosen[lane] == in_doubt || !suits_survey(towers, lane)) {
-      const std::span<Row> rows = copy_tower(towers, lane, height, scratch);
-      move = careful_block(model, rows, legal_moves(rows.first(playable)));
-    }
-    turn.row[lane] = move.row;
-    turn.slot[lane] = move.slot;
-    turn.kind_before[lane] = towers.rows[move.row].kind[lane];
+    turn.kind_before[lane] = towers.rows[turn.row[lane]].kind[lane];
   }
 }
 
-HWY_NOINLINE void pick_slots_carefully(const Model& model, int top, int live_lanes, Towers& towers,
-                                       Scratch& scratch) {
+HWY_NOINLINE void pick_slots_carefully(int top, int live_lanes, Towers& towers, Scratch& scratch) {
   LaneTurn& turn = towers.turn;
-  const PerLane<int32_t> slots =
-      safest_slots(model, towers.rows, towers.uneven, top, turn.mass_in_hand);
-  for (int lane = 0; lane < live_lanes; ++lane) {
-    int slot = slots[lane];
-    if (slot == in_doubt || !suits_survey(towers, lane)) {
-      slot = careful_slot(copy_tower(towers, lane, top + 1, scratch), turn.mass_in_hand[lane]);
-    }
-    const auto is_skipped = [&](int lower) {
-      return (lower < slot) & (towers.rows[top].mass[lower][lane] == 0);
-    };
-    turn.free_slots_to_skip[lane] = is_skipped(0) + is_skipped(1);
+  PerLane<int32_t> slots = scratch.careful->choose_slot(
+      towers.rows, towers.uneven, top, turn.mass_in_hand, lanes_to_survey(towers, live_lanes));
+  for (uint32_t lanes = lanes_left_in_doubt(slots, live_lanes); lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    slots[lane] = careful_slot(copy_tower(towers, lane, top + 1, scratch), turn.mass_in_hand[lane]);
+  }
+  turn.free_slots_to_skip.set(hn::Zero(ints));
+  for (const int lower : {0, 1}) {
+    const auto is_free =
+        hn::RebindMask(ints, hn::Eq(towers.rows[top].mass[lower].get(), hn::Zero(floats)));
+    const auto is_skipped = hn::And(is_free, hn::Gt(slots.get(), hn::Set(ints, lower)));
+    turn.free_slots_to_skip.add(hn::IfThenElseZero(is_skipped, hn::Set(ints, 1)));
   }
 }
 
@@ -359,7 +369,7 @@ void check_and_lay(const Model& model, int turn_number, int live_lanes, Towers& 
   LaneTurn& turn = towers.turn;
   note_offset(towers.state, turn.dragged_offset);
   if (model.player_at(turn_number) == Player::careful && turn_number % 3 != 2) {
-    pick_slots_carefully(model, top, live_lanes, towers, scratch);
+    pick_slots_carefully(top, live_lanes, towers, scratch);
   }
   LaneMasses laid;
   choose_slot(towers.rows[top], turn, laid);
@@ -419,6 +429,7 @@ void play_batch(const Model& model, int64_t first_tower, std::span<Towers> batch
   for (int turn = 0; live > 0; ++turn) {
     const int top = model.layers + turn / 3;
     const int vectors = (live + lanes - 1) / lanes;
+    if (scratch.poll) scratch.poll(turn);
     // Each step runs through the batch, so that no vector is loaded just after a store to one lane.
     for (int i = 0; i < vectors; ++i) draw_turn(model, turn, batch[i]);
     if (model.player_at(turn) == Player::careful) {
@@ -450,7 +461,8 @@ void play_batch(const Model& model, int64_t first_tower, std::span<Towers> batch
 
 }  // namespace
 
-Looseness play_in_lanes(const Model& model, int64_t first_tower, std::span<Ending> endings) {
+Looseness play_in_lanes(const Model& model, int64_t first_tower, std::span<Ending> endings,
+                        const std::function<void(double)>& poll) {
   const int64_t towers = std::ssize(endings);
   const int64_t vectors = std::min<int64_t>(vectors_in_batch, divide_up(towers, lane_count()));
   const int most_rows = 3 * model.layers;  // the table's stand-in included
@@ -464,15 +476,22 @@ Looseness play_in_lanes(const Model& model, int64_t first_tower, std::span<Endin
     uneven.resize(vectors * most_rows);
     for (int64_t i = 0; i < vectors; ++i) batch[i].uneven = &uneven[i * most_rows];
     scratch.leaning.resize(most_rows);
-    if (model.has_careful_player()) scratch.chooser.emplace(most_rows);
+    if (model.has_careful_player()) scratch.careful.emplace(model, most_rows);
   } else {
     looseness[looseness_of(0)] = towers * (model.layers - 1);
   }
 
   const int64_t batch_size = vectors * lane_count();
   for (int64_t done = 0; done < towers; done += batch_size) {
-    play_batch(model, first_tower + done, batch, scratch,
-               endings.subspan(done, std::min(batch_size, towers - done)), looseness);
+    const int64_t size = std::min(batch_size, towers - done);
+    if (poll && model.layers >= least_layers_to_poll) {
+      scratch.poll = [&, done, size](int turn) {
+        const int64_t most_turns = int64_t{6} * model.layers;
+        poll(static_cast<double>(done * most_turns + size * turn) /
+             static_cast<double>(towers * most_turns));
+      };
+    }
+    play_batch(model, first_tower + done, batch, scratch, endings.subspan(done, size), looseness);
   }
   return looseness;
 }
@@ -484,8 +503,10 @@ HWY_AFTER_NAMESPACE();
 namespace parlour::jenga::physical {
 HWY_EXPORT(play_in_lanes);
 
-Looseness play_towers(const Model& model, int64_t first_tower, std::span<Ending> endings) {
-  if (model.layers > 1) return HWY_DYNAMIC_DISPATCH(play_in_lanes)(model, first_tower, endings);
+Looseness play_towers(const Model& model, int64_t first_tower, std::span<Ending> endings,
+                      const std::function<void(double)>& poll) {
+  if (model.layers > 1)
+    return HWY_DYNAMIC_DISPATCH(play_in_lanes)(model, first_tower, endings, poll);
   std::fill(endings.begin(), endings.end(), Ending{});  // no row is playable
   return {};
 }

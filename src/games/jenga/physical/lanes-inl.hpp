@@ -21,23 +21,25 @@ using Tag = hn::CappedTag<T, 16>;
 using Floats = hn::Vec<Tag<float>>;
 using Ints = hn::Vec<Tag<int32_t>>;
 using Words = hn::Vec<Tag<uint32_t>>;
+using LaneMask = hn::Mask<Tag<int32_t>>;
 constexpr Tag<float> floats;
 constexpr Tag<int32_t> ints;
 constexpr Tag<uint32_t> words;
 
-constexpr size_t most_lanes = hn::MaxLanes(floats);
 HWY_INLINE int lane_count() { return static_cast<int>(hn::Lanes(floats)); }
 
+constexpr uint32_t first_lanes(int count) { return (1U << count) - 1; }
+
 // Bit i is set if lane i is.
-HWY_INLINE uint32_t lane_bits(hn::Mask<Tag<int32_t>> mask) {
+HWY_INLINE uint32_t lane_bits(LaneMask mask) {
   uint8_t bytes[8] = {};
   hn::StoreMaskBits(ints, mask, bytes);
   return bytes[0] | uint32_t{bytes[1]} << 8;
 }
 
 template <class T>
-struct alignas(sizeof(T) * most_lanes) PerLane {
-  T lanes[most_lanes];
+struct alignas(sizeof(T) * hn::MaxLanes(Tag<T>())) PerLane {
+  T lanes[hn::MaxLanes(Tag<T>())];
 
   HWY_INLINE hn::Vec<Tag<T>> get() const { return hn::Load(Tag<T>(), lanes); }
   HWY_INLINE void set(hn::Vec<Tag<T>> values) { hn::Store(values, Tag<T>(), lanes); }

@@ -32,7 +32,7 @@ SampleCut physical_cut(const Sweep& sweep) {
 int64_t tower_cost(const Model& model) {
   const int64_t layers = model.layers;
   const int64_t even = 60 * layers + 5 * layers * layers;
-  const int64_t careful = 400 * layers + 10 * layers * layers + layers * layers * layers / 2;
+  const int64_t careful = 50 * layers + 10 * layers * layers + layers * layers * layers / 3;
   return even + (model.thickness_sd > 0 ? even / 3 : 0) +
          careful * std::ranges::count(model.players, Player::careful);
 }
@@ -71,11 +71,16 @@ class PhysicalPlan : public SampledPlan {
       const Model model = Model::at(sweep_, point);
       const int64_t between_polls = towers_within(20'000'000, model);
       for (int64_t done = 0; done < towers.size(); done += between_polls) {
-        const double share = static_cast<double>(done) / static_cast<double>(towers.size());
-        output.poll((static_cast<double>(i) + share) / static_cast<double>(stretches.size()));
         endings.resize(std::min(between_polls, towers.size() - done));
+        const auto poll = [&, count = static_cast<double>(towers.size())](double share_of_these) {
+          const double played =
+              static_cast<double>(done) + share_of_these * static_cast<double>(endings.size());
+          output.poll((static_cast<double>(i) + played / count) /
+                      static_cast<double>(stretches.size()));
+        };
+        poll(0);
         const physical::Looseness looseness =
-            physical::play_towers(model, towers.begin + done, endings);
+            physical::play_towers(model, towers.begin + done, endings, poll);
         if (sweep_.stores("looseness_histogram")) totals.add("looseness", point, looseness);
         count(endings, point, totals);
         for (auto& [dataset, list] : values) {

@@ -2,8 +2,9 @@
 // All positions are measured from one origin, the centre of the top row's underside, with the leans
 // added in. A block's moment is then the same in every load that it is part of.
 //
-// Careful players compare margins to a micrometre, so this is in double precision. It holds only if
-// no offset reaches a block's width, so that the blocks of neighbouring rows all cross.
+// T is float or double. A vector of doubles holds half the towers of a vector of floats. The survey
+// holds only if no offset reaches a block's width, so that the blocks of neighbouring rows all
+// cross.
 
 // Highway includes this file once for each target.
 #if defined(PARLOUR_JENGA_PHYSICAL_SURVEY_INL) == defined(HWY_TARGET_TOGGLE)
@@ -13,110 +14,191 @@
 #define PARLOUR_JENGA_PHYSICAL_SURVEY_INL
 #endif
 
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
 #include "games/jenga/physical/model.hpp"
+#include "games/jenga/physical/players.hpp"
 #include "games/jenga/physical/resting-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace parlour::jenga::physical::HWY_NAMESPACE {
 
-// Half the towers of a vector.
-constexpr hn::CappedTag<double, most_lanes / 2> doubles;
-using Doubles = hn::Vec<decltype(doubles)>;
-HWY_INLINE int double_count() { return static_cast<int>(hn::Lanes(doubles)); }
-HWY_INLINE Doubles all(double value) { return hn::Set(doubles, value); }
+template <class T>
+using Reals = hn::Vec<Tag<T>>;
+template <class T>
+using Flags = hn::Mask<Tag<T>>;
 
-HWY_INLINE Doubles widened(const PerLane<float>& values, int first_lane) {
-  return hn::PromoteTo(doubles,
-                       hn::Load(hn::Rebind<float, decltype(doubles)>(), &values.lanes[first_lane]));
+template <class T>
+HWY_INLINE Reals<T> all(double value) {
+  return hn::Set(Tag<T>(), static_cast<T>(value));
 }
 
-// More than a margin from the survey can differ from the literal one. No position exceeds `extent`,
-// either way takes fewer than 32 roundings a row, and taking a heavy block from a light load
-// magnifies them by `cancelling` at most.
-inline double margin_error(const Model& model, int rows) {
-  constexpr double largest_normal = 6.7;
-  const double steepest = 2 * largest_normal * model.thickness_sd / block_width;
-  const double extent = block_length + rows * (block_width + block_height * (rows * steepest));
-  const double cancelling = 1 + (1 + largest_normal * model.mass_sd) / least_mass;
-  return 64 * rows * 0x1p-53 * extent * cancelling;
+// From a vector of as many floats or 32-bit integers.
+template <class T, class V>
+HWY_INLINE Reals<T> converted(V values) {
+  if constexpr (std::is_same_v<hn::TFromV<V>, T>) {
+    return values;
+  } else if constexpr (std::is_same_v<T, float>) {
+    return hn::ConvertTo(Tag<T>(), values);
+  } else {
+    return hn::PromoteTo(Tag<T>(), values);
+  }
 }
 
-// A row and its load in one direction.
-struct Side {
-  Doubles lean;
-  Doubles underside;  // the centre of the row's
-  Doubles middle;     // the row's centre at half its height
-  Doubles moment;
-  Doubles low;  // the edges of the contact
-  Doubles high;
+constexpr double no_limit = 1e30;
 
-  HWY_INLINE Doubles margin(Doubles line) const {
-    return hn::Min(hn::Sub(line, low), hn::Sub(high, line));
+// What a lane has in place of a choice that rounding could have changed.
+constexpr int in_doubt = -1;
+
+// As many towers of a vector as Reals<T> holds.
+template <class T>
+struct Surveyed {
+  const LaneRow* rows;
+  const UnevenRow* uneven;
+  int top;
+  int first_lane;
+
+  template <class From>
+  HWY_INLINE Reals<T> part_of(const PerLane<From>& values) const {
+    return converted<T>(hn::Load(hn::Rebind<From, Tag<T>>(), &values.lanes[first_lane]));
+  }
+  HWY_INLINE Flags<T> has_block(int row, int slot) const {
+    return part_of(rows[row].mass[slot]) > all<T>(0);
   }
 };
 
-// The outer edges of the blocks in `row`, which has one at least.
-HWY_INLINE void find_outline(const LaneRow& row, int first_lane, Doubles& low, Doubles& high) {
-  const auto has = [&](int slot)
-                       HWY_ATTR { return hn::Gt(widened(row.mass[slot], first_lane), all(0)); };
-  const Doubles inner = hn::IfThenElse(has(1), all(block_width / 2), all(-block_width / 2));
-  low = hn::IfThenElse(has(0), all(-block_length / 2), hn::Neg(inner));
-  high = hn::IfThenElse(has(2), all(block_length / 2), inner);
+// The relative error of one rounding, and of eight in the literal rule.
+template <class T>
+constexpr double rounding = std::numeric_limits<T>::epsilon() / 2 + 0x1p-50;
+
+// How far a tower strays from the origin and from the upright.
+template <class T>
+struct Extent {
+  Reals<T> position;  // of any row's underside
+  Reals<T> lean;
+
+  // More than a margin from the survey can differ from the literal one, even after a block has gone
+  // and a slope has changed by up to `slope_change`. For each row, a load's mass and moment take
+  // fewer than three roundings, a position takes two, and a lean takes one.
+  HWY_INLINE Reals<T> margin_error(const Model& model, int rows, Reals<T> slope_change) const {
+    constexpr double largest_normal = 6.7;
+    const double heaviest = 1 + largest_normal * model.mass_sd;
+    const double lightest = std::max<double>(2 - heaviest, least_mass);
+    const double cancelling = 1 + heaviest / (4 * lightest);  // four blocks stay in a load at least
+    const Reals<T> height = all<T>(rows * double{block_height});
+    const Reals<T> centres = position + lean * all<T>(block_height);
+    const Reals<T> levers = centres + all<T>(block_width) + slope_change * height;
+    return levers * all<T>(rounding<T> * cancelling * (3 * rows + 32)) +
+           (centres + lean * height) * all<T>(rounding<T> * 2 * rows);
+  }
+};
+
+// A margin in whole micrometres, as a careful player sees it.
+template <class T>
+HWY_INLINE Reals<T> steps_of(Reals<T> margin) {
+  return hn::Floor(margin * all<T>(steps_in_a_mm) + all<T>(0.5));
 }
 
-// Calls visit(row, mass, along, across) from row `top` down, for the towers from `first_lane` on.
-// With `mass_in_hand`, the top row counts as full and has that much more mass at its centre.
-template <class Visit>
-HWY_INLINE void survey(const LaneRow* rows, const UnevenRow* uneven, int top, int first_lane,
-                       const PerLane<float>* mass_in_hand, Visit visit) {
-  const Doubles half_length = all(block_length / 2);
-  Side along{all(0), all(0), all(0), all(0), all(0), all(0)};
-  Side across = along;
-  for (int row = 0; row < top; ++row) {
-    const Doubles sloped = hn::Add(across.lean, widened(uneven[row].slope, first_lane));
-    across.lean = std::exchange(along.lean, sloped);
+template <class T>
+struct Contact {
+  Reals<T> low;
+  Reals<T> high;
+
+  // `share` is 1 over the load's mass.
+  HWY_INLINE Reals<T> margin(Reals<T> moment, Reals<T> share) const {
+    return hn::Min(hn::MulSub(moment, share, low), hn::NegMulAdd(moment, share, high));
   }
-  Doubles mass = all(0);
-  Doubles low = hn::Neg(half_length);
-  Doubles high = half_length;
-  if (mass_in_hand == nullptr) {
-    find_outline(rows[top], first_lane, low, high);
-  } else {
-    mass = widened(*mass_in_hand, first_lane);
-    along.moment = hn::Mul(hn::Mul(mass, along.lean), all(block_height / 2));
-    across.moment = hn::Mul(hn::Mul(mass, across.lean), all(block_height / 2));
+};
+
+// A row and its load in one direction.
+template <class T>
+struct Side {
+  Reals<T> lean;
+  Reals<T> underside;  // the centre of the row's
+  Reals<T> middle;     // the row's centre at half its height
+  Reals<T> moment;
+  Contact<T> contact;
+};
+
+// Calls visit(row, along_axis(row), mass, along, across) from the top row down. With
+// `mass_in_hand`, the top row counts as full and has that much more mass at its centre.
+template <class T, class Visit>
+HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass_in_hand,
+                            Visit visit) {
+  const Reals<T> zero = all<T>(0);
+  const Reals<T> half_length = all<T>(block_length / 2);
+  const Reals<T> half_width = all<T>(block_width / 2);
+  const Reals<T> half_height = all<T>(block_height / 2);
+  Extent<T> extent{zero, zero};
+  Side<T> x{zero, zero, zero, zero, {zero, zero}};
+  Side<T> y = x;
+  const auto add_slope = [&](int row, Side<T>& across) HWY_ATTR {
+    across.lean += towers.part_of(towers.uneven[row].slope);
+    extent.lean = hn::Max(extent.lean, hn::Abs(across.lean));
+  };
+  for (int row = 0; row < towers.top; row += 2) {
+    add_slope(row, y);
+    if (row + 1 < towers.top) add_slope(row + 1, x);
   }
 
-  for (int index = top;; --index) {
-    const LaneRow& row = rows[index];
-    const Doubles first = widened(row.mass[0], first_lane);
-    const Doubles last = widened(row.mass[2], first_lane);
-    const Doubles row_mass = hn::Add(hn::Add(first, last), widened(row.mass[1], first_lane));
-    mass = hn::Add(mass, row_mass);
-    along.middle = hn::MulAdd(along.lean, all(block_height / 2), along.underside);
-    across.middle = hn::MulAdd(across.lean, all(block_height / 2), across.underside);
+  // How far a row's blocks reach from its centre, towards slot 0 and towards slot 2.
+  Reals<T> to_first = half_length;
+  Reals<T> to_last = half_length;
+  const auto find_outline = [&](int row, Reals<T> inner) HWY_ATTR {
+    to_first = hn::IfThenElse(towers.has_block(row, 0), half_length, inner);
+    to_last = hn::IfThenElse(towers.has_block(row, 2), half_length, inner);
+  };
+  Reals<T> mass = zero;
+  if (mass_in_hand == nullptr) {
+    find_outline(towers.top,
+                 hn::IfThenElse(towers.has_block(towers.top, 1), half_width, hn::Neg(half_width)));
+  } else {
+    mass = towers.part_of(*mass_in_hand);
+    x.moment = mass * x.lean * half_height;
+    y.moment = mass * y.lean * half_height;
+  }
+
+  // Takes in a row, and moves the sides on to the row below, if there is one.
+  const auto descend = [&](int index, int axis, Side<T>& along, Side<T>& across) HWY_ATTR {
+    const LaneRow& row = towers.rows[index];
+    const Reals<T> first = towers.part_of(row.mass[0]);
+    const Reals<T> last = towers.part_of(row.mass[2]);
+    const Reals<T> row_mass = first + last + towers.part_of(row.mass[1]);
+    mass += row_mass;
+    along.middle = hn::MulAdd(along.lean, half_height, along.underside);
+    across.middle = hn::MulAdd(across.lean, half_height, across.underside);
     along.moment = hn::MulAdd(row_mass, along.middle, along.moment);
     across.moment = hn::MulAdd(row_mass, across.middle, across.moment);
-    across.moment = hn::MulAdd(hn::Sub(last, first), all(block_width), across.moment);
+    across.moment = hn::MulAdd(last - first, all<T>(block_width), across.moment);
 
     // The centre of the top of the row below.
-    const Doubles below_along =
-        hn::Sub(along.underside, widened(row.offset[along_axis(index)], first_lane));
-    const Doubles below_across =
-        hn::Sub(across.underside, widened(row.offset[across_axis(index)], first_lane));
-    across.low = hn::Max(hn::Add(across.underside, low), hn::Sub(below_across, half_length));
-    across.high = hn::Min(hn::Add(across.underside, high), hn::Add(below_across, half_length));
-    find_outline(rows[index - 1], first_lane, low, high);
-    along.low = hn::Max(hn::Add(below_along, low), hn::Sub(along.underside, half_length));
-    along.high = hn::Min(hn::Add(below_along, high), hn::Add(along.underside, half_length));
-    visit(index, mass, along, across);
+    const Reals<T> below_along = along.underside - towers.part_of(row.offset[axis]);
+    const Reals<T> below_across = across.underside - towers.part_of(row.offset[1 - axis]);
+    across.contact = {hn::Max(across.underside - to_first, below_across - half_length),
+                      hn::Min(across.underside + to_last, below_across + half_length)};
+    find_outline(index - 1, half_width);
+    along.contact = {hn::Max(below_along - to_first, along.underside - half_length),
+                     hn::Min(below_along + to_last, along.underside + half_length)};
+    visit(index, axis, mass, along, across);
     if (index == 0) return;
 
-    along.lean = hn::Sub(along.lean, widened(uneven[index - 1].slope, first_lane));
-    along.underside = hn::NegMulAdd(along.lean, all(block_height), below_along);
-    across.underside = hn::NegMulAdd(across.lean, all(block_height), below_across);
-    std::swap(along, across);
+    along.lean -= towers.part_of(towers.uneven[index - 1].slope);
+    along.underside = hn::NegMulAdd(along.lean, all<T>(block_height), below_along);
+    across.underside = hn::NegMulAdd(across.lean, all<T>(block_height), below_across);
+    extent.position =
+        hn::Max(extent.position, hn::Max(hn::Abs(along.underside), hn::Abs(across.underside)));
+  };
+  int row = towers.top;
+  if (along_axis(row) == 0) descend(row--, 0, x, y);
+  for (; row > 0; row -= 2) {
+    descend(row, 1, y, x);
+    descend(row - 1, 0, x, y);
   }
+  return extent;
 }
 
 }  // namespace parlour::jenga::physical::HWY_NAMESPACE
