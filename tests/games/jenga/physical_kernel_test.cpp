@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "games/jenga/physical/game.hpp"
@@ -10,6 +11,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "games/jenga/physical/falling_row-inl.hpp"
 #include "games/jenga/physical/resting-inl.hpp"
 #include "games/jenga/physical/screen-inl.hpp"
 #include "games/jenga/physical/tower_random-inl.hpp"
@@ -39,26 +41,46 @@ int count_wrong_draws(const StreamKey& key, int64_t first_tower, int draws) {
   return wrong;
 }
 
+// A game at a check, in lane 0.
+struct InLanes {
+  explicit InLanes(const Game& game)
+      : top(static_cast<int>(game.rows.size()) - 1), rows(top + 2), uneven(top) {
+    for (PerLane<float>& table : rows[0].mass) table[0] = 1;
+    for (int row = 0; row <= top; ++row) {
+      for (const int slot : {0, 1, 2}) rows[row + 1].mass[slot][0] = game.rows[row].mass[slot];
+      for (const int axis : {0, 1}) {
+        rows[row + 1].offset[axis][0] = game.rows[row].offset[axis];
+        largest_offset = std::max(largest_offset, std::abs(game.rows[row].offset[axis]));
+      }
+    }
+    for (int row = 0; row < top; ++row) uneven[row].slope[0] = resting_on(game.rows[row]).slope;
+    for (const int axis : {0, 1}) tilt[axis][0] = game.tilt[axis];
+  }
+
+  LanePair tilt{};
+  int top;
+  float largest_offset = 0;
+  std::vector<LaneRow> rows;  // from the table's stand-in up
+  std::vector<UnevenRow> uneven;
+};
+
+// Empty if the survey does not settle it.
+std::optional<int> surveyed_fall_row(const Model& model, const Game& game) {
+  const InLanes tower(game);
+  const Verdicts verdicts =
+      find_falling_rows(model, {&tower.rows[1], tower.uneven.data(), tower.top, 0}, tower.tilt);
+  if (verdicts.lanes_in_doubt % 2 == 1 || tower.largest_offset >= block_width) return std::nullopt;
+  return verdicts.fall_row[0];
+}
+
 // Whether the screen doubts the check that `game` is at.
 bool screen_doubts(const Game& game) {
-  const auto top = static_cast<int>(game.rows.size()) - 1;
-  std::vector<LaneRow> rows(top + 2);
-  std::array<LanePair, 2> tilts{};
-  float largest_offset = 0;
-  for (PerLane<float>& table : rows[0].mass) table[0] = 1;
-  for (int row = 0; row <= top; ++row) {
-    for (const int slot : {0, 1, 2}) rows[row + 1].mass[slot][0] = game.rows[row].mass[slot];
-    for (const int axis : {0, 1}) {
-      rows[row + 1].offset[axis][0] = game.rows[row].offset[axis];
-      largest_offset = std::max(largest_offset, std::abs(game.rows[row].offset[axis]));
-    }
-  }
+  auto [tilt, top, largest_offset, rows, uneven] = InLanes(game);
   const int check = game.block_in_hand ? 0 : 1;
-  for (const int axis : {0, 1}) tilts[check][axis][0] = game.tilt[axis];
+  std::array<LanePair, 2> tilts{};
+  tilts[check] = tilt;
   LaneMasses laid{};
   if (!game.block_in_hand) std::swap(laid, rows.back().mass);
-  std::vector<UnevenRow> uneven(top);
-  for (int row = 0; row < top; ++row) uneven[row].slope[0] = resting_on(game.rows[row]).slope;
   std::vector<LaneRow> leaning(top + 1);
   const Floats largest_lean = lean_offsets(&rows[1], uneven.data(), top, leaning.data());
 
@@ -75,6 +97,7 @@ HWY_AFTER_NAMESPACE();
 namespace parlour::jenga::physical {
 HWY_EXPORT(count_wrong_draws);
 HWY_EXPORT(screen_doubts);
+HWY_EXPORT(surveyed_fall_row);
 
 namespace {
 
@@ -223,6 +246,36 @@ TEST(PhysicalScreen, DoubtsEveryFallHoweverNarrowAndLittleElse) {
     const auto doubts = [](const Game& game) { return HWY_DYNAMIC_DISPATCH(screen_doubts)(game); };
     EXPECT_EQ(std::ranges::count_if(fallen, doubts), std::ssize(fallen));
     EXPECT_LT(std::ranges::count_if(standing, doubts), std::ssize(standing) / 100);
+  });
+}
+
+TEST(PhysicalSurvey, NeverNamesTheWrongRowAndSettlesNearlyAllChecks) {
+  TowerRandom random(StreamKey::of("joints"), 1);
+  Model model = usual_model();
+  model.placement_sd = model.drag_sd = 4;
+  model.thickness_sd = 0.17F;
+  std::vector<Game> played;
+  std::vector<Game> narrow;
+  for (int tower = 0; tower < 100; ++tower) {
+    play_game(model, tower, [&](const Game& game) {
+      played.push_back(game);
+      if (game.ending.fell()) return;
+      const int row = 1 + random.below(std::ssize(game.rows) - 1);
+      const int axis = random.below(2);
+      narrow.push_back(barely_fallen(game, row, axis, random.below(2) == 0 ? -1 : 1));
+    });
+  }
+  testing::on_each_simd_target([&] {
+    const auto verdict = [&](const Game& game) {
+      return HWY_DYNAMIC_DISPATCH(surveyed_fall_row)(model, game);
+    };
+    const auto is_wrong = [&](const Game& game) {
+      return verdict(game) && verdict(game) != falling_row(game.rows, game.tilt);
+    };
+    const auto is_open = [&](const Game& game) { return !verdict(game); };
+    EXPECT_EQ(std::ranges::count_if(played, is_wrong), 0);
+    EXPECT_EQ(std::ranges::count_if(narrow, is_wrong), 0);
+    EXPECT_LT(std::ranges::count_if(played, is_open), std::ssize(played) / 100);
   });
 }
 

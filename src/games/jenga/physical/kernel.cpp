@@ -2,9 +2,10 @@
 //
 // The towers of a batch are all on the same turn, so they have the same height and draw the same
 // sequence of random numbers, and nearly everything is a vector operation. The exceptions are
-// taking the block out, since each tower has its own row, and the literal check of a tower that the
-// screen (screen-inl.hpp) leaves in doubt. When a game ends, the batch's last tower moves into its
-// lane, so that vectors stay full although games differ in length.
+// taking the block out, since each tower has its own row, and the literal check of a tower that
+// both the screen (screen-inl.hpp) and the survey (falling_row-inl.hpp) leave in doubt. When a game
+// ends, the batch's last tower moves into its lane, so that vectors stay full although games differ
+// in length.
 //
 // Uneven blocks and skilled players add steps to a turn (resting-inl.hpp, careful-inl.hpp), which a
 // model that has neither skips.
@@ -23,6 +24,7 @@
 #include <hwy/highway.h>
 
 #include "games/jenga/physical/careful-inl.hpp"
+#include "games/jenga/physical/falling_row-inl.hpp"
 #include "games/jenga/physical/screen-inl.hpp"
 #include "games/jenga/physical/tower_random-inl.hpp"
 
@@ -351,16 +353,41 @@ void lay_uneven_block(const Model& model, int turn_number, const LaneMasses& lai
   towers.state.loose.add(loose_count(towers.uneven[top - 1].loose.get()));
 }
 
-// Applies the literal rule to the lowest `height` rows, in the lanes whose bits are set.
-void check_literally(uint32_t lanes, const LanePair& tilt, int height, Towers& towers,
-                     Scratch& scratch) {
+// Checks the lowest `height` rows, in the lanes whose bits are set.
+HWY_NOINLINE void check(const Model& model, uint32_t lanes, const LanePair& tilt, int height,
+                        Towers& towers, Scratch& scratch) {
+  Verdicts verdicts = find_falling_rows(model, {towers.rows, towers.uneven, height - 1, 0}, tilt);
+  const uint32_t surveyed =
+      lane_bits(lanes_to_survey(towers, lane_count())) & ~verdicts.lanes_in_doubt;
+  const uint32_t fallen = lane_bits(hn::Ne(verdicts.fall_row.get(), hn::Set(ints, no_fall)));
   LaneTurn& turn = towers.turn;
-  for (; lanes != 0; lanes &= lanes - 1) {
+  for (lanes &= fallen | ~surveyed; lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
-    turn.fall_row[lane] =
-        falling_row(copy_tower(towers, lane, height, scratch), {tilt[0][lane], tilt[1][lane]});
+    turn.fall_row[lane] = (surveyed >> lane & 1) != 0
+                              ? verdicts.fall_row[lane]
+                              : falling_row(copy_tower(towers, lane, height, scratch),
+                                            {tilt[0][lane], tilt[1][lane]});
     if (turn.fall_row[lane] != no_fall) turn.fallen_lanes |= 1U << lane;
   }
+}
+
+// For each check of a turn, the live lanes that need it.
+HWY_INLINE std::array<uint32_t, 2> screen(int top, uint32_t live, const LaneMasses& laid,
+                                          const Towers& towers, Scratch& scratch) {
+  // The screen passes no tower that is this crooked, and one tower costs as much to check as all.
+  const Floats largest_offset = towers.state.largest_offset.get();
+  if ((sign_bits(hn::Sub(hn::Set(floats, block_width / 2), largest_offset)) & live) != 0)
+    return {live, live};
+
+  const LaneRow* leaning = towers.rows;
+  Floats largest_lean = hn::Zero(floats);
+  if (towers.uneven != nullptr) {
+    largest_lean = lean_offsets(towers.rows, towers.uneven, top, scratch.leaning.data());
+    leaning = scratch.leaning.data();
+  }
+  const auto [before, after] = lanes_in_doubt(towers.rows, top, laid, towers.turn.tilts,
+                                              largest_offset, largest_lean, leaning);
+  return {before & live, after & live};
 }
 
 void check_and_lay(const Model& model, int turn_number, int live_lanes, Towers& towers,
@@ -373,21 +400,15 @@ void check_and_lay(const Model& model, int turn_number, int live_lanes, Towers& 
   }
   LaneMasses laid;
   choose_slot(towers.rows[top], turn, laid);
-  const LaneRow* leaning = towers.rows;
-  Floats largest_lean = hn::Zero(floats);
-  if (towers.uneven != nullptr) {
-    lay_uneven_block(model, turn_number, laid, towers);
-    largest_lean = lean_offsets(towers.rows, towers.uneven, top, scratch.leaning.data());
-    leaning = scratch.leaning.data();
-  }
-  const auto [before, after] = lanes_in_doubt(
-      towers.rows, top, laid, turn.tilts, towers.state.largest_offset.get(), largest_lean, leaning);
+  if (towers.uneven != nullptr) lay_uneven_block(model, turn_number, laid, towers);
+  auto [before, after] = screen(top, first_lanes(live_lanes), laid, towers, scratch);
 
-  const uint32_t live = first_lanes(live_lanes);
   turn.fallen_lanes = 0;
-  check_literally(before & live, turn.tilts[0], height_at(model, turn_number), towers, scratch);
+  if (before != 0)
+    check(model, before, turn.tilts[0], height_at(model, turn_number), towers, scratch);
   for (int slot = 0; slot < 3; ++slot) towers.rows[top].mass[slot].add(laid[slot].get());
-  check_literally(after & live & ~turn.fallen_lanes, turn.tilts[1], top + 1, towers, scratch);
+  after &= ~turn.fallen_lanes;
+  if (after != 0) check(model, after, turn.tilts[1], top + 1, towers, scratch);
   if (turn_number % 3 == 2) towers.state.movable.add(hn::Set(ints, full_row));
 }
 

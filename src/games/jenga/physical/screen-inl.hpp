@@ -1,7 +1,7 @@
 // Proves, for a tower in each lane, that both checks of a turn pass. Nearly all checks pass by
 // millimetres, so a cheap sufficient condition settles them, and only the few left in doubt go to
-// the literal rule (statics.hpp). The screen therefore decides the speed but never a result, and is
-// free to use single precision and fused multiply-adds.
+// a full check (falling_row-inl.hpp). The screen therefore decides the speed but never a result,
+// and is free to use single precision and fused multiply-adds.
 //
 // The condition has one test for each row, where the rule has two axes and two rows' outlines. With
 // D the tower's largest offset, the line of gravity of all that lies above the row must cross its

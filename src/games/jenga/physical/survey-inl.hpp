@@ -58,7 +58,7 @@ constexpr int in_doubt = -1;
 template <class T>
 struct Surveyed {
   const LaneRow* rows;
-  const UnevenRow* uneven;
+  const UnevenRow* uneven;  // null if no row has a slope
   int top;
   int first_lane;
 
@@ -140,7 +140,8 @@ HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass
     across.lean += towers.part_of(towers.uneven[row].slope);
     extent.lean = hn::Max(extent.lean, hn::Abs(across.lean));
   };
-  for (int row = 0; row < towers.top; row += 2) {
+  const bool has_slopes = towers.uneven != nullptr;
+  for (int row = 0; has_slopes && row < towers.top; row += 2) {
     add_slope(row, y);
     if (row + 1 < towers.top) add_slope(row + 1, x);
   }
@@ -186,7 +187,7 @@ HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass
     visit(index, axis, mass, along, across);
     if (index == 0) return;
 
-    along.lean -= towers.part_of(towers.uneven[index - 1].slope);
+    if (has_slopes) along.lean -= towers.part_of(towers.uneven[index - 1].slope);
     along.underside = hn::NegMulAdd(along.lean, all<T>(block_height), below_along);
     across.underside = hn::NegMulAdd(across.lean, all<T>(block_height), below_across);
     extent.position =
