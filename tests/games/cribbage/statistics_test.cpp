@@ -127,26 +127,40 @@ TEST(CensusSums, ManyClimbsMatchTheRules) {
   }
 }
 
+void expect_climbs_as_followed(const Stakes& stakes, int64_t end) {
+  SCOPED_TRACE(fmt::format("{} {} {}", stakes.multiplier.text(), stakes.rounding_offset(), end));
+  // For each holding, how many lead to it without a break.
+  std::vector<int32_t> below(std::max(stakes.grown(end - 1) + 1, end));
+  int64_t stuck = 0;
+  for (int64_t x = 1; x < end; ++x) {
+    if (stakes.grown(x) == x) {
+      ++stuck;
+    } else {
+      below[stakes.grown(x)] = below[x] + 1;
+    }
+  }
+  const std::vector<int64_t> followed(below.begin() + end, below.end());
+  testing::on_each_simd_target([&] {
+    std::vector<int64_t> found(followed.size());
+    const auto keep = [&](std::span<const int64_t> arrivals, std::span<const int64_t> lengths) {
+      for (size_t i = 0; i < arrivals.size(); ++i) found.at(arrivals[i]) += lengths[i];
+    };
+    EXPECT_EQ(visit_climbs(stakes, end, keep), stuck);
+    EXPECT_TRUE(found == followed);
+  });
+}
+
 TEST(CensusSums, ClimbsMatchFollowingEachHolding) {
   std::mt19937_64 random(7);
   for (int trial = 0; trial < 40; ++trial) {
     const auto denominator = static_cast<int64_t>(9 + random() % (10 << trial % 10));
-    const Stakes stakes{Fraction::reduced(denominator + 1 + trial % 7, denominator),
-                        static_cast<Rounding>(trial % 3)};
-    const auto end = static_cast<int64_t>(1 + random() % 1'000'000);
-    const Climbs climbs(stakes, end);
-    std::vector<uint32_t> values(end + climbs.count());
-    for (int64_t x = end; x < std::ssize(values); ++x) values[x] = static_cast<uint32_t>(random());
-    int128_t sum = 0;
-    int64_t stuck = 0;
-    for (int64_t x = end - 1; x > 0; --x) {
-      const int64_t grown = stakes.grown(x);
-      stuck += grown == x ? 1 : 0;
-      sum += values[x] = values.at(grown);
-    }
-    EXPECT_EQ(climbs.stuck(), stuck);
-    EXPECT_TRUE(climbs.sum(values.data() + end, std::identity()) == sum) << trial;
+    expect_climbs_as_followed({Fraction::reduced(denominator + 1 + trial % 7, denominator),
+                               static_cast<Rounding>(trial % 3)},
+                              static_cast<int64_t>(1 + random() % 300'000));
   }
+  expect_climbs_as_followed({{3, 2}, Rounding::up}, 1);
+  // This fills more than one block of the largest size.
+  expect_climbs_as_followed({{515, 513}, Rounding::nearest}, 17'500'000);
 }
 
 TEST(CensusSums, DoublingPassesSixtyFourBits) {

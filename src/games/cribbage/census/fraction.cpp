@@ -12,29 +12,41 @@
 #include <memory>
 
 #include "games/cribbage/census/climbs.hpp"
+#include "games/cribbage/census/queue.hpp"
 
 namespace parlour::cribbage {
 namespace {
-
-bool fits_narrow_entries(int64_t total, bool with_sums) {
-  return total <= (with_sums ? largest_int32 / 4 : largest_int32) - 4;
-}
 
 // Polls once in so many steps, which keeps the loops that it serves tight.
 class Pace {
  public:
   Pace(const Poll& poll, int64_t all_steps) : poll_(poll), all_steps_(all_steps) {}
 
-  void step() {
-    if (++steps_ % (1U << 18) == 0) [[unlikely]] {
+  void step(int64_t steps = 1) {
+    steps_ += steps;
+    if (steps_ >= next_poll_) [[unlikely]] {
+      next_poll_ = steps_ + stride;
       poll_(std::min(static_cast<double>(steps_) / static_cast<double>(all_steps_), 1.0));
     }
   }
 
+  // Calls visit(0), visit(1) and so on, each as a step.
+  template <class Visit>
+  void for_each(int64_t count, const Visit& visit) {
+    for (int64_t begin = 0; begin < count; begin += stride) {
+      const int64_t end = std::min(begin + stride, count);
+      for (int64_t i = begin; i < end; ++i) visit(i);
+      step(end - begin);
+    }
+  }
+
  private:
+  static constexpr int64_t stride = 1 << 18;
+
   const Poll& poll_;
   int64_t all_steps_;
-  uint64_t steps_ = 0;
+  int64_t steps_ = 0;
+  int64_t next_poll_ = stride;
 };
 
 bool some_start_ends(const Stakes& stakes, int64_t total) {
@@ -53,6 +65,11 @@ Range states_to_walk(const Stakes& stakes, int64_t total) {
   return {total - static_cast<int64_t>(stakes.grown<int128_t>(total / 2)), total / 2 + 1};
 }
 
+// Flags take two bits of an entry. The sums need a third, and periods of up to twice the states.
+bool fits_narrow_entries(int64_t states, bool with_sums) {
+  return states + 2 < int64_t{1} << (with_sums ? 28 : 30);
+}
+
 // States are numbered from states.begin, and those past `last` count as `last`. The winnings are
 // stepped along with their remainder, which saves a division for each.
 template <class Entry>
@@ -64,14 +81,13 @@ void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t 
   const int128_t first = int128_t{states.begin} * numerator + stakes.rounding_offset();
   auto won = static_cast<int64_t>(first / denominator);
   auto remainder = static_cast<int64_t>(first % denominator);
-  for (int64_t state = 0; state < states.size(); ++state) {
+  pace.for_each(states.size(), [&](int64_t state) {
     table[state] = static_cast<Entry>(std::min(std::min(won, total - won) - states.begin, last));
     remainder -= short_of_whole;
     const int64_t no_carry = remainder >> 63;
     remainder += denominator & no_carry;
     won += whole + 1 + no_carry;
-    pace.step();
-  }
+  });
 }
 
 // Records a new cycle of states, and returns its period. The start is on a cycle, or its mirror
@@ -101,20 +117,22 @@ Entry period_in(Entry entry) {
   return entry & ~Entry{0} >> 2;
 }
 
-// Takes the periods from a sum over the table's states to one over all starts. It uses up the
-// table.
+// Takes the periods from a sum over the table's states to one over all starts.
 template <class Entry>
-void add_other_periods(const Stakes& stakes, int64_t total, Range states, Entry* table,
+void add_other_periods(const Stakes& stakes, int64_t total, Range states, const Entry* table,
                        CensusSums& sums, Pace& pace) {
   // A tie is one start, and every other state is two.
   const Entry of_tie = total % 2 == 0 ? period_in(table[states.size() - 1]) : 0;
-  const Climbs climbs(stakes, states.begin);
-  const int128_t of_climbs = climbs.sum(table, [&](Entry entry) {
-    pace.step();
-    return period_in(entry);
+  const int64_t stuck = visit_climbs(stakes, states.begin, [&](auto arrivals, auto lengths) {
+    uint128_t periods = 0;
+    for (size_t i = 0; i < arrivals.size(); ++i) {
+      periods += uint128_t{period_in(table[arrivals[i]])} * static_cast<uint64_t>(lengths[i]);
+    }
+    sums.periods += static_cast<int128_t>(periods);
+    pace.step(std::ssize(arrivals));
   });
-  sums.periods = 2 * (sums.periods + of_climbs + climbs.stuck()) - of_tie;
-  sums.cycles += 2 * climbs.stuck();
+  sums.periods = 2 * (sums.periods + stuck) - of_tie;
+  sums.cycles += 2 * stuck;
 }
 
 template <class Entry, bool with_sums>
@@ -128,8 +146,7 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
 
   Census census{.cycle = total - 1, .longest_period = 1};
   int128_t periods = 0;
-  for (int64_t start = 0; start < states.size(); ++start) {
-    pace.step();
+  pace.for_each(states.size(), [&](int64_t start) {
     const Entry this_walk = passed | static_cast<Entry>(start);
     auto state = static_cast<Entry>(start);
     Entry entry = table[state];
@@ -147,7 +164,7 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
       table[start] = table[(entry & has_period) != 0 ? state : entry - passed];
     }
     if (with_sums) periods += period_in(table[start]);
-  }
+  });
   census.sums.periods = periods;
   if (with_sums) add_other_periods(stakes, total, states, table.get(), census.sums, pace);
   return census;
@@ -221,8 +238,10 @@ Census walk_table(const Stakes& stakes, int64_t total, const Poll& poll) {
 }  // namespace
 
 double fraction_census_bytes(const Stakes& stakes, int64_t total, bool with_sums) {
-  const size_t width = fits_narrow_entries(total, with_sums) ? sizeof(uint32_t) : sizeof(uint64_t);
-  return static_cast<double>(width * states_to_walk(stakes, total).size());
+  const int64_t states = states_to_walk(stakes, total).size();
+  const double entry = fits_narrow_entries(states, with_sums) ? 4 : 8;
+  const double climb = with_sums ? ShrinkingQueue::bytes_for_a_member : 0;
+  return (entry + climb) * static_cast<double>(states);
 }
 
 template <class Entry>
@@ -234,7 +253,7 @@ template Census fraction_census_in<uint32_t>(const Stakes&, int64_t, bool, const
 template Census fraction_census_in<uint64_t>(const Stakes&, int64_t, bool, const Poll&);
 
 Census fraction_census(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll) {
-  return fits_narrow_entries(total, with_sums)
+  return fits_narrow_entries(states_to_walk(stakes, total).size(), with_sums)
              ? fraction_census_in<uint32_t>(stakes, total, with_sums, poll)
              : fraction_census_in<uint64_t>(stakes, total, with_sums, poll);
 }

@@ -1,0 +1,155 @@
+// The ring stands in a queue, from the last state to the first. Going round a large ring lap by lap
+// would miss the cache for every climb. But where a lap begins follows from a formula, so each block
+// of the queue goes through all the busy laps before the next block starts. Only the few climbs that
+// outlast those laps are taken in the ring's own order.
+#include "games/cribbage/census/climbs.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "games/cribbage/census/queue.hpp"
+
+namespace parlour::cribbage {
+namespace {
+
+class ClimbRing {
+ public:
+  ClimbRing(const Stakes& stakes, int64_t end, int64_t climbs, const ClimbVisit& visit)
+      : stakes_(stakes),
+        above_one_(stakes.multiplier.numerator - stakes.multiplier.denominator),
+        spacing_(stakes.multiplier.denominator / above_one_),
+        spacing_remainder_(stakes.multiplier.denominator % above_one_),
+        climbs_(climbs),
+        visit_(visit),
+        block_size_(suitable_block_size()),
+        queue_(climbs, block_size_),
+        top_(end - 1),
+        left_(climbs) {
+    for (int64_t rest = climbs; rest > 0; rest -= block_size_) {
+      block_sizes_.push_back(std::min(rest, block_size_));
+    }
+  }
+
+  void empty() {
+    std::vector<Leaver> laps = skip_busy_laps();
+    for (int64_t block = 0; block < std::ssize(block_sizes_); ++block) {
+      for (int64_t lap = 0; lap < std::ssize(laps); ++lap) pass_block(block, lap, laps[lap]);
+    }
+
+    Leaver next = first_leaver();
+    for (int64_t lap = std::ssize(laps); left_ > 0; ++lap) {
+      if (next.rank >= left_) {
+        lap += next.rank / left_;
+        next.rank %= left_;
+      }
+      for (int64_t block = 0; block < std::ssize(block_sizes_); ++block) {
+        left_ -= pass_block(block, lap, next);
+      }
+    }
+    flush();
+  }
+
+ private:
+  static constexpr size_t batch_size = 256;
+
+  // The next to leave. The holdings at which the gain rises are stepped along with their remainder.
+  struct Leaver {
+    int64_t rank;
+    int64_t remainder;
+  };
+
+  // Each lap passes every block, so a full block should lose many climbs in a lap.
+  int64_t suitable_block_size() const {
+    int64_t size = 16;
+    while (size < std::min(climbs_, ShrinkingQueue::largest_block) && size / 16 <= spacing_) size *= 16;
+    return size;
+  }
+
+  Leaver first_leaver() const {
+    // A holding gains less than left_ just when, times above_one_, it is at most this.
+    const int128_t just_short =
+        int128_t{left_} * stakes_.multiplier.denominator - stakes_.rounding_offset() - 1;
+    return {top_ - static_cast<int64_t>(just_short / above_one_),
+            static_cast<int64_t>(just_short % above_one_)};
+  }
+
+  // Moves top_ and left_ past them, and gives the first to leave in each.
+  std::vector<Leaver> skip_busy_laps() {
+    std::vector<Leaver> laps;
+    const int64_t blocks = std::ssize(block_sizes_);
+    while (blocks > 1 && left_ / spacing_ > blocks / 8) {
+      laps.push_back(first_leaver());
+      const int128_t staying = (int128_t{top_ + 1} * above_one_ + stakes_.rounding_offset()) /
+                               stakes_.multiplier.numerator;
+      left_ = std::min(left_, static_cast<int64_t>(staying));
+      top_ -= left_;
+    }
+    return laps;
+  }
+
+  // Returns how many leave. The rank counts from this block before, and from the next one after.
+  int64_t pass_block(int64_t block, int64_t lap, Leaver& next) {
+    if (next.rank < block_sizes_[block]) return take_leavers(block, lap, next);
+    next.rank -= block_sizes_[block];
+    return 0;
+  }
+
+  int64_t take_leavers(int64_t block, int64_t lap, Leaver& next) {
+    auto [rank, remainder] = next;
+    const int64_t size_before = block_sizes_[block];
+    int64_t size = size_before;
+    size_t count = count_;
+    for (; rank < size; --size) {
+      places_[count] = ShrinkingQueue::member(block, rank);
+      laps_[count] = lap;
+      if (++count == batch_size) {
+        count_ = std::exchange(count, 0);
+        flush();
+      }
+      remainder -= spacing_remainder_;
+      const int64_t borrow = remainder >> 63;
+      remainder += above_one_ & borrow;
+      rank += spacing_ - borrow;
+    }
+    count_ = count;
+    block_sizes_[block] = size;
+    next = {rank - size, remainder};
+    return size_before - size;
+  }
+
+  void flush() {
+    const std::span places(places_.data(), count_);
+    queue_.remove(places);
+    for (int64_t& place : places) place = climbs_ - 1 - place;
+    visit_(places, {laps_.data(), count_});
+  }
+
+  const Stakes stakes_;
+  const int64_t above_one_;  // the numerator of m - 1
+  const int64_t spacing_;
+  const int64_t spacing_remainder_;
+  const int64_t climbs_;
+  const ClimbVisit& visit_;
+  const int64_t block_size_;
+  ShrinkingQueue queue_;
+  std::vector<int64_t> block_sizes_;
+  int64_t top_;   // the holding at which a lap begins
+  int64_t left_;  // the climbs in the ring
+  std::array<int64_t, batch_size> places_;
+  std::array<int64_t, batch_size> laps_;
+  size_t count_ = 0;
+};
+
+}  // namespace
+
+int64_t visit_climbs(const Stakes& stakes, int64_t end, const ClimbVisit& visit) {
+  const int64_t climbs = static_cast<int64_t>(stakes.grown<int128_t>(end - 1)) - (end - 1);
+  if (climbs == 0) return end - 1;
+  ClimbRing(stakes, end, climbs, visit).empty();
+  const auto [numerator, denominator] = stakes.multiplier;
+  return (denominator - stakes.rounding_offset() - 1) / (numerator - denominator);
+}
+
+}  // namespace parlour::cribbage

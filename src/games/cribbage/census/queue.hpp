@@ -1,0 +1,36 @@
+// Members stand in a queue and leave it one by one, each named by how many are still ahead of it.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/integers.hpp"
+
+namespace parlour::cribbage {
+
+// For each of 16 groups, the members that are left in the groups before it, less 2^15.
+struct alignas(32) QueueNode {
+  std::array<int16_t, 16> before;
+};
+
+// It is cut into blocks, each of which is a queue of its own.
+class ShrinkingQueue {
+ public:
+  static constexpr int64_t largest_block = 1 << 16;
+  static constexpr double bytes_for_a_member = 0.7;
+
+  // The block size is 16, 256, 4,096 or 65,536. Smaller blocks are quicker.
+  ShrinkingQueue(int64_t size, int64_t block_size);
+
+  // For a rank among those left in the block.
+  static int64_t member(int64_t block, int64_t rank) { return block * largest_block + rank; }
+  // The members leave in this order, and each is replaced by its place in the full queue.
+  void remove(std::span<int64_t> members);
+
+ private:
+  std::vector<std::vector<QueueNode>> levels_;  // from the top of the blocks' trees down
+  std::vector<uint64_t> leaves_;                // the places of those left, in four bits each
+};
+
+}  // namespace parlour::cribbage
