@@ -41,6 +41,7 @@ constexpr Stakes tripling{{3}};
 constexpr Stakes three_halves{{3, 2}};
 constexpr Stakes three_halves_up{{3, 2}, Rounding::up};
 constexpr Stakes just_above_one{{101, 100}};
+constexpr Stakes just_above_two{{201, 100}};
 constexpr Stakes five_halves{{5, 2}, Rounding::nearest};
 
 BENCHMARK_CAPTURE(census, doubling_literal, literal_rules, doubling)->Arg(2)->Arg(1000);
@@ -56,8 +57,15 @@ BENCHMARK_CAPTURE(census, three_halves_literal, literal_rules, three_halves)->Ar
 BENCHMARK_CAPTURE(census, three_halves, kernel, three_halves)->Arg(2)->Arg(7000)->Arg(10'000'000);
 BENCHMARK_CAPTURE(census, three_halves_up, kernel, three_halves_up)->Arg(7000);
 BENCHMARK_CAPTURE(census, five_halves_literal, literal_rules, five_halves)->Arg(2)->Arg(7000);
-BENCHMARK_CAPTURE(census, five_halves, kernel, five_halves)->Arg(2)->Arg(7000)->Arg(10'000'000);
-BENCHMARK_CAPTURE(census, just_above_one, kernel, just_above_one)->Arg(10'000'000);
+BENCHMARK_CAPTURE(census, five_halves, kernel, five_halves)
+    ->Arg(2)
+    ->Arg(7000)
+    ->Arg(10'000'000)
+    ->Arg(1'000'000'000);
+BENCHMARK_CAPTURE(census, just_above_two, kernel, just_above_two)->Arg(100'000)->Arg(10'000'000);
+BENCHMARK_CAPTURE(census, just_above_one, kernel, just_above_one)
+    ->Arg(10'000'000)
+    ->Arg(1'000'000'000);
 
 BENCHMARK_CAPTURE(census, doubling_sums, kernel_with_sums, doubling)->Arg(1000)->Arg(trillion);
 BENCHMARK_CAPTURE(census, tripling_sums, kernel_with_sums, tripling)->Arg(100'000)->Arg(trillion);
@@ -67,7 +75,22 @@ BENCHMARK_CAPTURE(census, three_halves_sums, kernel_with_sums, three_halves)
 BENCHMARK_CAPTURE(census, five_halves_sums, kernel_with_sums, five_halves)
     ->Arg(7000)
     ->Arg(10'000'000);
-BENCHMARK_CAPTURE(census, just_above_one_sums, kernel_with_sums, just_above_one)->Arg(10'000'000);
+BENCHMARK_CAPTURE(census, just_above_one_sums, kernel_with_sums, just_above_one)
+    ->Arg(10'000'000)
+    ->Arg(1'000'000'000);
+
+// All the totals up to the argument, with the filling of their table. An item is a total.
+void doubling_range(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    const PeriodTable periods(state.range(0));
+    for (int64_t total = 2; total <= state.range(0); ++total) {
+      Census found = TotalCensus{doubling, total}.run(never_stop, periods);
+      benchmark::DoNotOptimize(found);
+    }
+  }
+  state.SetItemsProcessed(state.iterations() * (state.range(0) - 1));
+}
+BENCHMARK(doubling_range)->Arg(100'000)->Arg(10'000'000);
 
 // The arguments are the multiplier and max_total. An iteration is one part of the search, and an
 // item is one of the totals that it stands for.

@@ -29,6 +29,8 @@ struct Rectangle {
 constexpr int64_t huge = int64_t{1} << 61;
 constexpr std::array rectangles{
     Rectangle{"doubling", {{2}}, 1, 4000, 1, 4000},
+    Rectangle{"doubling_long_row", {{2}}, 1, 1, 2'900'000, 100'000},
+    Rectangle{"doubling_huge_row", {{2}}, 1, 1, huge, 2000},
     Rectangle{"doubling_strided", {{2}}, 2000, 32, 1, 1000, 7},
     Rectangle{"doubling_huge", {{2}}, huge, 100, huge / 3, 100},
     Rectangle{"tripling", {{3}}, 15'000, 200, 1, 30'000},
@@ -42,7 +44,8 @@ constexpr std::array rectangles{
 
 // As a block of a map does it: one solver, a tile at a time.
 void by_the_solver(benchmark::State& state, const Rectangle& starts, Detail detail) {
-  const PeriodTable periods(starts.largest_total());
+  const PeriodTable periods(
+      starts.largest_total() <= PeriodTable::most_totals ? starts.largest_total() : 1 << 16);
   const int64_t tile_rows = Plan::usual_chunk_size / starts.columns;
   for ([[maybe_unused]] auto round : state) {
     Solver solver(max_games, detail, periods);
@@ -79,8 +82,7 @@ void by_the_rules(benchmark::State& state, const Rectangle& starts) {
 void random_tripling_by_the_solver(benchmark::State& state) {
   constexpr int64_t size = 16384;
   const StreamKey key = StreamKey::of("a point");
-  const PeriodTable periods(0);
-  Solver solver(max_games, {.games = true, .of_cycles = false}, periods);
+  Solver solver(max_games, {.games = true, .of_cycles = false}, PeriodTable::none());
   std::vector<int64_t> a(size);
   std::vector<int64_t> b(size);
   int64_t first = 0;

@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from itertools import pairwise
 
 import h5py
@@ -103,6 +104,23 @@ def test_a_long_list_of_survivors_is_sized_before_the_search(parlour):
     config = parlour.write("b.toml", SURVIVORS + "max_total = 5e13")
     refusal = parlour("run", config, status=2, launcher=("prlimit", "--as=4000000000"))
     assert "of memory" in refusal.stderr
+
+
+@pytest.mark.slow
+def test_a_list_of_survivors_that_outgrows_the_disk_is_refused(parlour):
+    (parlour.folder / "disk").mkdir()
+    private = ["unshare", "--mount", "--map-root-user"]
+    if subprocess.call([*private, "mount", "-t", "tmpfs", "none", parlour.folder / "disk"]) != 0:
+        pytest.skip("this user cannot mount a small file system")
+    parlour.write("list.toml", SURVIVORS + "max_total = 1e9")
+    script = """
+        mount -t tmpfs -o size=2m none disk || exit
+        "$0" run list.toml -o disk/a.h5; echo "exit $?"; ls disk
+        "$0" run list.toml -o disk/a.h5 --set sweep.s.max_total=1e5 -q >/dev/null; echo "exit $?"
+    """
+    run = parlour(launcher=[*private, "sh", "-c", script])
+    assert run.stdout == "exit 2\nexit 0\n"
+    assert "too large for the disk" in run.stderr
 
 
 def test_survivors_are_listed_and_exported(parlour):

@@ -117,7 +117,7 @@ std::optional<mpz_class> order_by_counting(const mpz_class& modulus) {
 }  // namespace
 
 std::optional<mpz_class> order_of_two(const mpz_class& modulus) {
-  if (modulus.fits_slong_p()) return multiplicative_order(2, modulus.get_si());
+  if (modulus.fits_slong_p()) return order_of_two(modulus.get_si());
   if (std::optional<mpz_class> order = order_by_counting(modulus)) return order;
 
   Factoring factoring;

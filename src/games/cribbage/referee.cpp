@@ -21,7 +21,7 @@ std::optional<Fate> referee_fate(int64_t a, int64_t b, const Stakes& stakes, int
   int64_t reduced_total = (a + b) / std::gcd(a, b);
   int64_t games = 0;
   for (; reduced_total % 2 == 0; reduced_total /= 2) ++games;
-  return Fate{Outcome::cycle, games, multiplicative_order(2, reduced_total)};
+  return Fate{Outcome::cycle, games, order_of_two(reduced_total)};
 }
 
 void expect_same_real(std::string_view dataset, std::string_view item, double found,

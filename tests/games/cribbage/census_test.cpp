@@ -220,7 +220,7 @@ TEST(CensusStudy, StatesTheMemoryOfAFractionAndRefusesTooMuch) {
     return census_study().plan(sweep)->memory();
   };
   EXPECT_NEAR(plan_for("multiplier = 1.5\nrounding = \"up\"\ntotal = 1e9").block, 1e9, 1e6);
-  EXPECT_NEAR(plan_for("multiplier = 2.5\nrounding = \"up\"\ntotal = 1e10").block, 32e9, 1e6);
+  EXPECT_NEAR(plan_for("multiplier = 1.5\nrounding = \"up\"\ntotal = 1e10").block, 20e9, 1e6);
   EXPECT_THROW(plan_for("multiplier = 1.5\nrounding = \"up\"\ntotal = 1e12"), BadInput);
   EXPECT_THROW(plan_for("multiplier = 1.5\ntotal = 10"), BadInput);
 }

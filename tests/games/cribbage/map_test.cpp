@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "core/errors.hpp"
 #include "games/catalog.hpp"
 #include "games/cribbage/known_starts.hpp"
+#include "games/cribbage/order.hpp"
 #include "games/cribbage/parameters.hpp"
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
@@ -190,6 +193,19 @@ TEST(Map, DoublingSieveAgreesWithSingleStartsNearTheLargestAmount) {
   for (int64_t i = 0; i < 150; ++i) {
     EXPECT_EQ(sieved.whole("outcome", 100 * i), single.whole("outcome", i));
     EXPECT_EQ(sieved.whole("games", 100 * i), single.whole("games", i));
+  }
+}
+
+TEST(Map, DoublingAgreesWithTheTheoremInAndPastItsTable) {
+  // The first row is in the table, and the second has a tile that is not.
+  for (const int64_t first : {200'000, 2'200'000}) {
+    const MemoryRun run(map_study(), "a = 315\n" + range("b", first, 140'000));
+    const std::vector<int64_t> periods = run.wholes("period");
+    for (int64_t i = 0; i < std::ssize(periods); i += 11) {
+      int64_t reduced = (315 + first + i) / std::gcd(315, first + i);
+      while (reduced % 2 == 0) reduced /= 2;
+      ASSERT_EQ(periods[i], reduced == 1 ? 0 : order_of_two(reduced)) << first + i;
+    }
   }
 }
 

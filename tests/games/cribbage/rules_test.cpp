@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "games/cribbage/known_starts.hpp"
-#include "games/cribbage/order.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -53,29 +52,6 @@ TEST(Rules, AgreeWithPlayThatRemembersEveryPairAtEveryLimit) {
       }
     }
   }
-}
-
-TEST(Order, IsTheFirstPowerThatGivesOne) {
-  for (const int64_t base : {2, 3, 10}) {
-    for (int64_t modulus = 1; modulus <= 1500; ++modulus) {
-      if (std::gcd(base, modulus) != 1) continue;
-      int64_t order = 1;
-      for (int64_t power = base % modulus; power != 1 % modulus; power = power * base % modulus) {
-        ++order;
-      }
-      ASSERT_EQ(multiplicative_order(base, modulus), order) << base << " mod " << modulus;
-    }
-  }
-}
-
-TEST(Order, DoesNotGrowAtTheSquareOfAWieferichPrime) {
-  EXPECT_EQ(orders_modulo_powers(2, {1093, 3}), (std::vector<int64_t>{364, 364, 364 * 1093}));
-}
-
-TEST(Order, FactorsTheLargestTotal) {
-  EXPECT_EQ(prime_factors(2 * largest_amount),
-            (std::vector<PrimePower>{{2, 1}, {3, 1}, {715827883, 1}, {2147483647, 1}}));
-  EXPECT_EQ(multiplicative_order(2, largest_amount), 62);
 }
 
 }  // namespace

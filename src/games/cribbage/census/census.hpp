@@ -36,6 +36,17 @@ struct Census {
     longest_ending = std::max(longest_ending, fate.games);
   }
 
+  // Counts and sums add up, and records take the greatest.
+  void add_part(const Census& part) {
+    cleared += part.cleared;
+    cycle += part.cycle;
+    longest_ending = std::max(longest_ending, part.longest_ending);
+    longest_period = std::max(longest_period, part.longest_period);
+    sums.games += part.sums.games;
+    sums.periods += part.sums.periods;
+    sums.cycles += part.sums.cycles;
+  }
+
   int64_t bust(int64_t total) const { return total - 1 - cleared - cycle; }
   double mean_games(int64_t total) const { return mean(sums.games, total - 1 - cycle); }
   double mean_period() const { return mean(sums.periods, cycle); }

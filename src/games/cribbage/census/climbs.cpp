@@ -1,7 +1,7 @@
 // The ring stands in a queue, from the last state to the first. Going round a large ring lap by lap
-// would miss the cache for every climb. But where a lap begins follows from a formula, so each block
-// of the queue goes through all the busy laps before the next block starts. Only the few climbs that
-// outlast those laps are taken in the ring's own order.
+// would miss the cache for every climb. But where a lap begins follows from a formula, so each
+// block of the queue goes through all the busy laps before the next block starts. Only the few
+// climbs that outlast those laps are taken in the ring's own order.
 #include "games/cribbage/census/climbs.hpp"
 
 #include <algorithm>
@@ -63,7 +63,8 @@ class ClimbRing {
   // Each lap passes every block, so a full block should lose many climbs in a lap.
   int64_t suitable_block_size() const {
     int64_t size = 16;
-    while (size < std::min(climbs_, ShrinkingQueue::largest_block) && size / 16 <= spacing_) size *= 16;
+    while (size < std::min(climbs_, ShrinkingQueue::largest_block) && size / 16 <= spacing_)
+      size *= 16;
     return size;
   }
 

@@ -25,6 +25,15 @@ TotalCut::TotalCut(Fraction multiplier, int64_t total) {
     part_nanoseconds = std::min(500 + 20 * std::sqrt(std::sqrt(static_cast<double>(total))), 15e4);
     return;
   }
+  if (!multiplier.is_whole() && total > largest_uncut_fraction_total && multiplier > Fraction{2}) {
+    int digits = 0;
+    for (int128_t rest = total; rest > 0; ++digits) {
+      rest = rest * multiplier.denominator / multiplier.numerator;
+    }
+    part_games = std::clamp(digits - 24, 0, 30);
+    part_nanoseconds = 500 + std::ldexp(20, digits - part_games);
+    return;
+  }
   if (!multiplier.is_whole()) {
     const auto states = static_cast<double>(nominal_states(multiplier, total));
     part_nanoseconds = 100 + states * (states < 1e6 ? 6 : 20);

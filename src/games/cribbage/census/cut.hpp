@@ -6,7 +6,10 @@
 
 namespace parlour::cribbage {
 
-// The starts of a large total under a whole multiplier fall into parts, by the winners of some
+// A multiplier that is not whole has one part up to this total. Below 2 it goes no further.
+inline constexpr int64_t largest_uncut_fraction_total = 100'000'000'000;
+
+// The starts of a large total under a multiplier above 2 fall into parts, by the winners of some
 // games.
 struct TotalCut {
   TotalCut(Fraction multiplier, int64_t total);

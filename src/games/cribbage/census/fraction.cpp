@@ -1,7 +1,7 @@
 // A start and its mirror image share one outcome, so a state here is the poorer holding. A table
 // gives each state's successor. A walk follows the table until it meets a state that is settled, or
 // its own path and so a new cycle, and overwrites the entries that it passed. Each state is passed
-// once. Only a new cycle is played by the literal rules, for the period of its ordered pairs.
+// once. Only a new cycle is played again, for the period of its ordered pairs.
 //
 // Winnings rise with the holding, so if the most even start can be paid, no start ends. Then only
 // the cycles matter, and the table need only cover the states in which the richer player can land.
@@ -12,42 +12,12 @@
 #include <memory>
 
 #include "games/cribbage/census/climbs.hpp"
+#include "games/cribbage/census/linear.hpp"
+#include "games/cribbage/census/pace.hpp"
 #include "games/cribbage/census/queue.hpp"
 
 namespace parlour::cribbage {
 namespace {
-
-// Polls once in so many steps, which keeps the loops that it serves tight.
-class Pace {
- public:
-  Pace(const Poll& poll, int64_t all_steps) : poll_(poll), all_steps_(all_steps) {}
-
-  void step(int64_t steps = 1) {
-    steps_ += steps;
-    if (steps_ >= next_poll_) [[unlikely]] {
-      next_poll_ = steps_ + stride;
-      poll_(std::min(static_cast<double>(steps_) / static_cast<double>(all_steps_), 1.0));
-    }
-  }
-
-  // Calls visit(0), visit(1) and so on, each as a step.
-  template <class Visit>
-  void for_each(int64_t count, const Visit& visit) {
-    for (int64_t begin = 0; begin < count; begin += stride) {
-      const int64_t end = std::min(begin + stride, count);
-      for (int64_t i = begin; i < end; ++i) visit(i);
-      step(end - begin);
-    }
-  }
-
- private:
-  static constexpr int64_t stride = 1 << 18;
-
-  const Poll& poll_;
-  int64_t all_steps_;
-  int64_t steps_ = 0;
-  int64_t next_poll_ = stride;
-};
 
 bool some_start_ends(const Stakes& stakes, int64_t total) {
   return stakes.grown<int128_t>(total / 2) >= total;
@@ -93,18 +63,19 @@ void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t 
 // Records a new cycle of states, and returns its period. The start is on a cycle, or its mirror
 // image is. Only a cycle through a tie has no mirror image, and both starts lead to that tie.
 template <bool with_sums>
-int64_t add_cycle(const Stakes& stakes, int64_t start, int64_t total, Census& census, Pace& pace) {
-  int128_t a = start;
+int64_t add_cycle(const RoundedLine& grown, int64_t start, int64_t total, Census& census,
+                  Pace& pace) {
+  int64_t a = start;
   bool has_twin = true;
   for (int64_t period = 1;; ++period) {
-    a = stakes.after_game<int128_t>(a, total);
+    a = a <= total - a ? grown(a) : total - grown(total - a);
     if (with_sums && a == total - start) has_twin = false;
     if (a == start) {
       census.longest_period = std::max(census.longest_period, period);
       if (with_sums) census.sums.cycles += has_twin ? 2 : 1;
       return period;
     }
-    if (2 * a == total) {
+    if (a == total - a) {
       start = total / 2;
       period = 0;
     }
@@ -141,7 +112,8 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   constexpr Entry has_period = passed >> 1;    // or, with this bit too, the period
   const Range states = states_to_walk(stakes, total);
   const auto table = std::make_unique_for_overwrite<Entry[]>(states.size());
-  Pace pace(poll, (with_sums ? 4 : 3) * states.size());
+  Pace pace(poll, (with_sums ? 4 : 3) * static_cast<double>(states.size()));
+  const RoundedLine grown = growth_of(stakes);
   fill_successors(stakes, total, states, states.size(), table.get(), pace);
 
   Census census{.cycle = total - 1, .longest_period = 1};
@@ -156,8 +128,7 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
       pace.step();
     }
     if (entry == this_walk) {
-      const int64_t period =
-          add_cycle<with_sums>(stakes, states.begin + state, total, census, pace);
+      const int64_t period = add_cycle<with_sums>(grown, states.begin + state, total, census, pace);
       if (with_sums) table[start] = passed | has_period | static_cast<Entry>(period);
     } else if (with_sums) {
       // Each earlier walk has left its period where it began.
@@ -184,7 +155,8 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   };
   const Range states = states_to_walk(stakes, total);
   const auto table = std::make_unique_for_overwrite<Entry[]>(states.size() + 2);
-  Pace pace(poll, 3 * states.size());
+  Pace pace(poll, 3 * static_cast<double>(states.size()));
+  const RoundedLine grown = growth_of(stakes);
   fill_successors(stakes, total, states, states.size() + 1, table.get(), pace);
 
   // Of the states that end at once, only the least can clear the loser.
@@ -206,8 +178,7 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
       pace.step();
     }
     if (end < bust) {
-      const int64_t period =
-          add_cycle<with_sums>(stakes, states.begin + state, total, census, pace);
+      const int64_t period = add_cycle<with_sums>(grown, states.begin + state, total, census, pace);
       end = cycles + static_cast<Entry>(with_sums ? period : 0);
     }
     const int64_t starts = 2 * static_cast<int64_t>(length);
@@ -240,7 +211,8 @@ Census walk_table(const Stakes& stakes, int64_t total, const Poll& poll) {
 double fraction_census_bytes(const Stakes& stakes, int64_t total, bool with_sums) {
   const int64_t states = states_to_walk(stakes, total).size();
   const double entry = fits_narrow_entries(states, with_sums) ? 4 : 8;
-  const double climb = with_sums ? ShrinkingQueue::bytes_for_a_member : 0;
+  const double climb =
+      with_sums && !some_start_ends(stakes, total) ? ShrinkingQueue::bytes_for_a_member : 0;
   return (entry + climb) * static_cast<double>(states);
 }
 

@@ -1,6 +1,6 @@
-// A block is a tree that branches 16 ways. One vector comparison finds a rank's branch, and its mask
-// also takes the member out of the node's counts. So nobody moves, and nothing branches. Many ranks
-// go down a level together, which lets the processor work on several at once.
+// A block is a tree that branches 16 ways. One vector comparison finds a rank's branch, and its
+// mask also takes the member out of the node's counts. So nobody moves, and nothing branches. Many
+// ranks go down a level together, which lets the processor work on several at once.
 #include "games/cribbage/census/queue.hpp"
 
 #undef HWY_TARGET_INCLUDE

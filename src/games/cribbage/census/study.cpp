@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "games/cribbage/census/audit.hpp"
-#include "games/cribbage/census/fraction.hpp"
 #include "games/cribbage/census/total.hpp"
 #include "games/cribbage/parameters.hpp"
 #include "games/cribbage/wide_sum.hpp"
@@ -53,6 +52,12 @@ struct Columns {
   std::vector<int64_t> cleared, bust, cycle, longest_ending, longest_period, cycles;
   std::vector<double> mean_games, mean_period;
 
+  explicit Columns(int64_t points) {
+    for (auto* column : {&cleared, &bust, &cycle, &longest_ending, &longest_period}) {
+      column->reserve(points);
+    }
+  }
+
   void append(const Census& census, const TotalCensus& counted) {
     cleared.push_back(census.cleared);
     bust.push_back(census.bust(counted.total));
@@ -91,26 +96,32 @@ double table_bytes_of(const Sweep& sweep) {
   const int64_t greatest = totals.greatest().numerator;
   const bool in_step = sweep.is_linked(keys::multiplier.name) && sweep.is_linked(keys::total.name);
   for (int64_t i = 0; i < multipliers.size(); ++i) {
-    const Stakes stakes{multipliers.fraction(i)};
-    if (stakes.multiplier.is_whole()) continue;
+    const Fraction multiplier = multipliers.fraction(i);
     const int64_t total = in_step ? totals.whole(i) : greatest;
-    const double bytes = fraction_census_bytes(stakes, total, stores_census_sums(sweep));
-    if (total > largest_fraction_total) {
-      sweep.refuse("total",
-                   fmt::format("a total of {} with multiplier {} would need {} of memory "
-                               "on one thread; a multiplier that is not whole takes totals "
-                               "up to {}, and cribbage.random samples larger ones",
-                               with_commas(total), stakes.multiplier.text(), rough_bytes(bytes),
-                               with_commas(largest_fraction_total)));
+    const double bytes = TotalCensus{{multiplier}, total, stores_census_sums(sweep)}.table_bytes();
+    if (multiplier < Fraction{2} && total > largest_uncut_fraction_total) {
+      sweep.refuse("total", fmt::format("a total of {} with multiplier {} would need {} of memory "
+                                        "on one thread; a multiplier below 2 takes totals "
+                                        "up to {}, and cribbage.random samples larger ones",
+                                        with_commas(total), multiplier.text(), rough_bytes(bytes),
+                                        with_commas(largest_uncut_fraction_total)));
     }
     most_bytes = std::max(most_bytes, bytes);
   }
   return most_bytes;
 }
 
+PeriodTable period_table_for(const Sweep& sweep) {
+  const Axis& totals = sweep.axis(keys::total);
+  const bool doubles = sweep.axis(keys::multiplier).index_of(Fraction{2}).has_value();
+  return PeriodTable::repaid_by(doubles ? static_cast<double>(totals.size()) : 0,
+                                totals.greatest().numerator);
+}
+
 class CensusPlan : public Plan {
  public:
-  CensusPlan(const Sweep& sweep, double table_bytes) : sweep_(sweep), table_bytes_(table_bytes) {}
+  CensusPlan(const Sweep& sweep, double table_bytes)
+      : sweep_(sweep), table_bytes_(table_bytes), periods_(period_table_for(sweep)) {}
 
   double items() const override {
     const Axis& totals = sweep_.axis(keys::total);
@@ -147,6 +158,7 @@ class CensusPlan : public Plan {
  protected:
   const Sweep& sweep_;
   double table_bytes_;
+  PeriodTable periods_;
 };
 
 // A block is some whole totals, and stores them itself.
@@ -157,7 +169,8 @@ class PlanOfTotals : public CensusPlan {
 
   int64_t chunk_size(std::string_view /*dataset*/) const override { return tiles_.tile_size(); }
   Memory memory() const override {
-    return {.block = table_bytes_ + 128 * static_cast<double>(tiles_.tile_size())};
+    return {.block = table_bytes_ + 128 * static_cast<double>(tiles_.tile_size()),
+            .shared = periods_.bytes()};
   }
   int64_t blocks() const override { return tiles_.count(); }
 
@@ -167,23 +180,26 @@ class PlanOfTotals : public CensusPlan {
     double cost = 0;
     for (int64_t i = 0; i < samples; ++i) {
       const int64_t point = points.begin + points.size() * (2 * i + 1) / (2 * samples);
-      cost +=
-          TotalCut(sweep_.at(keys::multiplier, point), sweep_.at(keys::total, point)).nanoseconds();
+      const TotalCensus counted{stakes_at(sweep_, point), sweep_.at(keys::total, point),
+                                stores_census_sums(sweep_)};
+      cost += counted.nanoseconds(periods_);
     }
     return cost * static_cast<double>(points.size()) / static_cast<double>(samples);
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
     const Range points = tiles_.range(block);
-    Columns columns;
+    Columns columns(points.size());
+    const bool has_earlier = output.has_earlier();
     const Poll poll = [&](double share) {
       output.poll((static_cast<double>(columns.bust.size()) + share) /
                   static_cast<double>(points.size()));
     };
     for_each_total(sweep_, points, [&](int64_t point, const TotalCensus& counted) {
       if (point % 64 == 0) poll(0);
-      const std::optional<EarlierPoint> earlier = output.earlier(point);
-      columns.append(earlier ? census_of(*earlier) : counted.run(poll), counted);
+      const std::optional<EarlierPoint> earlier =
+          has_earlier ? output.earlier(point) : std::nullopt;
+      columns.append(earlier ? census_of(*earlier) : counted.run(poll, periods_), counted);
     });
     columns.put(points.begin, output);
   }
@@ -203,11 +219,13 @@ class PlanOfParts : public CensusPlan {
   }
 
   Memory memory() const override {
-    return {.block = table_bytes_, .shared = 1000 * static_cast<double>(counted_.size())};
+    return {.block = table_bytes_,
+            .shared = periods_.bytes() + 1000 * static_cast<double>(counted_.size())};
   }
   int64_t blocks() const override { return first_blocks_.back(); }
   double weight(int64_t block) const override {
-    return counted_[point_of(block)].cut().part_nanoseconds;
+    const TotalCensus& counted = counted_[point_of(block)];
+    return counted.nanoseconds(periods_) / static_cast<double>(counted.cut().parts());
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
@@ -215,9 +233,9 @@ class PlanOfParts : public CensusPlan {
     const int64_t part = block - first_blocks_[point];
     const std::optional<EarlierPoint> earlier = output.earlier(point);
     if (earlier && part > 0) return;
-    const Census census =
-        earlier ? census_of(*earlier)
-                : counted_[point].run_part(part, [&](double share) { output.poll(share); });
+    const Census census = earlier ? census_of(*earlier)
+                                  : counted_[point].run_part(
+                                        part, [&](double share) { output.poll(share); }, periods_);
     output.totals.add("counts", point, std::array{census.cleared, census.cycle});
     output.totals.keep_least("minus longest ending", point, std::array{-census.longest_ending});
     output.totals.keep_least("minus longest period", point, std::array{-census.longest_period});
@@ -228,7 +246,7 @@ class PlanOfParts : public CensusPlan {
   }
 
   void finish(const Totals& totals, Output& output) const override {
-    Columns columns;
+    Columns columns(std::ssize(counted_));
     for (int64_t point = 0; point < std::ssize(counted_); ++point) {
       const std::span<const int64_t> counts = totals.at("counts", point);
       const CensusSums sums{sum_of(totals.at("games", point)), sum_of(totals.at("periods", point)),
@@ -291,9 +309,9 @@ const Study& census_study() {
                    statistic("mean_period", Type::float64,
                              "the mean period of the starts that cycle, or NaN if none does"),
                    statistic("cycles", Type::int64, "distinct cycles of ordered pairs")},
-      .limits = {"A multiplier that is not whole takes totals up to 1e11. Each is one block, and "
-                 "needs up to 2 bytes of memory for each unit of the total (4 from 2^31 on, or "
-                 "from 2^29 if an optional dataset is stored).",
+      .limits = {"A multiplier below 2 takes totals up to 1e11. Each is one block, and "
+                 "needs up to 2 bytes of memory for each unit of the total, or 4 if that comes to "
+                 "more than 4 GB (1 GB if an optional dataset is stored).",
                  "A sweep has at most 1,000,000 multipliers."},
       .example = {.keys = "multiplier = [2, 3, \"3/2\", 2.5]\nrounding = [\"down\", \"nearest\"]\n"
                           "total = { from = 2, to = 3000 }\n",

@@ -1,5 +1,8 @@
 #include "games/cribbage/census/total.hpp"
 
+#include <algorithm>
+
+#include "games/cribbage/census/descent.hpp"
 #include "games/cribbage/census/fraction.hpp"
 #include "games/cribbage/census/whole.hpp"
 
@@ -8,28 +11,52 @@ namespace {
 
 bool is_doubling(const Stakes& stakes) { return stakes.multiplier == Fraction{2}; }
 
-}  // namespace
+// Above doubling a table is still the quicker method for small totals, and more so close to 2.
+constexpr double most_table_bytes_above_doubling = 16e6;
 
-Census TotalCensus::run_part(int64_t part, const Poll& poll) const {
-  if (is_doubling(stakes)) return doubling_census(total, with_sums);
-  if (!stakes.multiplier.is_whole()) return fraction_census(stakes, total, with_sums, poll);
-  return WholeCensus(stakes.multiplier.numerator, total).run(part, poll, with_sums);
+bool descends(const TotalCensus& counted) {
+  const auto& [stakes, total, with_sums] = counted;
+  if (stakes.multiplier.is_whole() || stakes.multiplier < Fraction{2}) return false;
+  const double bytes = fraction_census_bytes(stakes, total, with_sums);
+  const double nanoseconds_for_a_byte = bytes < 2e6 ? 2 : 8;
+  return bytes > most_table_bytes_above_doubling || counted.cut().parts() > 1 ||
+         descent_nanoseconds(stakes.multiplier, total) < nanoseconds_for_a_byte * bytes;
 }
 
-Census TotalCensus::run(const Poll& poll) const {
-  const int64_t count = cut().parts();
-  if (count == 1) return run_part(0, poll);
+}  // namespace
+
+double TotalCensus::nanoseconds(const PeriodTable& periods) const {
+  if (is_doubling(stakes) && periods.covers(total)) return with_sums ? 500 : 100;
+  return descends(*this) ? descent_nanoseconds(stakes.multiplier, total) : cut().nanoseconds();
+}
+
+double TotalCensus::table_bytes() const {
+  if (stakes.multiplier.is_whole()) return 0;
+  const double bytes = fraction_census_bytes(stakes, total, with_sums);
+  return stakes.multiplier < Fraction{2} ? bytes : std::min(bytes, most_table_bytes_above_doubling);
+}
+
+Census TotalCensus::run_part(int64_t part, const Poll& poll, const PeriodTable& periods) const {
+  if (is_doubling(stakes)) return doubling_census(total, with_sums, periods);
+  if (stakes.multiplier.is_whole()) {
+    return WholeCensus(stakes.multiplier.numerator, total).run(part, poll, with_sums);
+  }
+  if (!descends(*this)) return fraction_census(stakes, total, with_sums, poll);
+  return descent_census(stakes, total, {cut().part_games, part}, with_sums, poll);
+}
+
+Census TotalCensus::run(const Poll& poll, const PeriodTable& periods) const {
+  const int64_t count = is_doubling(stakes) ? 1 : cut().parts();
+  if (count == 1) return run_part(0, poll, periods);
   Census all;
   for (int64_t part = 0; part < count; ++part) {
-    const Census some = run_part(part, [&](double share) {
-      poll((static_cast<double>(part) + share) / static_cast<double>(count));
-    });
-    all = {all.cleared + some.cleared,
-           all.cycle + some.cycle,
-           std::max(all.longest_ending, some.longest_ending),
-           std::max(all.longest_period, some.longest_period),
-           {all.sums.games + some.sums.games, all.sums.periods + some.sums.periods,
-            all.sums.cycles + some.sums.cycles}};
+    const Census some = run_part(
+        part,
+        [&](double share) {
+          poll((static_cast<double>(part) + share) / static_cast<double>(count));
+        },
+        periods);
+    all.add_part(some);
   }
   return all;
 }

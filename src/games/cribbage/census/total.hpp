@@ -3,6 +3,7 @@
 
 #include "games/cribbage/census/census.hpp"
 #include "games/cribbage/census/cut.hpp"
+#include "games/cribbage/period_table.hpp"
 
 namespace parlour::cribbage {
 
@@ -13,8 +14,12 @@ struct TotalCensus {
 
   // Counts and sums add up over the parts, and records take the greatest.
   TotalCut cut() const { return {stakes.multiplier, total}; }
-  Census run_part(int64_t part, const Poll& poll) const;
-  Census run(const Poll& poll) const;
+  Census run_part(int64_t part, const Poll& poll, const PeriodTable& periods) const;
+  Census run(const Poll& poll, const PeriodTable& periods = PeriodTable::none()) const;
+
+  // Rough needs: the time of all the parts, and the memory of this total or any smaller one.
+  double nanoseconds(const PeriodTable& periods) const;
+  double table_bytes() const;
 };
 
 // Every optional dataset comes from the sums.

@@ -19,7 +19,6 @@
 
 #include "games/cribbage/census/cut.hpp"
 #include "games/cribbage/census/outlast.hpp"
-#include "games/cribbage/order.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -217,13 +216,13 @@ struct DoublingClass {
 };
 
 // One for each divisor, from 1 to the total itself.
-std::vector<DoublingClass> doubling_classes(int64_t odd_total) {
+std::vector<DoublingClass> doubling_classes(int64_t odd_total, const PeriodTable& periods) {
   std::vector<DoublingClass> classes{{1, 1}};
-  for (const PrimePower& power : prime_factors(odd_total)) {
+  for (const PrimePower& power : periods.factors(odd_total)) {
     const size_t without_prime = classes.size();
     classes.reserve(without_prime * (power.exponent + 1));
     int64_t divisor = 1;
-    for (const int64_t order : orders_modulo_powers(2, power)) {
+    for (const int64_t order : periods.orders(power)) {
       const int64_t coprime = divisor * (power.prime - 1);
       divisor *= power.prime;
       for (size_t i = 0; i < without_prime; ++i) {
@@ -238,21 +237,21 @@ std::vector<DoublingClass> doubling_classes(int64_t odd_total) {
 
 // With total = 2^v * q and q odd, the multiples of q clear and the other starts cycle. The start q
 // takes longest to clear, and every period divides that of the start 1.
-Census doubling_census(int64_t total, bool with_sums) {
+Census doubling_census(int64_t total, bool with_sums, const PeriodTable& periods) {
   const int twos = std::countr_zero(static_cast<uint64_t>(total));
   const int64_t odd = total >> twos;
-  const int64_t cleared = total / odd - 1;
+  const int64_t cleared = (int64_t{1} << twos) - 1;
   Census census{.cleared = cleared, .cycle = total - 1 - cleared, .longest_ending = twos};
   // Of the starts that clear, 2^(g - 1) take g games.
   if (with_sums) census.sums.games = int128_t{twos - 1} * (cleared + 1) + 1;
   if (odd == 1) return census;
   if (!with_sums) {
-    census.longest_period = multiplicative_order(2, odd);
+    census.longest_period = periods.order(odd);
     return census;
   }
 
   // Each start of q is on a cycle, and 2^v starts of the total lead to it.
-  const std::vector<DoublingClass> classes = doubling_classes(odd);
+  const std::vector<DoublingClass> classes = doubling_classes(odd, periods);
   for (const auto& [starts, period] : std::span(classes).subspan(1)) {
     census.sums.periods += int128_t{starts << twos} * period;
     census.sums.cycles += starts / period;

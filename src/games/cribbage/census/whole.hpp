@@ -2,10 +2,11 @@
 #pragma once
 
 #include "games/cribbage/census/census.hpp"
+#include "games/cribbage/period_table.hpp"
 
 namespace parlour::cribbage {
 
-Census doubling_census(int64_t total, bool with_sums);
+Census doubling_census(int64_t total, bool with_sums, const PeriodTable& periods);
 
 // Is told of one of each two cycling starts that are mirror images, by what A holds.
 using CycleVisit = std::function<void(int64_t a, int64_t period)>;

@@ -17,6 +17,14 @@ Line line_along(const Amounts& amounts, Range indices, Line line) {
   return line;
 }
 
+// What a plane would cost with no table of periods: a factoring for each diagonal, and a small part
+// of one for each start.
+double factorings(const Amounts& a, const Amounts& b) {
+  const auto height = static_cast<double>(a.size());
+  const auto width = static_cast<double>(b.size());
+  return height + width + height * width / 32;
+}
+
 }  // namespace
 
 Amounts::Amounts(const Axis& axis) : size_(axis.size()), greatest_(axis.greatest().numerator) {
@@ -45,7 +53,7 @@ MapStarts::MapStarts(const Sweep& sweep)
                                       : Amounts(sweep.axis(keys::a))),
       b(sweep.axis(keys::b)),
       max_games(sweep.setting(keys::max_games)),
-      periods(largest_total()),
+      periods(PeriodTable::repaid_by(factorings(a, b), largest_total())),
       sweep_(sweep),
       multipliers_(sweep.axis(keys::multiplier)) {
   if (sweep.is_linked(keys::a.name)) linked_a_.emplace(sweep.axis(keys::a));

@@ -32,12 +32,15 @@ class MapPlan : public Plan {
 
   double items() const override { return static_cast<double>(sweep_.points()); }
   Memory memory() const override {
-    const bool keeps_factors = detail_.period && !starts_.periods.covers(starts_.largest_total()) &&
-                               sweep_.axis(keys::multiplier).index_of(Fraction{2});
+    const bool has_doubling_periods =
+        detail_.period && sweep_.axis(keys::multiplier).index_of(Fraction{2});
+    const bool keeps_factors =
+        has_doubling_periods && !starts_.periods.covers(starts_.largest_total());
     const double factors = std::min<double>(items(), Doubling::most_totals_kept) * 250;
     return {
         .block = 8 * static_cast<double>(cut_.tiles().tile_size()) + (keeps_factors ? factors : 0),
-        .shared = 20 * static_cast<double>(bins_.cells()) +
+        .shared = (has_doubling_periods ? starts_.periods.bytes() : 0) +
+                  20 * static_cast<double>(bins_.cells()) +
                   48 * static_cast<double>(bins_.a.count() + bins_.b.count())};
   }
 

@@ -5,6 +5,8 @@
 
 #include <bit>
 
+#include "games/cribbage/montgomery.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "games/cribbage/pouring/batch.cpp"
 #include <hwy/foreach_target.h>
@@ -115,12 +117,9 @@ BatchRules::BatchRules(int player_count, uint32_t multiplier_used, uint32_t tota
       multiplier(multiplier_used),
       total(total_held),
       most_to_win_with(total / multiplier),
-      inverse(1),
-      shift(std::countr_zero(multiplier)) {
-  // Each of Newton's steps doubles the bits that are right.
-  const uint32_t odd = multiplier >> shift;
-  while (odd * inverse != 1) inverse *= 2 - odd * inverse;
-}
+      inverse(
+          static_cast<uint32_t>(inverse_modulo_word(multiplier >> std::countr_zero(multiplier)))),
+      shift(std::countr_zero(multiplier)) {}
 
 void find_excesses(const BatchRules& rules, const StartBatch& starts, BatchGame game,
                    StartBatch& excesses) {

@@ -59,7 +59,11 @@ PouringCut::PouringCut(std::span<const PouringTotal> points, int64_t min_games) 
   constexpr double starts_to_set_up = 1000;
   double starts = starts_in_a_group;
   for (int64_t point = 0; point < std::ssize(points); ++point) {
-    if (prunes(points[point])) continue;
+    const auto search = std::ranges::find(searches, points[point].players, &PrunedSearch::players);
+    if (points[point].multiplier == 2 && search != searches.end()) {
+      search->points.push_back(point);
+      continue;
+    }
     if (starts >= starts_in_a_group) {
       groups.emplace_back();
       starts = 0;
@@ -67,11 +71,6 @@ PouringCut::PouringCut(std::span<const PouringTotal> points, int64_t min_games) 
     groups.back().push_back(point);
     starts += starts_to_set_up + rough_starts(points[point].players, points[point].total);
   }
-}
-
-bool PouringCut::prunes(const PouringTotal& point) const {
-  return point.multiplier == 2 &&
-         std::ranges::count(searches, point.players, &PrunedSearch::players) > 0;
 }
 
 int64_t PouringCut::blocks() const {

@@ -30,6 +30,7 @@ struct PrunedSearch {
   std::vector<int64_t> totals;
   int64_t min_games;
   int64_t parts;
+  std::vector<int64_t> points;  // of the sweep, which it serves
 };
 
 // A block is some points that are searched in full, or else one part of a pruned search.
@@ -37,7 +38,6 @@ struct PouringCut {
   PouringCut(std::span<const PouringTotal> points, int64_t min_games);
 
   int64_t blocks() const;
-  bool prunes(const PouringTotal& point) const;
 
   std::vector<std::vector<int64_t>> groups;  // of points, for the first blocks
   std::vector<PrunedSearch> searches;        // whose parts are the other blocks

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
 
 #include "games/cribbage/pouring/audit.hpp"
@@ -129,14 +131,9 @@ class PouringPlan : public Plan {
 
   void compute(int64_t block, BlockOutput& output) const override {
     if (block < std::ssize(cut_.groups)) return search_group(block, output);
-    const auto [whole_search, part] = part_of(block);
-    const PrunedSearch search = without_earlier(whole_search, part, output);
-    if (search.totals.empty()) return;
-    triples_.fill([&] { output.poll(unknown_share); });
-    const Poll poll = [&](double share) { output.poll(share); };
-    for (const auto& [total, hard] : search_pruned(search, part, triples_, poll)) {
-      keep_hardest({2, search.players, total}, hard, output.totals);
-    }
+    const auto [search, part] = part_of(block);
+    if (!output.has_earlier()) return search_part(search, part, output);
+    search_part(without_earlier(search, part, output), part, output);
   }
 
   void finish(const Totals& totals, Output& output) const override {
@@ -198,8 +195,9 @@ class PouringPlan : public Plan {
 
   void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const {
     const int64_t most_games = earlier.whole("most_games");
-    if (most_games >= 0)
+    if (most_games >= 0) {
       keep_hardest(points_[point], {most_games, amounts_in(earlier.text("hardest_start"))}, totals);
+    }
     if (sweep_.stores("never")) totals.add("never", point, std::array{earlier.whole("never")});
     if (sweep_.stores("games_histogram")) {
       std::vector<int64_t> histogram = earlier.wholes("games_histogram");
@@ -211,14 +209,22 @@ class PouringPlan : public Plan {
   // It keeps its parts. The first of them brings in the totals that are left out.
   PrunedSearch without_earlier(PrunedSearch search, int64_t part, BlockOutput& output) const {
     std::set<int64_t> unknown;
-    for (int64_t point = 0; point < std::ssize(points_); ++point) {
-      if (points_[point].multiplier != 2 || points_[point].players != search.players) continue;
+    for (const int64_t point : search.points) {
       const std::optional<EarlierPoint> earlier = output.earlier(point);
       if (!earlier) unknown.insert(points_[point].total);
       if (earlier && part == 0) restore(*earlier, point, output.totals);
     }
     search.totals.assign(unknown.begin(), unknown.end());
     return search;
+  }
+
+  void search_part(const PrunedSearch& search, int64_t part, BlockOutput& output) const {
+    if (search.totals.empty()) return;
+    triples_.fill([&] { output.poll(unknown_share); });
+    const Poll poll = [&](double share) { output.poll(share); };
+    for (const auto& [total, hard] : search_pruned(search, part, triples_, poll)) {
+      keep_hardest({2, search.players, total}, hard, output.totals);
+    }
   }
 
   void search_group(int64_t block, BlockOutput& output) const {
@@ -232,6 +238,7 @@ class PouringPlan : public Plan {
       };
       if (const std::optional<EarlierPoint> earlier = output.earlier(point)) {
         restore(*earlier, point, output.totals);
+        done += nanoseconds;
         continue;
       }
       const PouringCensus census = search_backwards(searched, poll);

@@ -64,7 +64,7 @@ RandomTally stored_tally(const Sweep& sweep, const Stored& stored, int64_t point
 }
 
 RandomSampler::RandomSampler(const Sweep& sweep)
-    : sweep_(sweep), solver_(sweep.setting(keys::max_games), detail, no_periods_) {}
+    : sweep_(sweep), solver_(sweep.setting(keys::max_games), detail, PeriodTable::none()) {}
 
 RandomTally RandomSampler::tally(int64_t point, Range starts) {
   const Stakes stakes = stakes_at(sweep_, point);

@@ -62,7 +62,6 @@ class RandomSampler {
   void count_fates(Outcome usual, int64_t size, RandomTally& tally) const;
 
   const Sweep& sweep_;
-  PeriodTable no_periods_{0};
   Solver solver_;
   std::vector<int64_t> a_;
   std::vector<int64_t> b_;

@@ -1,14 +1,14 @@
 // Along a line of consecutive amounts, gcd(a, b) is the largest divisor of the fixed amount that
 // divides the total. So no gcd is taken: each divisor in rising order writes to every total that it
 // divides. Periods depend on odd divisors alone, which makes 1.23 writes a start on average, and
-// the first is a plain copy. Any other start is settled from the factors of its total, which the
-// starts of one diagonal share.
+// the first is a plain copy. Any other start is settled from the factors of its total. Past the
+// table, the starts of one diagonal share those.
 #include "games/cribbage/solver/doubling.hpp"
 
 #include <bit>
 #include <numeric>
 
-#include "games/cribbage/order.hpp"
+#include "games/cribbage/factors.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -58,40 +58,24 @@ void write_periods(const Line line, int64_t divisor, const int32_t* table, Numbe
 
 }  // namespace
 
-const int32_t* PeriodTable::periods() const {
-  std::call_once(filled_, [&] {
-    periods_.resize(largest_total_ + 1);
-    // An odd number that no smaller prime has reached is prime.
-    for (int64_t prime = 3; prime <= largest_total_; prime += 2) {
-      if (periods_[prime] != 0) continue;
-      int exponent = 0;
-      for (int64_t power = prime; power <= largest_total_; power *= prime) ++exponent;
-      int64_t power = 1;
-      for (const int64_t order : orders_modulo_powers(2, {prime, exponent})) {
-        power *= prime;
-        for (int64_t n = power; n <= largest_total_; n += 2 * power) {
-          periods_[n] = std::lcm(std::max(periods_[n], 1), static_cast<int32_t>(order));
-        }
-      }
-    }
-    for (int64_t n = 2; n <= largest_total_; n += 2) periods_[n] = periods_[n / 2];
-  });
-  return periods_.data();
-}
-
 const Doubling::Total& Doubling::factored(int64_t odd_total) {
   if (const auto known = totals_.find(odd_total); known != totals_.end()) return known->second;
   progress_.poll();
   if (std::ssize(totals_) == most_totals_kept) totals_.clear();
   Total& total = totals_[odd_total];
   for (const PrimePower& power : prime_factors(odd_total)) {
-    total.primes.push_back({power.prime, orders_modulo_powers(2, power)});
+    total.primes.push_back({power.prime, table_.orders(power)});
     total.coprime_period = std::lcm(total.coprime_period, total.primes.back().orders.back());
   }
   return total;
 }
 
-int64_t Doubling::period_of(int64_t a, int64_t odd_total) {
+int64_t Doubling::period_of(int64_t a, int64_t odd_total, bool may_recur) {
+  if (table_.covers(odd_total)) return table_.period_of(a, odd_total);
+  if (!may_recur) {
+    if (progress_.settled % 256 == 0) progress_.poll();
+    return table_.order(odd_total / std::gcd(a, odd_total % a));
+  }
   const Total& total = factored(odd_total);
   const auto divides_a = [&](const Total::Prime& each) { return a % each.prime == 0; };
   if (std::ranges::none_of(total.primes, divides_a)) return total.coprime_period;
@@ -104,13 +88,13 @@ int64_t Doubling::period_of(int64_t a, int64_t odd_total) {
   return period;
 }
 
-void Doubling::settle(int64_t a, int64_t total, int64_t position) {
+void Doubling::settle(int64_t a, int64_t total, int64_t position, bool may_recur) {
   Fate fate{Outcome::cleared, 0, 0};
   if (a != 0 && a != total) {
     fate.games = std::max(twos_in(total) - twos_in(a), 0);
     if (a % odd_part(total) != 0) {
       fate.outcome = Outcome::cycle;
-      if (fates_.detail.period) fate.period = period_of(a, odd_part(total));
+      if (fates_.detail.period) fate.period = period_of(a, odd_part(total), may_recur);
     }
   }
   fates_.set(position, fate, Outcome::cycle);
@@ -124,8 +108,10 @@ void Doubling::settle(const Line& line) {
       (!fates_.detail.period || table_.covers(line.total_at(line.size - 1)))) {
     return sieve(line);
   }
+  // The totals of a longer line are forgotten before the next line begins.
+  const bool may_recur = line.size <= most_totals_kept;
   for (int64_t i = 0; i < line.size; ++i) {
-    settle(line.a_at(i), line.total_at(i), line.position_at(i));
+    settle(line.a_at(i), line.total_at(i), line.position_at(i), may_recur);
   }
 }
 
@@ -135,7 +121,7 @@ void Doubling::sieve(const Line& line) {
   for (const int64_t divisor : rising_divisors(odd_part(line.fixed))) {
     if (fates_.detail.period) {
       fates_.periods.write(last_total, [&](auto* periods) {
-        write_periods(line, divisor, table_.periods(), periods);
+        write_periods(line, divisor, table_.periods({line.total_at(0), last_total + 1}), periods);
       });
     }
     for (uint64_t total = divisor; total <= static_cast<uint64_t>(last_total); total *= 2) {

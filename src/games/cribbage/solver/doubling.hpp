@@ -2,31 +2,13 @@
 // the start clears if q = 1, and otherwise cycles with the order of 2 modulo q as its period.
 #pragma once
 
-#include <mutex>
 #include <unordered_map>
 #include <vector>
 
+#include "games/cribbage/period_table.hpp"
 #include "games/cribbage/solver/fates.hpp"
 
 namespace parlour::cribbage {
-
-// The period for each small value of (a + b) / gcd(a, b). Threads share it; the first to need it
-// fills it.
-class PeriodTable {
- public:
-  static constexpr int64_t most_totals = int64_t{1} << 18;
-
-  explicit PeriodTable(int64_t largest_total)
-      : largest_total_(std::min(largest_total, most_totals)) {}
-
-  bool covers(int64_t total) const { return total <= largest_total_; }
-  const int32_t* periods() const;
-
- private:
-  int64_t largest_total_;
-  mutable std::once_flag filled_;
-  mutable std::vector<int32_t> periods_;
-};
 
 class Doubling {
  public:
@@ -35,7 +17,8 @@ class Doubling {
   Doubling(const PeriodTable& table, Fates& fates, SettledStarts& progress)
       : table_(table), fates_(fates), progress_(progress) {}
 
-  void settle(int64_t a, int64_t total, int64_t position);
+  // The factors of a total that may recur are kept.
+  void settle(int64_t a, int64_t total, int64_t position, bool may_recur = true);
   void settle(const Line& line);
 
  private:
@@ -50,7 +33,7 @@ class Doubling {
   };
 
   const Total& factored(int64_t odd_total);
-  int64_t period_of(int64_t a, int64_t odd_total);
+  int64_t period_of(int64_t a, int64_t odd_total, bool may_recur);
   void sieve(const Line& line);
 
   const PeriodTable& table_;

@@ -8,9 +8,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "games/cribbage/census/whole.hpp"
 

@@ -1,0 +1,241 @@
+// A state is the poorer holding. Winnings rise with the holding, whatever the rounding, so the
+// states that lead into an interval are two intervals: one if the winner stays the poorer, and one
+// if not. Each is about m times shorter. Going back like that from the states that end at once
+// meets every start that ends, in about total^(log 2 / log m) intervals, and the rest cycle.
+// Nothing is met twice, so nothing needs a mark.
+//
+// Cycles are found by their least state. Going back from all the states, until the intervals are
+// short, leaves the few that outlast those games. Each is played until it ends or falls below where
+// it began, which takes only a few games on average. Going back from a cycle counts the starts that
+// reach it.
+//
+// Whether an interval is empty, or a play is over, is as good as random. So both go in batches,
+// through loops with no branch.
+#include "games/cribbage/census/descent.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "games/cribbage/census/linear.hpp"
+#include "games/cribbage/census/pace.hpp"
+
+namespace parlour::cribbage {
+namespace {
+
+constexpr double nanoseconds_for_a_descent_step = 4;
+
+// The games back from all the states that leave a few in each interval. It affects the time alone.
+int games_to_short_intervals(Fraction multiplier, int64_t total) {
+  const double shrinking = 1 / multiplier.to_double();
+  int games = 0;
+  for (double size = static_cast<double>(total) * shrinking; size > 4; size *= shrinking) ++games;
+  return games;
+}
+
+// Some states, and all that lead to them.
+struct Ancestors {
+  int64_t states = 0;
+  int128_t games = 0;  // the sum over them
+  int64_t most_games = 0;
+
+  void add(int64_t count, int64_t their_games) {
+    states += count;
+    games += int128_t{count} * their_games;
+    most_games = std::max(most_games, their_games);
+  }
+};
+
+class IntervalDescent {
+ public:
+  IntervalDescent(const Stakes& stakes, int64_t total, DescentPart part, bool with_sums,
+                  const Poll& poll)
+      : grown_(growth_of(stakes)),
+        least_to_win_(stakes.multiplier.denominator,
+                      stakes.multiplier.numerator - 1 - stakes.rounding_offset(),
+                      stakes.multiplier.numerator),
+        total_(total),
+        least_ending_(least_to_win_(total)),
+        part_(part),
+        with_sums_(with_sums),
+        short_games_(std::max(games_to_short_intervals(stakes.multiplier, total), part.games)),
+        pace_(poll, std::ldexp(descent_nanoseconds(stakes.multiplier, total), -part.games) /
+                        nanoseconds_for_a_descent_step) {}
+
+  Census run() {
+    count_endings();
+    count_cleared();
+    if (part_.games > 0 || census_.cycle > 0) {
+      try_outlasting({1, least_ending_}, 0);
+      play_candidates();
+    }
+    return census_;
+  }
+
+ private:
+  static constexpr size_t batch_size = 256;
+
+  struct Interval {
+    Range states;
+    int64_t games;  // until the end
+  };
+  struct Candidate {
+    int64_t start;
+    int64_t state;
+    int64_t mark;  // Brent's, for a play that falls into a cycle above its start
+  };
+
+  // The states whose winner then has one of these holdings.
+  Range winning(Range holdings) const {
+    return {least_to_win_(holdings.begin), least_to_win_(holdings.end)};
+  }
+  Range mirrored(Range holdings) const {
+    return {total_ + 1 - holdings.end, total_ + 1 - holdings.begin};
+  }
+  Range leading_to(Range states, bool lead_changes) const {
+    return winning(lead_changes ? mirrored(states) : states);
+  }
+  // A part goes back through its first games in one way only.
+  bool part_changes_lead(int game) const { return (part_.number >> game & 1) != 0; }
+
+  void count_endings() {
+    const Range at_once{least_ending_, total_ + 1 - least_ending_};
+    const Ancestors later = parts_ancestors(winning(at_once));
+    const int64_t first_games = part_.number == 0 ? at_once.size() : 0;
+    census_.cycle = (part_.number == 0 ? total_ - 1 : 0) - first_games - 2 * later.states;
+    census_.longest_ending = std::max<int64_t>(later.most_games, first_games > 0 ? 1 : 0);
+    if (with_sums_) census_.sums.games = first_games + 2 * later.games;
+  }
+
+  // Of the states that end at once, only the least can clear the loser.
+  void count_cleared() {
+    const Range clearing = winning({total_, total_ + 1});
+    if (clearing.size() == 0) return;
+    const bool is_tie = clearing == mirrored(clearing);
+    if (part_.number == 0) census_.cleared = is_tie ? 1 : 2;
+    census_.cleared += 2 * parts_ancestors(leading_to(clearing, false)).states;
+    if (!is_tie) census_.cleared += 2 * parts_ancestors(leading_to(clearing, true)).states;
+  }
+
+  // For states that end in two games. What several parts share falls to the first of them.
+  Ancestors parts_ancestors(Range states) {
+    Ancestors found;
+    for (int game = 0; game < part_.games; ++game) {
+      if (part_.number >> game == 0 && states.size() > 0) found.add(states.size(), 2 + game);
+      states = leading_to(states, part_changes_lead(game));
+    }
+    return states.size() > 0 ? with_ancestors(found, {states, 2 + part_.games}) : found;
+  }
+
+  // If the root is a state on a cycle, the descent stops where it comes back to that.
+  Ancestors with_ancestors(Ancestors found, Interval root) {
+    std::array<Interval, 2 * batch_size> earlier;
+    for (waiting_.assign(1, root); !waiting_.empty();) {
+      const size_t taken = std::min(waiting_.size(), batch_size);
+      size_t count = 0;
+      for (const auto& [states, games] : std::span(waiting_).last(taken)) {
+        found.add(states.size(), games);
+        for (const Range before : {leading_to(states, false), leading_to(states, true)}) {
+          earlier[count] = {before, games + 1};
+          count += static_cast<size_t>(before.size() > 0) &
+                   static_cast<size_t>(before.begin != root.states.begin);
+        }
+      }
+      waiting_.resize(waiting_.size() - taken);
+      waiting_.insert(waiting_.end(), earlier.begin(), earlier.begin() + count);
+      pace_.step(static_cast<int64_t>(2 * taken));
+    }
+    return found;
+  }
+
+  // These states outlast `games` + 1 games.
+  void try_outlasting(Range states, int games) {
+    if (games < part_.games) {
+      try_outlasting(leading_to(states, part_changes_lead(games)), games + 1);
+    } else if (games < short_games_) {
+      try_outlasting(leading_to(states, false), games + 1);
+      try_outlasting(leading_to(states, true), games + 1);
+    } else {
+      for (int64_t start = states.begin; start < states.end; ++start) {
+        candidates_[candidate_count_++] = {start, start, start};
+        if (candidate_count_ == candidates_.size()) play_candidates();
+      }
+    }
+  }
+
+  void play_candidates() {
+    const RoundedLine grown = grown_;
+    const int64_t total = total_;
+    const int64_t least_ending = least_ending_;
+    size_t count = std::exchange(candidate_count_, 0);
+    for (int64_t games = 1; count > 0; ++games) {
+      const bool moves_marks = (games & (games - 1)) == 0;
+      size_t kept = 0;
+      for (const auto [start, state, mark] : std::span(candidates_).first(count)) {
+        const int64_t won = grown(state);
+        const int64_t next = std::min(won, total - won);
+        if (next == start) [[unlikely]] {
+          add_cycle(start);
+        }
+        candidates_[kept] = {start, next, moves_marks ? next : mark};
+        kept += static_cast<size_t>(next > start) & static_cast<size_t>(next < least_ending) &
+                static_cast<size_t>(next != mark);
+      }
+      pace_.step(static_cast<int64_t>(count));
+      count = kept;
+    }
+  }
+
+  // If the players have changed places when the state comes round, the cycle is its own mirror
+  // image.
+  void add_cycle(int64_t least) {
+    int64_t period = 0;
+    bool changes_places = false;
+    for (int64_t state = least; state != least || period == 0; ++period) {
+      const int64_t won = grown_(state);
+      changes_places ^= won > total_ - won;
+      state = std::min(won, total_ - won);
+      pace_.step();
+    }
+    if (changes_places) period *= 2;
+    census_.longest_period = std::max(census_.longest_period, period);
+    if (!with_sums_) return;
+    census_.sums.cycles += changes_places ? 1 : 2;
+    census_.sums.periods +=
+        2 * int128_t{period} * with_ancestors({}, {{least, least + 1}, 0}).states;
+  }
+
+  const RoundedLine grown_;
+  const RoundedLine least_to_win_;  // the least holding that grows to this much or more
+  const int64_t total_;
+  const int64_t least_ending_;
+  const DescentPart part_;
+  const bool with_sums_;
+  const int short_games_;
+  Pace pace_;
+  Census census_;
+  std::vector<Interval> waiting_;
+  std::array<Candidate, 4 * batch_size> candidates_;
+  size_t candidate_count_ = 0;
+};
+
+}  // namespace
+
+Census descent_census(const Stakes& stakes, int64_t total, DescentPart part, bool with_sums,
+                      const Poll& poll) {
+  return IntervalDescent(stakes, total, part, with_sums, poll).run();
+}
+
+double descent_nanoseconds(Fraction multiplier, int64_t total) {
+  const double m = multiplier.to_double();
+  const double intervals =
+      std::pow(static_cast<double>(total) / (2 * m), std::log(2) / std::log(m));
+  // A play lasts about m / (m - 2) games, and stays above its start for n games once in n tries.
+  const double lifetime = std::min(m / std::max(m - 2, 1e-18), static_cast<double>(total));
+  return 500 + nanoseconds_for_a_descent_step * intervals * (12 + 4 * std::log(lifetime));
+}
+
+}  // namespace parlour::cribbage
