@@ -48,10 +48,14 @@ add_custom_target(parlour_layers
 
 target_link_libraries(parlour_system PRIVATE spdlog::spdlog)
 target_link_libraries(parlour_result PRIVATE hdf5::hdf5_hl hdf5::hdf5)
-target_compile_definitions(parlour_cluster PRIVATE PARLOUR_HAS_MPI=$<BOOL:${MPI_C_FOUND}>
-                           OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-if(MPI_C_FOUND)
+if(HDF5_IS_PARALLEL)
+  target_link_libraries(parlour_result PRIVATE MPI::MPI_C)
+endif()
+if(PARLOUR_MPI AND MPI_C_FOUND)
+  target_compile_definitions(parlour_cluster PRIVATE PARLOUR_HAS_MPI=1)
   target_link_libraries(parlour_cluster PRIVATE MPI::MPI_C)
+else()
+  target_compile_definitions(parlour_cluster PRIVATE PARLOUR_HAS_MPI=0)
 endif()
 
 # No loop in these layers runs once for each item, and they compile far faster this way.

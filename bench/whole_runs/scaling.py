@@ -7,6 +7,9 @@ from timing import Bench, print_header, print_row, timed
 
 NOISE = "placement_sd_mm = 1; drag_sd_mm = 1; tremor_sd_deg = 0.5"
 
+MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
+MPIRUN += ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
+
 # A sweep of each study, with a size for {}. The second size is ten times the work, or the items.
 GROWING = [
     ("cribbage.map", "multiplier = 3; a = {{from=1, to={}}}; b = {{from=1, to=3e4}}", 3334, 33340),
@@ -63,30 +66,39 @@ def print_growth(bench: Bench) -> None:
         )
 
 
+def print_unequal_ranks(bench: Bench) -> None:
+    """Ideally, two ranks have the sum of the paces that each has alone."""
+    towers = "study = 'jenga.random'; store = ['row_density']; towers = {}".format
+    pace = sum(
+        count / bench.run(towers(count), "--simd", simd, threads=1).seconds
+        for simd, count in (("auto", 1e8), ("portable", 3e7))
+    )
+    count = round(12 * pace)
+    run = [bench.parlour, "run", bench.config(towers(count)), "-q", "-o", bench.result]
+    slow_rank = ["-n", "1", *map(str, run), "--simd", "portable"]
+    both = bench.run(towers(count), threads=1, launcher=[*MPIRUN, *slow_rank, ":", "-n", "1"])
+    print_row(
+        "time of a `portable` rank with an `auto` one ÷ their ideal of 12 s",
+        f"{both.seconds / (count / pace):.3f}",
+    )
+
+
 def print_cluster_costs(bench: Bench) -> None:
     print_header("measure", "value")
     towers = "study = 'jenga.random'; store = ['row_density']; towers = 4e8"
     threaded = bench.run(towers, threads=2)
     outside = 1 - bench.seconds_in_blocks() / threaded.cpu_seconds
-    print_row("processor time outside blocks: start-up, saving and publishing", f"{outside:.1%}")
-    idle = 1 - threaded.cpu_seconds / (2 * threaded.seconds)
     print_row(
-        f"time that the two threads of that {threaded.seconds:.0f} s run stood idle", f"{idle:.1%}"
+        f"processor time outside blocks, in a {threaded.seconds:.0f} s run of `jenga.random`",
+        f"{outside:.1%}",
     )
+    idle = 1 - threaded.cpu_seconds / (2 * threaded.seconds)
+    print_row("time that its two threads stood idle", f"{idle:.1%}")
 
     if "MPI: yes" in bench.output_of("--version") and shutil.which("mpirun"):
-        mpirun = [
-            "mpirun",
-            "--allow-run-as-root",
-            "--oversubscribe",
-            "--bind-to",
-            "none",
-            "-n",
-            "2",
-        ]
-        mpirun += ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
-        ranks = bench.run(towers, threads=1, launcher=mpirun)
+        ranks = bench.run(towers, threads=1, launcher=[*MPIRUN, "-n", "2"])
         print_row("time of two ranks ÷ two threads", f"{ranks.seconds / threaded.seconds:.3f}")
+        print_unequal_ranks(bench)
 
     rising = bench.config(
         "study = 'cribbage.census'; multiplier = 1.5; rounding = 'up'; total = {from=2, to=1.5e5}"

@@ -2,6 +2,8 @@
 // one that runs a shell (`srun --pty bash`), or one from which this batch job was submitted.
 #include "cluster/launcher.hpp"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <string_view>
 
@@ -19,14 +21,24 @@ bool is_set(const char* variable) { return !text_in(variable).empty(); }
 
 long number_in(const char* variable) { return std::strtol(text_in(variable).data(), nullptr, 10); }
 
-// srun gives its tasks SLURM_UMASK, and Slurm takes that one variable from a batch script.
-bool is_in_batch_script() { return text_in("ENVIRONMENT") == "BATCH" && !is_set("SLURM_UMASK"); }
+// The process that Slurm started: this one, or an ancestor.
+std::optional<ProcessStatus> slurm_task() {
+  return process_status(static_cast<pid_t>(number_in("SLURM_TASK_PID")));
+}
+
+// No variable tells a batch script from a step in it. Slurm names the step in its control group, if
+// it uses those, and in the title of the task's parent, which some systems hide.
+bool is_in_batch_script() {
+  if (facts_of(getpid(), "cgroup").find("/step_batch") != std::string::npos) return true;
+  const std::optional<ProcessStatus> task = slurm_task();
+  return task && facts_of(task->parent, "cmdline").find(".batch]") != std::string::npos;
+}
 
 // Steps that begin in such a shell, or in its jobs, inherit the port. But only the shell's own task
 // has a terminal.
 bool is_in_terminal_step() {
   if (!is_set("SLURM_PTY_PORT")) return false;
-  const auto task = process_status(static_cast<pid_t>(number_in("SLURM_TASK_PID")));
+  const std::optional<ProcessStatus> task = slurm_task();
   return !task || task->has_terminal;
 }
 

@@ -144,11 +144,17 @@ def parlour(tmp_path):
 
 @pytest.fixture
 def mpirun(parlour):
-    if "MPI: yes" not in parlour("--version").stdout or not shutil.which("mpirun"):
+    """The launcher's words for a number of ranks. PARLOUR_MPIRUN names another than `mpirun`."""
+    launcher = shutil.which(os.environ.get("PARLOUR_MPIRUN", "mpirun"))
+    if "MPI: yes" not in parlour("--version").stdout or not launcher:
         pytest.skip("built without MPI")
-    loopback = ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
-    anywhere = ["--allow-run-as-root", "--oversubscribe", "--bind-to", "none"]
+    version = subprocess.run([launcher, "--version"], capture_output=True, text=True).stdout
     # Launches that share a folder race to make it. Not pytest's: a socket's path must be short.
     with tempfile.TemporaryDirectory(prefix="mpi") as folder:
-        apart = ["--mca", "orte_tmpdir_base", folder]
-        yield lambda ranks: ["mpirun", *anywhere, *loopback, *apart, "-n", str(ranks)]
+        if "HYDRA" in version:
+            options = ["-launcher", "fork", "-iface", "lo", "-genv", "UCX_TLS", "self,sm"]
+        else:
+            options = ["--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"]
+            options += ["--allow-run-as-root", "--oversubscribe"]
+            options += ["--mca", "orte_tmpdir_base", folder]
+        yield lambda ranks: [launcher, *options, "--bind-to", "none", "-n", str(ranks)]

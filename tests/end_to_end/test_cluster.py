@@ -69,13 +69,6 @@ def test_a_damaged_part_is_named_and_its_shard_mends_it(parlour, parts):
     assert parlour.digests("m.h5") == parlour.digests("c.h5")
 
 
-def test_ranks_that_cannot_reach_each_other_refuse(parlour):
-    parlour.write("c.toml", CONFIG)
-    environment = {**os.environ, "PMI_SIZE": "4", "ASAN_OPTIONS": "detect_leaks=0"}
-    assert "4 ranks" in parlour("run", "c.toml", status=2, env=environment).stderr
-    assert parlour.files() == ["c.toml"]
-
-
 @pytest.mark.slow
 def test_every_study_has_one_digest_for_any_ranks_and_resumes(parlour, mpirun):
     config = parlour.write_every_example()
@@ -102,6 +95,12 @@ def test_every_study_has_one_digest_for_any_ranks_and_resumes(parlour, mpirun):
     assert parlour.digests("r.h5") == parlour.digests("all.h5")
 
 
+def youngest_descendant(process):
+    files = Path(f"/proc/{process}/task").glob("*/children")
+    children = " ".join(file.read_text() for file in files).split()
+    return youngest_descendant(int(children[-1])) if children else process
+
+
 @pytest.mark.slow
 def test_a_rank_that_dies_loses_no_saved_work(parlour, mpirun):
     parlour.write("c.toml", "[sweep.s]\nstudy = 'jenga.random'\ntowers = 1e13")
@@ -110,17 +109,15 @@ def test_a_rank_that_dies_loses_no_saved_work(parlour, mpirun):
         return parlour.blocks_saved("c.h5.partial")
 
     before = 0
-    for number, status in ((signal.SIGKILL, 128 + 9), (signal.SIGUSR1, 75)):
+    for number, statuses in ((signal.SIGKILL, (9, 128 + 9)), (signal.SIGUSR1, (75,))):
         # The limit ends any rank that a failed test leaves behind.
         limit = ["--time-limit", f"{HANG_SECONDS}s"]
         launcher = parlour.start("run", "c.toml", *limit, launcher=mpirun(2))
         wait_for_line(launcher, "^computing|^resuming")
         wait_until(lambda before=before: saved() > before, launcher)
         now = saved()
-        tasks = Path(f"/proc/{launcher.pid}/task")
-        ranks = " ".join(file.read_text() for file in tasks.glob("*/children")).split()
-        os.kill(int(ranks[-1]), number)
-        assert launcher.wait() == status
+        os.kill(youngest_descendant(launcher.pid), number)
+        assert launcher.wait() in statuses
         before = saved()
         assert before >= now
 

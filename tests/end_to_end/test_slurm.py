@@ -1,12 +1,14 @@
-"""scripts/submit, against a real Slurm."""
+"""scripts/submit and srun, against a real Slurm."""
 
+import os
 import re
+import shlex
 import shutil
 import subprocess
 
 import pytest
 from conftest import HANG_SECONDS, PROGRAM, ROOT, wait_until
-from one_node_slurm import MISSING, running_slurm
+from local_slurm import MISSING, running_slurm
 
 pytestmark = pytest.mark.slow
 
@@ -46,9 +48,9 @@ def slurm(cluster, tmp_path):
 def submit(slurm, tmp_path):
     (tmp_path / "job.toml").write_text(CONFIG)
 
-    def run(*arguments, status=0, program=PROGRAM):
+    def run(*arguments, status=0, program=PROGRAM, **variables):
         command = [ROOT / "scripts/submit", "job.toml", *arguments]
-        env = {**slurm.env, "PARLOUR": str(program)}
+        env = {**slurm.env, "PARLOUR": str(program), **variables}
         done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
         assert done.returncode == status, done.stderr
         return done
@@ -114,14 +116,129 @@ def test_a_second_submission_sends_only_what_is_unfinished(
     assert matches_a_plain_run()
 
 
-def test_an_mpi_job_gives_the_result_of_one_run(
-    parlour, submit, slurm, tmp_path, matches_a_plain_run
-):
+def test_a_part_that_was_cut_short_is_submitted_again(submit, slurm, tmp_path, matches_a_plain_run):
+    submit("--shards", "3")
+    slurm.drain()
+    (tmp_path / RESULT).unlink()
+    parts = sorted(tmp_path.glob("*.jobs/part-?"))
+    os.truncate(parts[0], parts[0].stat().st_size // 2)
+    os.truncate(parts[2], 0)
+    assert "shards 0,2 of 3" in submit().stdout
+    slurm.drain()
+    assert matches_a_plain_run()
+
+
+def write_program(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("#!/bin/bash\n" + text)
+    path.chmod(0o755)
+
+
+# Real clusters need a database to know of each other. So these stand in for the commands of a
+# login node whose own cluster has no jobs, and pass --clusters=far on to the real ones.
+ON_ANOTHER_CLUSTER = """
+words=()
+for word; do
+  if [[ $word == --clusters=* ]]; then cluster=${{word#*=}}; else words+=("$word"); fi
+done
+[[ $cluster == *far ]] || exit 0
+case ${{0##*/}} in
+  sbatch) echo "$({program} "${{words[@]}}");far" ;;
+  squeue) echo "CLUSTER: far"; {program} "${{words[@]}}" ;;
+  scancel) {program} "${{words[@]}}" ;;
+esac
+"""
+
+
+def test_jobs_on_another_cluster_are_found_again(submit, slurm, tmp_path):
+    for name in "sbatch", "squeue", "scancel":
+        text = ON_ANOTHER_CLUSTER.format(program=shutil.which(name))
+        write_program(tmp_path / "login" / name, text)
+    login = {"PATH": f"{tmp_path}/login:{slurm.env['PATH']}"}
+    said = submit("--shards", "2", "--", "--clusters=near,far", "--hold", **login)
+    assert "Nothing to submit" in submit(**login).stderr
+    assert "another config" in submit("--set", "seed=2", status=2, **login).stderr
+    slurm("scancel", said.stdout.split()[2].rstrip(":") + "_1")
+    wait_until(lambda: len(slurm.queue()) == 2)
+    assert "shards 1 of 2" in submit("--", "--hold", **login).stdout
+    wait_until(lambda: len(slurm.queue()) == 3)
+
+
+def test_a_job_may_need_more_memory_than_the_login_node_has(submit, tmp_path):
+    text = "[sweep.s]\nstudy = 'cribbage.pouring'\nplayers = 4\ntotal = 90000"
+    (tmp_path / "job.toml").write_text(text)
+    assert "--mem=8T" in submit("--print", "--", "--mem=8T").stdout
+
+
+@pytest.fixture
+def with_mpi(parlour):
     if "MPI: no" in parlour("--version").stdout or not shutil.which("mpirun"):
         pytest.skip("this build has no MPI")
-    submit("--mpi", "--", "--ntasks=2", "--time=60")
+
+
+def test_an_mpi_job_needs_nothing_from_the_login_shell(
+    with_mpi, submit, slurm, tmp_path, matches_a_plain_run
+):
+    write_program(
+        tmp_path / "module/mpirun", f'echo "of the module"; {shutil.which("mpirun")} "$@"'
+    )
+    settings = " ".join(f"{name}={value}" for name, value in slurm.env.items() if "OMPI_" in name)
+    path = f"{tmp_path}/module:{slurm.env['PATH']}"
+    submit("--mpi", "--setup", f"export {settings}", "--", "--ntasks=2", "--export=NONE", PATH=path)
     slurm.drain()
-    assert "2 ranks" in (tmp_path / f"{RESULT}.jobs/mpi.log").read_text()
+    log = (tmp_path / f"{RESULT}.jobs/mpi.log").read_text()
+    assert "of the module" in log
+    assert "2 ranks" in log
+    assert matches_a_plain_run()
+
+
+@pytest.mark.parametrize("manager", ["none", "pmi2", "pmix"])
+def test_tasks_of_one_srun_compute_their_own_shards(
+    parlour, submit, slurm, matches_a_plain_run, manager
+):
+    script = '"$0" run job.toml --shard $SLURM_PROCID/3 -o p$SLURM_PROCID'
+    srun = ["srun", f"--mpi={manager}", "-n3", "bash", "-c", script]
+    parlour(launcher=srun, env=slurm.env)
+    parlour("merge", "-o", RESULT, "p0", "p1", "p2")
+    assert matches_a_plain_run()
+
+
+def test_ranks_that_cannot_start_mpi_are_told_what_to_do(parlour, submit, slurm):
+    srun = ["srun", "--mpi=none", "-n2"]
+    run = parlour("run", "job.toml", launcher=srun, env=slurm.env, status=2)
+    assert "--shard $SLURM_PROCID/2" in run.stderr
+    assert parlour.files() == ["job.toml"]
+
+
+IN_A_SHELL = """
+((SLURM_PROCID == 0)) || exit 0
+"$PARLOUR" run job.toml -o typed.h5 --log typed.log
+srun --overlap --mpi=pmix -n2 "$PARLOUR" run job.toml -o step.h5 --log step.log
+sbatch -n2 --wrap '
+  "$PARLOUR" run job.toml -o batch.h5 --log batch.log
+  srun --mpi=pmix "$PARLOUR" run job.toml -o batch-step.h5 --log batch-step.log'
+"$SUBMIT" job.toml --mpi -- -n2
+"""
+
+
+@pytest.mark.parametrize("manager", ["none", "pmix"])
+def test_commands_work_in_a_shell_of_several_tasks_and_in_its_jobs(
+    with_mpi, submit, slurm, tmp_path, matches_a_plain_run, manager
+):
+    env = {**slurm.env, "PARLOUR": str(PROGRAM), "SUBMIT": str(ROOT / "scripts/submit")}
+    srun = ["srun", f"--mpi={manager}", "-n2", "--pty", "bash", "-c", IN_A_SHELL]
+    on_a_terminal = ["script", "--quiet", "--return", "--command", shlex.join(srun), "/dev/null"]
+    subprocess.run(on_a_terminal, cwd=tmp_path, env=env, input="", check=True)
+    slurm.drain()
+    logs = {log.stem: log.read_text() for log in tmp_path.glob("**/*.log")}
+    assert all("done in" in log for log in logs.values())
+    assert {name: "2 ranks" in log for name, log in logs.items()} == {
+        "typed": False,
+        "step": True,
+        "batch": False,
+        "batch-step": True,
+        "mpi": True,
+    }
     assert matches_a_plain_run()
 
 

@@ -1,4 +1,4 @@
-"""A real Slurm with one node, on loopback, with all of its files in one folder."""
+"""A real Slurm on this machine, with all of its files in one folder."""
 
 import getpass
 import os
@@ -16,21 +16,18 @@ MISSING = [p for p in ("munged", "slurmctld", "slurmd", "sbatch") if not shutil.
 
 CONFIG = """
 ClusterName=test
-SlurmctldHost={host}(127.0.0.1)
+SlurmctldHost={host}({address})
 SlurmctldPort={ports[0]}
 SlurmdPort={ports[1]}
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser={user}
 SlurmdUser={user}
-AuthInfo=socket={folder}/munge.socket
-MessageTimeout=100
+AuthInfo=socket={folder}/munge.socket,cred_expire=10
 BatchStartTimeout={patience}
 KillWait={patience}
-SlurmdTimeout=0
 StateSaveLocation={folder}/state
-SlurmdSpoolDir={folder}/spool
+SlurmdSpoolDir={folder}/spool/%n
 SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
+SlurmdPidFile={folder}/slurmd-%n.pid
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MailProg=/bin/true
@@ -38,8 +35,15 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
 SlurmdParameters=config_overrides
+{nodes}
+PartitionName=main Nodes=ALL Default=YES
+"""
+
+ONE_NODE_ON_LOOPBACK = """
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+MessageTimeout=100
+SlurmdTimeout=0
 NodeName=node NodeHostname={host} NodeAddr=127.0.0.1 CPUs=4
-PartitionName=main Nodes=node Default=YES
 """
 
 
@@ -78,7 +82,8 @@ class Slurm:
 
 
 @contextmanager
-def running_slurm():
+def running_slurm(nodes=ONE_NODE_ON_LOOPBACK, address="127.0.0.1", entrances=(("node", ()),)):
+    """`entrances` has each node's name, and the command that runs a program on that node."""
     with ExitStack() as stack:
         # Not pytest's folder: a socket's path must be short.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm")))
@@ -86,6 +91,8 @@ def running_slurm():
         text = CONFIG.format(
             folder=folder,
             host=host,
+            address=address,
+            nodes=nodes.format(host=host),
             ports=free_ports(),
             user=getpass.getuser(),
             patience=HANG_SECONDS,
@@ -109,7 +116,8 @@ def running_slurm():
         munged = start("munged", "--foreground", f"--socket={folder}/munge.socket", *files)
         wait_until((folder / "munge.socket").exists, munged)
         start("slurmctld", "-D")
-        slurmd = start("slurmd", "-D", "-N", "node")
+        for name, entrance in entrances:
+            slurmd = start(*entrance, "slurmd", "-D", "-N", name)
         wait_until(lambda: slurm("sinfo", "-h", "-o%T", check=False).strip() == "idle", slurmd)
         stack.callback(slurm.cancel_all)
         yield slurm

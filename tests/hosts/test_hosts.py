@@ -1,0 +1,138 @@
+"""A real Slurm on three hosts, with MPI over TCP between them. scripts/check-hosts runs these."""
+
+import json
+import subprocess
+import time
+from contextlib import ExitStack
+
+import pytest
+from conftest import PROGRAM, ROOT, Parlour, wait_until
+from hosts import CONTROLLER, Host, make_networks
+from local_slurm import running_slurm
+
+NODES = """
+SlurmdTimeout=20
+ReturnToService=2
+NodeName=node[1-3] CPUs=1
+"""
+CONFIG = """
+[sweep.towers]
+study = "jenga.random"
+towers = {towers}
+store = ["row_density"]
+[sweep.starts]
+study = "cribbage.map"
+multiplier = 3
+a = {{ from = 1, to = 9000 }}
+b = {{ from = 1, to = 9000 }}
+"""
+# Several times as long as a run takes to save for the first time.
+PROCESSOR_SECONDS = 16
+
+
+@pytest.fixture(scope="module")
+def plain_run(tmp_path_factory):
+    """A config that suits this machine's speed, and its digests."""
+    parlour = Parlour(tmp_path_factory.mktemp("plain"))
+    make_networks(parlour.folder, 3)
+    parlour.write("job.toml", CONFIG.format(towers=10**8))
+    cost = json.loads(parlour("run", "job.toml", "--dry-run", "--json").stdout)["sweeps"]["towers"]
+    config = CONFIG.format(towers=round(10**8 * PROCESSOR_SECONDS / cost["processor_seconds"]))
+    parlour("run", parlour.write("job.toml", config))
+    return config, parlour.digests("job.h5")
+
+
+class Cluster:
+    def __init__(self, slurm, hosts, shared, digests):
+        self.slurm, self.hosts, self.digests = slurm, hosts, digests
+        self.parlour = Parlour(shared)
+
+    def submit(self, *arguments):
+        command = [ROOT / "scripts/submit", "job.toml", *arguments]
+        env = {**self.slurm.env, "PARLOUR": str(PROGRAM), "OMPI_MCA_pml": "ob1"}
+        env.update(OMPI_MCA_btl="self,tcp", OMPI_MCA_btl_tcp_if_include="mpi")
+        env.update(OMPI_MCA_oob_tcp_if_include="slurm")
+        subprocess.run(command, cwd=self.parlour.folder, env=env, check=True)
+
+    def holder_of(self, folder):
+        """The host whose lease it has, or None."""
+        leases = sorted((self.parlour.folder / folder).glob("lease.*"))
+        return self.hosts.get(leases[-1].read_text().partition(" ")[0]) if leases else None
+
+    def holder_in_mid_run(self, folder):
+        wait_until(lambda: self.parlour.blocks_saved(folder) > 0)
+        return self.holder_of(folder)
+
+    def logs(self):
+        return "".join(log.read_text() for log in self.parlour.folder.glob("*.jobs/*.log"))
+
+    def ends_with_the_plain_run_s_digests(self):
+        self.slurm.drain()
+        return self.parlour.digests("job.h5") == self.digests
+
+
+@pytest.fixture
+def cluster(plain_run, tmp_path):
+    config, digests = plain_run
+    shared = tmp_path / "shared"
+    shared.mkdir()
+    (shared / "job.toml").write_text(config)
+    with ExitStack() as stack:
+        hosts = {}
+        for number in 1, 2, 3:
+            host = Host(number, shared)
+            stack.callback(host.close)
+            hosts[host.name] = host
+        entrances = [(name, host.entrance.split()) for name, host in hosts.items()]
+        slurm = stack.enter_context(running_slurm(NODES, CONTROLLER, entrances))
+        cluster = Cluster(slurm, hosts, shared, digests)
+        yield cluster
+        print(cluster.logs())
+
+
+def test_a_shard_array(cluster):
+    cluster.submit("--shards", "3", "--setup", "hostname")
+    assert cluster.ends_with_the_plain_run_s_digests()
+    assert all(name in cluster.logs() for name in cluster.hosts)
+
+
+@pytest.mark.parametrize("launcher", ["mpirun --bind-to none", "srun --mpi=pmix"])
+def test_an_mpi_job(cluster, launcher):
+    cluster.submit("--mpi", "--launcher", launcher, "--", "--nodes=3")
+    lead = cluster.holder_in_mid_run("job.h5.partial")
+    before = lead.mpi_bytes()
+    time.sleep(2)
+    traffic = (lead.mpi_bytes() - before) / 2
+    print(f"The lead's MPI link carries {traffic:.0f} bytes a second.")
+    assert 0 < traffic < 1e5
+    assert cluster.ends_with_the_plain_run_s_digests()
+    assert "3 ranks" in cluster.logs()
+
+
+def test_the_lead_s_node_dies(cluster):
+    cluster.submit("--mpi", "--", "--nodes=2")
+    cluster.holder_in_mid_run("job.h5.partial").die()
+    assert cluster.ends_with_the_plain_run_s_digests()
+    assert "resuming" in cluster.logs()
+
+
+def test_a_shard_s_node_is_cut_off_and_comes_back_after_its_lease_is_taken(cluster):
+    folder = "job.h5.jobs/part-0.partial"
+    cluster.submit("--shards", "1")
+    first = cluster.holder_in_mid_run(folder)
+    first.cut_off()
+    wait_until(lambda: cluster.holder_of(folder) not in (first, None))
+    first.reconnect()
+    assert cluster.ends_with_the_plain_run_s_digests()
+    assert "resuming" in cluster.logs()
+
+
+def test_ranks_lose_each_other_and_slurm_sees_nothing_wrong(cluster):
+    cluster.submit("--mpi", "--", "--nodes=3")
+    lead = cluster.holder_in_mid_run("job.h5.partial")
+    lead.set_link("mpi", "down")
+    wait_until(lambda: "has not answered" in cluster.logs())
+    lead.set_link("mpi", "up")
+    assert cluster.ends_with_the_plain_run_s_digests()
+    assert "requeueing" in cluster.logs()
+    assert "resuming" in cluster.logs()
