@@ -45,7 +45,8 @@ bool fits_narrow_entries(int64_t states, bool with_sums) {
 template <class Entry>
 void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t last, Entry* table,
                      Pace& pace) {
-  const auto [numerator, denominator] = stakes.multiplier;
+  const int64_t numerator = stakes.multiplier.numerator;
+  const int64_t denominator = stakes.multiplier.denominator;
   const int64_t whole = numerator / denominator;
   const int64_t short_of_whole = denominator - numerator % denominator;
   const int128_t first = int128_t{states.begin} * numerator + stakes.rounding_offset();
