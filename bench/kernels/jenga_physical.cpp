@@ -39,6 +39,15 @@ Model uneven_model_of(const benchmark::State& state) {
   return model;
 }
 
+// Careful players on a tower of that many layers, which is so steady that it rarely falls.
+Model tall_careful_model_of(const benchmark::State& state) {
+  Model model = model_with(static_cast<int>(state.range(0)), 0.1F);
+  model.thickness_sd = 0.017F;
+  model.clearance = 0.005F;
+  model.players.fill(Player::careful);
+  return model;
+}
+
 using ModelOf = Model (*)(const benchmark::State&);
 
 void physical_literal(benchmark::State& state, ModelOf model_of) {
@@ -63,6 +72,7 @@ void physical_kernel(benchmark::State& state, ModelOf model_of) {
 }
 BENCHMARK_CAPTURE(physical_kernel, even, even_model_of)->Apply(sizes);
 BENCHMARK_CAPTURE(physical_kernel, uneven, uneven_model_of)->Apply(players);
+BENCHMARK_CAPTURE(physical_kernel, tall_careful, tall_careful_model_of)->Arg(60);
 
 }  // namespace
 }  // namespace parlour::jenga::physical

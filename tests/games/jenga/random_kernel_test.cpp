@@ -67,7 +67,7 @@ TEST(JengaKernels, MatchTheRulesOnBothSidesOfEachCounterWidth) {
 // The side chances give `remaining` a whole weight, a small ratio and neither.
 TEST(JengaKernels, MatchTheRulesOverSeveralBatchesOfTallTowers) {
   constexpr int64_t rows = most_ordered_rows + 1;
-  expect_literal_counts(rows, Policy::block, {2, 3}, {64, 1200});
+  expect_literal_counts(rows, Policy::block, {2, 3}, {64, 2200});
   expect_literal_counts(rows, Policy::row, {0}, {0, 300});
   for (const Fraction side_chance : {Fraction{1}, {2, 3}, {37, 100}}) {
     expect_literal_counts(rows, Policy::remaining, side_chance, {0, 300});

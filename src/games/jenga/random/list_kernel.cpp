@@ -26,7 +26,7 @@ HWY_BEFORE_NAMESPACE();
 namespace parlour::jenga::HWY_NAMESPACE {
 namespace {
 
-constexpr int64_t towers_per_batch = 1024;
+constexpr int64_t towers_per_batch = 2048;
 constexpr int planes_per_batch = towers_per_batch / towers_per_plane;
 constexpr int turns_in_log = 48;
 
@@ -60,8 +60,8 @@ struct alignas(sizeof(Shorts)) TowerShorts {
 // the ends share a few cache lines.
 constexpr int towers_per_step = hn::MaxLanes(shorts);
 
-// An index as a quarter of the distance to its entries, which fits 16 bits and needs no scalar
-// shift.
+// Where the entries with that index begin, in units of four entries. That fits 16 bits, and a
+// scalar load can scale it for free.
 HWY_INLINE Shorts place_of(Shorts index) { return hn::Mul(index, each(towers_per_step / 4)); }
 static_assert(entries_per_tower(most_rows_for_row_tally) * towers_per_step / 4 < 1 << 16);
 
@@ -101,12 +101,21 @@ class Games {
     first_tower_ = towers.begin;
     lists_ = lists;
     std::ranges::fill(half_ends_.values, 0);
-    std::ranges::fill(full_ends_.values, static_cast<uint16_t>(first_full(point.rows)));
     playing_.store(first_towers(towers.size()));
+    for (int step = 0; step < steps_per_turn; ++step) {
+      const Shorts rows = hn::IfThenElseZero(mask_of(playing_.load(), step), each(point.rows));
+      full_ends_.store(step, hn::Add(each(first_full(point.rows)), rows));
+    }
     new_halves_.store(hn::Zero(groups));
     picker_.start(point, towers);
     sides_.seed(point.key, group_sides, towers);
-    for (int64_t row = 0; row < point.rows; ++row) add_row(point, row);
+    for (int64_t row = 0; row < point.rows; ++row) {
+      const TowerShorts entries = draw_entries(point, row);
+      for (int step = 0; step < steps_per_turn; ++step) {
+        const int64_t index = step * entries_per_tower(point.rows) + first_full(point.rows) + row;
+        hn::StoreU(entries.load(step), shorts, lists + index * towers_per_step);
+      }
+    }
   }
 
   HWY_INLINE bool are_over() const { return is_empty(playing_.load()); }
@@ -185,14 +194,25 @@ class Games {
     new_halves_.store(new_halves);
   }
 
+  // Each tower's entry for its next new row.
+  HWY_INLINE TowerShorts draw_entries(const RandomPoint& point, int64_t row) {
+    const Plane sides = draw_sides(point, sides_, first_tower_, row, playing_.load());
+    const Shorts if_side = each(move_number(point.rows, first_side, row));
+    const Shorts if_centre = each(move_number(point.rows, centre, row));
+    TowerShorts entries;
+#pragma GCC unroll 16
+    for (int step = 0; step < steps_per_turn; ++step) {
+      entries.store(step, hn::IfThenElse(mask_of(sides, step), if_side, if_centre));
+    }
+    return entries;
+  }
+
   // Returns the number of towers that get the row.
   HWY_NOINLINE int64_t add_row(const RandomPoint& point, int64_t row) {
-    const Plane sides = draw_sides(point, sides_, first_tower_, row, playing_.load());
-    TowerShorts ends, entries;
+    const TowerShorts entries = draw_entries(point, row);
+    TowerShorts ends;
+#pragma GCC unroll 16
     for (int step = 0; step < steps_per_turn; ++step) {
-      entries.store(
-          step, hn::IfThenElse(mask_of(sides, step), each(move_number(point.rows, first_side, row)),
-                               each(move_number(point.rows, centre, row))));
       const ShortMask grows = mask_of(playing_.load(), step);
       ends.store(step, place_of(full_ends_.load(step)));
       full_ends_.store(step, hn::Sub(full_ends_.load(step), hn::VecFromMask(shorts, grows)));

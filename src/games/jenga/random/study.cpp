@@ -25,7 +25,7 @@ static_assert(Ladder::alignment % towers_per_group == 0);
 double nanoseconds_per_tower(int64_t rows, bool with_rows) {
   const auto r = static_cast<double>(rows + 1);
   if (!with_rows) return 0.25 * r;
-  return rows <= most_ordered_rows ? r + 0.1 * r * r : 28 * r;
+  return rows <= most_ordered_rows ? r + 0.1 * r * r : 20 * r;
 }
 
 // Frozen: see Plan.
