@@ -145,5 +145,15 @@ TEST(PhysicalStudy, TheAuditNoticesAWrongValue) {
   }
 }
 
+// The noise fells the tower at once, so that playing it literally is quick.
+TEST(PhysicalStudy, TheAuditPlaysATallCarefulTowerOnlyIfItHasTheSamples) {
+  MemoryRun run(physical_study(),
+                usual_noise + each_tower +
+                    "layers = 200\nthickness_sd_mm = 1\nfirst_player = 'careful'\ntowers = 1");
+  run.change("turns", 0, 1);
+  EXPECT_TRUE(run.audit(7).empty());
+  EXPECT_FALSE(run.audit(8).empty());
+}
+
 }  // namespace
 }  // namespace parlour::jenga

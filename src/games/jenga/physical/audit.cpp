@@ -51,12 +51,15 @@ void audit_looseness(const Sweep& sweep, int64_t point, Range towers, const Loos
   }
 }
 
-// Returns the number of towers that it played.
+// A tall tower with a careful player uses up several of an audit's samples.
+int64_t samples_for(const Model& model) { return divide_up(literal_cost(model), most_cost); }
+
+// Returns the number of towers that it played, which is 0 if one needs more samples than there are.
 int64_t audit_stretch(const Sweep& sweep, int64_t point, Audit& audit) {
   const Model model = Model::at(sweep, point);
   const int64_t towers = samples_at(sweep, audit.stored, point);
   const int64_t affordable = std::clamp<int64_t>(usual_cost / literal_cost(model), 1, 100);
-  const int64_t count = std::min(towers, affordable);
+  const int64_t count = samples_for(model) > audit.samples ? 0 : std::min(towers, affordable);
   const int64_t first = audit.pick(towers - count + 1);
   std::vector<Ending> by_kernel(count);
   const Looseness kernel_looseness = play_towers(model, first, by_kernel);
@@ -111,13 +114,19 @@ std::string audit_towers(const Sweep& sweep, Audit& audit) {
   int64_t played = 0;
   const int64_t towers =
       checked_product(sweep.points(), sweep.setting(keys::towers)).value_or(largest_int64);
-  // A tall tower with a careful player uses up several samples.
+  int64_t most_needed = 0;
   for (int64_t used = 0; used < std::min(audit.samples, towers);) {
     const int64_t point = audit.pick(sweep.points());
     played += audit_stretch(sweep, point, audit);
-    used += divide_up(literal_cost(Model::at(sweep, point)), most_cost);
+    const int64_t needed = samples_for(Model::at(sweep, point));
+    used += needed > audit.samples ? 1 : needed;
+    most_needed = std::max(most_needed, needed);
   }
-  return with_commas(played) + " towers played by the literal rules";
+  std::string report = with_commas(played) + " towers played by the literal rules";
+  if (most_needed > audit.samples) {
+    report += fmt::format(" (the tallest with a careful player need --samples {})", most_needed);
+  }
+  return report;
 }
 
 }  // namespace parlour::jenga::physical
