@@ -33,6 +33,7 @@ class ClimbRing {
   }
 
   void empty() {
+    if (block_sizes_.size() == 1) return empty_one_block();
     std::vector<Leaver> laps = skip_busy_laps();
     for (int64_t block = 0; block < std::ssize(block_sizes_); ++block) {
       for (int64_t lap = 0; lap < std::ssize(laps); ++lap) pass_block(block, lap, laps[lap]);
@@ -48,7 +49,7 @@ class ClimbRing {
         left_ -= pass_block(block, lap, next);
       }
     }
-    flush();
+    flush(count_);
   }
 
  private:
@@ -90,6 +91,39 @@ class ClimbRing {
     return laps;
   }
 
+  // Few leave in each lap here, so the end of one is passed with no branch.
+  void empty_one_block() {
+    Leaver next = first_leaver();
+    int64_t lap = 0;
+    for (int64_t left = left_; left > 0;) {
+      const auto count = std::min<size_t>(left, batch_size);
+      for (size_t i = 0; i < count; ++i, --left) {
+        const int64_t passes_end = (left - 1 - next.rank) >> 63;
+        lap -= passes_end;
+        next.rank -= left & passes_end;
+        if (next.rank >= left) {
+          lap += next.rank / left;
+          next.rank %= left;
+        }
+        note(i, 0, next.rank, lap);
+        next = after(next);
+      }
+      flush(count);
+    }
+  }
+
+  Leaver after(Leaver leaver) const {
+    const int64_t remainder = leaver.remainder - spacing_remainder_;
+    const int64_t borrow = remainder >> 63;
+    return {leaver.rank + spacing_ - borrow, remainder + (above_one_ & borrow)};
+  }
+
+  void note(size_t index, int64_t block, int64_t rank, int64_t lap) {
+    places_[index] = block;
+    ranks_[index] = ShrinkingQueue::kept_rank(rank);
+    laps_[index] = lap;
+  }
+
   // Returns how many leave. The rank counts from this block before, and from the next one after.
   int64_t pass_block(int64_t block, int64_t lap, Leaver& next) {
     if (next.rank < block_sizes_[block]) return take_leavers(block, lap, next);
@@ -98,33 +132,25 @@ class ClimbRing {
   }
 
   int64_t take_leavers(int64_t block, int64_t lap, Leaver& next) {
-    auto [rank, remainder] = next;
+    Leaver leaver = next;
     const int64_t size_before = block_sizes_[block];
     int64_t size = size_before;
     size_t count = count_;
-    for (; rank < size; --size) {
-      places_[count] = ShrinkingQueue::member(block, rank);
-      laps_[count] = lap;
-      if (++count == batch_size) {
-        count_ = std::exchange(count, 0);
-        flush();
-      }
-      remainder -= spacing_remainder_;
-      const int64_t borrow = remainder >> 63;
-      remainder += above_one_ & borrow;
-      rank += spacing_ - borrow;
+    for (; leaver.rank < size; --size, leaver = after(leaver)) {
+      note(count, block, leaver.rank, lap);
+      if (++count == batch_size) flush(std::exchange(count, 0));
     }
     count_ = count;
     block_sizes_[block] = size;
-    next = {rank - size, remainder};
+    next = {leaver.rank - size, leaver.remainder};
     return size_before - size;
   }
 
-  void flush() {
-    const std::span places(places_.data(), count_);
-    queue_.remove(places);
+  void flush(size_t count) {
+    const std::span places(places_.data(), count);
+    queue_.remove(places, ranks_.data());
     for (int64_t& place : places) place = climbs_ - 1 - place;
-    visit_(places, {laps_.data(), count_});
+    visit_(places, {laps_.data(), count});
   }
 
   const Stakes stakes_;
@@ -136,9 +162,10 @@ class ClimbRing {
   const int64_t block_size_;
   ShrinkingQueue queue_;
   std::vector<int64_t> block_sizes_;
-  int64_t top_;   // the holding at which a lap begins
-  int64_t left_;  // the climbs in the ring
-  std::array<int64_t, batch_size> places_;
+  int64_t top_;                             // the holding at which a lap begins
+  int64_t left_;                            // the climbs in the ring
+  std::array<int64_t, batch_size> places_;  // their blocks, until the queue finds them
+  std::array<int16_t, batch_size> ranks_;
   std::array<int64_t, batch_size> laps_;
   size_t count_ = 0;
 };

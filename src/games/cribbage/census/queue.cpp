@@ -12,20 +12,22 @@ HWY_BEFORE_NAMESPACE();
 namespace parlour::cribbage::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// A path is a node's number, above 16 bits for a rank within it. Each goes on to that node's child.
-void descend_queue(QueueNode* nodes, std::span<int64_t> paths) {
+// Takes each member from its node and rank in this level to those in the next.
+void descend_queue(QueueNode* level, std::span<int64_t> nodes, int16_t* ranks) {
   const hn::CappedTag<int16_t, 16> d;
-  for (int64_t& path : paths) {
-    int16_t* const before = nodes[path >> 16].before.data();
-    const auto rank = static_cast<int16_t>(path ^ INT16_MIN);
+  for (size_t member = 0; member < nodes.size(); ++member) {
+    const int64_t node = nodes[member];
+    int16_t* const before = level[node].before.data();
+    const auto rank = hn::Set(d, ranks[member]);
     int64_t child = 15;
     for (size_t i = 0; i < 16; i += hn::Lanes(d)) {
       const auto counts = hn::Load(d, before + i);
-      const auto is_later = hn::Lt(hn::Set(d, rank), counts);
+      const auto is_later = hn::Lt(rank, counts);
       child -= static_cast<int64_t>(hn::CountTrue(d, is_later));
       hn::Store(hn::Add(counts, hn::VecFromMask(d, is_later)), d, before + i);
     }
-    path = (path >> 16 << 20) + (child << 16) + (rank - before[child]);
+    nodes[member] = 16 * node + child;
+    ranks[member] = ShrinkingQueue::kept_rank(ranks[member] - before[child]);
   }
 }
 
@@ -46,16 +48,16 @@ ShrinkingQueue::ShrinkingQueue(int64_t size, int64_t block_size)
   }
 }
 
-void ShrinkingQueue::remove(std::span<int64_t> members) {
+void ShrinkingQueue::remove(std::span<int64_t> blocks, int16_t* ranks) {
   for (std::vector<QueueNode>& level : levels_) {
-    HWY_DYNAMIC_DISPATCH(descend_queue)(level.data(), members);
+    HWY_DYNAMIC_DISPATCH(descend_queue)(level.data(), blocks, ranks);
   }
-  for (int64_t& path : members) {
-    uint64_t& leaf = leaves_[path >> 16];
-    const int64_t shift = 4 * (path & 15);
-    const uint64_t from_there = ~uint64_t{0} << shift;
-    path = 16 * (path >> 16) + static_cast<int64_t>(leaf >> shift & 15);
-    leaf ^= (leaf ^ leaf >> 4) & from_there;
+  for (size_t member = 0; member < blocks.size(); ++member) {
+    uint64_t& leaf = leaves_[blocks[member]];
+    const int shift = 4 * (ranks[member] & 15);
+    const uint64_t from_there = leaf >> shift;
+    leaf ^= (from_there ^ from_there >> 4) << shift;
+    blocks[member] = 16 * blocks[member] + static_cast<int64_t>(from_there & 15);
   }
 }
 

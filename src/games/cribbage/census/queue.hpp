@@ -23,10 +23,11 @@ class ShrinkingQueue {
   // The block size is 16, 256, 4,096 or 65,536. Smaller blocks are quicker.
   ShrinkingQueue(int64_t size, int64_t block_size);
 
-  // For a rank among those left in the block.
-  static int64_t member(int64_t block, int64_t rank) { return block * largest_block + rank; }
-  // The members leave in this order, and each is replaced by its place in the full queue.
-  void remove(std::span<int64_t> members);
+  // A rank among those left in a block, as the counts of a node are kept.
+  static int16_t kept_rank(int64_t rank) { return static_cast<int16_t>(rank + INT16_MIN); }
+  // The members with these blocks and kept ranks leave in this order. Each block is replaced by the
+  // member's place in the full queue, and the ranks are used up.
+  void remove(std::span<int64_t> blocks, int16_t* ranks);
 
  private:
   std::vector<std::vector<QueueNode>> levels_;  // from the top of the blocks' trees down
