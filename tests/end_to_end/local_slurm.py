@@ -21,11 +21,12 @@ SlurmctldPort={ports[0]}
 SlurmdPort={ports[1]}
 SlurmUser={user}
 SlurmdUser={user}
-AuthInfo=socket={folder}/munge.socket,cred_expire=10
+AuthInfo=socket={folder}/munge/socket,cred_expire=10
 BatchStartTimeout={patience}
 KillWait={patience}
 StateSaveLocation={folder}/state
 SlurmdSpoolDir={folder}/spool/%n
+TmpFS={folder}/spool/%n
 SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/slurmd-%n.pid
 ProctrackType=proctrack/linuxproc
@@ -100,7 +101,7 @@ def running_slurm(nodes=ONE_NODE_ON_LOOPBACK, address="127.0.0.1", entrances=(("
         (folder / "slurm.conf").write_text(text)
         (folder / "munge.key").touch(0o600)
         (folder / "munge.key").write_bytes(os.urandom(128))
-        for name in "state", "spool":
+        for name in "munge", "state", "spool":
             (folder / name).mkdir()
         folder.chmod(0o755)  # munged insists that its socket can be reached
         slurm = Slurm(folder)
@@ -112,11 +113,19 @@ def running_slurm(nodes=ONE_NODE_ON_LOOPBACK, address="127.0.0.1", entrances=(("
             stack.callback(daemon.terminate)
             return daemon
 
-        files = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]
-        munged = start("munged", "--foreground", f"--socket={folder}/munge.socket", *files)
-        wait_until((folder / "munge.socket").exists, munged)
+        def start_munge(*entrance):
+            files = [f"--{kind}-file={folder}/munge/{kind}" for kind in ("pid", "seed")]
+            files += [f"--key-file={folder}/munge.key", f"--socket={folder}/munge/socket"]
+            munged = start(*entrance, "munged", "--foreground", *files)
+            is_there = [*entrance, "test", "-S", folder / "munge/socket"]
+            wait_until(lambda: subprocess.run(is_there).returncode == 0, munged)
+
+        start_munge()
         start("slurmctld", "-D")
         for name, entrance in entrances:
+            if entrance:  # One munged would take a message to several nodes for a replay.
+                slurm(*entrance, "mount", "-t", "tmpfs", "-o", "mode=755", "none", folder / "munge")
+                start_munge(*entrance)
             slurmd = start(*entrance, "slurmd", "-D", "-N", name)
         wait_until(lambda: slurm("sinfo", "-h", "-o%T", check=False).strip() == "idle", slurmd)
         stack.callback(slurm.cancel_all)

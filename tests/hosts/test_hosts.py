@@ -27,7 +27,7 @@ a = {{ from = 1, to = 9000 }}
 b = {{ from = 1, to = 9000 }}
 """
 # Several times as long as a run takes to save for the first time.
-PROCESSOR_SECONDS = 16
+PROCESSOR_SECONDS = 14
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,8 @@ class Cluster:
         return self.hosts.get(leases[-1].read_text().partition(" ")[0]) if leases else None
 
     def holder_in_mid_run(self, folder):
-        wait_until(lambda: self.parlour.blocks_saved(folder) > 0)
+        wait_until(lambda: self.parlour.blocks_saved(folder) > 0 or not self.slurm.queue())
+        assert self.slurm.queue(), "the job has ended"
         return self.holder_of(folder)
 
     def logs(self):
@@ -98,7 +99,7 @@ def test_a_shard_array(cluster):
 
 @pytest.mark.parametrize("launcher", ["mpirun --bind-to none", "srun --mpi=pmix"])
 def test_an_mpi_job(cluster, launcher):
-    cluster.submit("--mpi", "--launcher", launcher, "--", "--nodes=3")
+    cluster.submit("--mpi", "--launcher", launcher, "--", "--nodes=3", "--cpus-per-task=1")
     lead = cluster.holder_in_mid_run("job.h5.partial")
     before = lead.mpi_bytes()
     time.sleep(2)
@@ -110,7 +111,7 @@ def test_an_mpi_job(cluster, launcher):
 
 
 def test_the_lead_s_node_dies(cluster):
-    cluster.submit("--mpi", "--", "--nodes=2")
+    cluster.submit("--mpi", "--", "--nodes=2", "--cpus-per-task=1")
     cluster.holder_in_mid_run("job.h5.partial").die()
     assert cluster.ends_with_the_plain_run_s_digests()
     assert "resuming" in cluster.logs()
@@ -128,7 +129,7 @@ def test_a_shard_s_node_is_cut_off_and_comes_back_after_its_lease_is_taken(clust
 
 
 def test_ranks_lose_each_other_and_slurm_sees_nothing_wrong(cluster):
-    cluster.submit("--mpi", "--", "--nodes=3")
+    cluster.submit("--mpi", "--", "--nodes=3", "--cpus-per-task=1")
     lead = cluster.holder_in_mid_run("job.h5.partial")
     lead.set_link("mpi", "down")
     wait_until(lambda: "has not answered" in cluster.logs())
