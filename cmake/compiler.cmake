@@ -19,16 +19,25 @@ target_compile_options(parlour_options INTERFACE
   -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
   $<$<BOOL:${PARLOUR_WERROR}>:-Werror>)
 
-# Every file must see the same Highway targets. On x86 they are portable, AVX2 and two levels of
-# AVX-512; the others would add build time and no speed. The emulated 128-bit target stands in for
-# the one-lane one, which lacks most operations. Kernels hold vectors as class members, which those of
-# SVE and RVV cannot be, as they have no fixed size; Arm uses NEON. Highway 1.0 has no HWY_ALL_SVE.
-set(parlour_scalable_targets "HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
-target_compile_definitions(parlour_options INTERFACE
-  # It shares its source and width with plain AVX-512, so the sanitizers would learn nothing.
-  $<$<NOT:$<CONFIG:Sanitize,Threads>>:HWY_WANT_AVX3_DL>
-  HWY_BROKEN_EMU128=0
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX3_DL-1)|${parlour_scalable_targets})")
+# Every file must see the same Highway targets. The emulated 128-bit one stands in for the one-lane
+# one, which lacks most operations. Kernels hold vectors as class members, which those of SVE and RVV
+# cannot be, as they have no fixed size. Highway gives better targets lower bits.
+target_compile_definitions(parlour_options INTERFACE HWY_BROKEN_EMU128=0)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  target_compile_definitions(parlour_options INTERFACE "HWY_DISABLED_TARGETS=(HWY_NEON-1)")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Highway's NEON includes AES, and g++ makes a class's implicit members for the baseline, so that
+    # needs AES too. No kernel uses it, and a processor without it gets the portable target.
+    target_compile_options(parlour_options INTERFACE -march=armv8-a+crypto -Wno-psabi)
+    target_compile_definitions(parlour_options INTERFACE HWY_BASELINE_TARGETS=HWY_EMU128)
+  endif()
+else()
+  # This leaves AVX2 and two levels of AVX-512. The others would add build time and no speed.
+  target_compile_definitions(parlour_options INTERFACE
+    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX3_DL-1)|HWY_RVV)"
+    # It shares its source and width with plain AVX-512, so the sanitizers would learn nothing.
+    $<$<NOT:$<CONFIG:Sanitize,Threads>>:HWY_WANT_AVX3_DL>)
+endif()
 
 # Most of a small file's compile time goes on the libraries' headers. So those are precompiled once,
 # and a layer is compiled as one unit. Highway compiles a kernel's file once for each target, so

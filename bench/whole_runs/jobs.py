@@ -18,21 +18,19 @@ class Job:
     keys: str
     items: float
     peer: Peer
-    target: float = 0  # with AVX-512
 
 
-def towers(name: str, count: int, layers: int, keys: str = "", target: float = 0) -> Job:
+def towers(name: str, count: int, layers: int, keys: str = "") -> Job:
     density = "store = ['row_density']" in keys
     return Job(
         name,
         f"study = 'jenga.random'; layers = {layers}; towers = {count}; {keys}",
         count,
         Peer("jenga", f"{layers} {count} {int(density)}", count),
-        target,
     )
 
 
-def square_map(name: str, ratio: str, first: int, last: int, keys: str, target: float = 0) -> Job:
+def square_map(name: str, ratio: str, first: int, last: int, keys: str) -> Job:
     side = f"{{ from = {first}, to = {last} }}"
     starts = (last - first + 1) ** 2
     return Job(
@@ -40,11 +38,10 @@ def square_map(name: str, ratio: str, first: int, last: int, keys: str, target: 
         f"study = 'cribbage.map'; multiplier = '{ratio}'; a = {side}; b = {side}; {keys}",
         starts,
         Peer("cribbage", f"map {ratio.replace('/', ' ')} {first} {last}", starts),
-        target,
     )
 
 
-def census(name: str, ratio: str, last: int, rounding: str = "down", target: float = 0) -> Job:
+def census(name: str, ratio: str, last: int, rounding: str = "down") -> Job:
     starts = last * (last - 1) // 2
     return Job(
         name,
@@ -52,7 +49,6 @@ def census(name: str, ratio: str, last: int, rounding: str = "down", target: flo
         f"total = {{ from = 2, to = {last} }}",
         starts,
         Peer("cribbage", f"census {ratio.replace('/', ' ')} 2 {last}", starts),
-        target,
     )
 
 
@@ -69,7 +65,6 @@ def pouring(name: str, multiplier: int, players: int, first: int, last: int) -> 
         f"total = {{ from = {first}, to = {last} }}",
         items,
         Peer("pouring", f"{multiplier} {players} {first} {last}", items),
-        8,
     )
 
 
@@ -80,22 +75,20 @@ def move_sets(sequence: str, largest: int) -> Job:
         f"study = 'take.census'; sequence = '{sequence}'; largest_move = {largest}",
         sets,
         Peer("take", f"{sequence} {largest}", sets),
-        15,
     )
 
 
-def falling_towers(count: int) -> Job:
+def falling_towers(name: str, count: int, noise_mm: float) -> Job:
     return Job(
-        "`jenga.physical`, 18 layers",
+        name,
         f"study = 'jenga.physical'; towers = {count}; "
-        "placement_sd_mm = 1; drag_sd_mm = 1; tremor_sd_deg = 0.5",
+        f"placement_sd_mm = {noise_mm}; drag_sd_mm = {noise_mm}; tremor_sd_deg = 0.5",
         count,
-        Peer("physical", f"18 {count} 1 1 0.5", count),
-        8,
+        Peer("physical", f"18 {count} {noise_mm} {noise_mm} 0.5", count),
     )
 
 
-def uneven_towers(count: int, player: str, target: float) -> Job:
+def uneven_towers(count: int, player: str) -> Job:
     return Job(
         f"the same, uneven, `{player}` players",
         f"study = 'jenga.physical'; towers = {count}; "
@@ -103,8 +96,11 @@ def uneven_towers(count: int, player: str, target: float) -> Job:
         f"first_player = '{player}'; second_player = '{player}'",
         count,
         Peer("uneven", f"18 {count} 1 1 0.5 0.17 {player} {player}", count),
-        target,
     )
+
+
+def stored_tripling(last: int) -> Job:
+    return square_map(f"`cribbage.map`, ×3, 1..{last}, stored", "3/1", 1, last, "")
 
 
 def headline_jobs(quick: bool) -> list[Job]:
@@ -114,19 +110,17 @@ def headline_jobs(quick: bool) -> list[Job]:
     scale = 1 if quick else 20
     density = "store = ['row_density']"
     return [
-        towers("`jenga.random`, 18 layers, `row_density`", 1_000_000 * scale, 18, density, 20),
-        towers("`jenga.random`, 18 layers, lengths alone", 4_000_000 * scale, 18, "", 60),
-        falling_towers(60_000 * scale),
-        uneven_towers(30_000 * scale, "random", 8),
-        uneven_towers(30_000 * scale, "feeling", 8),
-        uneven_towers(8000 * scale, "careful", 20),
-        square_map(f"`cribbage.map`, ×2, 1..{doubled}, stored", "2/1", 1, doubled, "", 200),
-        square_map(f"`cribbage.map`, ×3, 1..{tripled}, stored", "3/1", 1, tripled, "", 1),
-        square_map("the same in 1000 `bins`", "3/1", 1, tripled, "store = []; bins = 1000", 8),
-        census(f"`cribbage.census`, ×3, to {whole_totals:,}", "3/1", whole_totals, target=100),
-        census(
-            f"`cribbage.census`, ×3/2, to {fraction_totals:,}", "3/2", fraction_totals, target=200
-        ),
+        towers("`jenga.random`, 18 layers, `row_density`", 1_000_000 * scale, 18, density),
+        towers("`jenga.random`, 18 layers, lengths alone", 4_000_000 * scale, 18),
+        falling_towers("`jenga.physical`, 18 layers", 60_000 * scale, 1),
+        uneven_towers(30_000 * scale, "random"),
+        uneven_towers(30_000 * scale, "feeling"),
+        uneven_towers(8000 * scale, "careful"),
+        square_map(f"`cribbage.map`, ×2, 1..{doubled}, stored", "2/1", 1, doubled, ""),
+        stored_tripling(tripled),
+        square_map("the same in 1000 `bins`", "3/1", 1, tripled, "store = []; bins = 1000"),
+        census(f"`cribbage.census`, ×3, to {whole_totals:,}", "3/1", whole_totals),
+        census(f"`cribbage.census`, ×3/2, to {fraction_totals:,}", "3/2", fraction_totals),
         pouring(f"`cribbage.pouring`, 4 players, to {poured}", 2, 4, 4, poured),
         move_sets("wins", 23 if quick else 28),
         move_sets("grundy", 19 if quick else 24),
@@ -146,7 +140,10 @@ def awkward_jobs() -> list[Job]:
         towers("Jenga, side chance 0.37", 2_000_000, 18, f"{density}; side_chance = 0.37"),
         towers("the same, lengths alone", 5_000_000, 18, "side_chance = 0.37"),
         towers("Jenga, 3 layers", 30_000_000, 3, density),
-        towers("Jenga, 300 layers", 20_000, 300, density),
+        towers("Jenga, 87 layers", 600_000, 87, density),
+        towers("Jenga, 100 layers", 600_000, 100, density),
+        towers("Jenga, 300 layers", 60_000, 300, density),
+        falling_towers("falling towers, with noise of 5 mm", 1_000_000, 5),
         Job(
             "Jenga, a million points of 100 towers",
             "study = 'jenga.random'; layers = 6; towers = 100; "

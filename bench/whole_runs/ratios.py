@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from jobs import Job, Peer, awkward_jobs, headline_jobs
+from jobs import Job, Peer, awkward_jobs, headline_jobs, stored_tripling
 from timing import Bench, print_header, print_row, timed
 
 
@@ -27,9 +27,8 @@ def clock_rate() -> float:
 
 def print_headlines(bench: Bench) -> None:
     best, *others = re.findall(r"SIMD targets: (.*)", bench.output_of("--version"))[0].split(", ")
-    share_of_target = 1 if best.startswith("avx512") else 0.5
     print_header(
-        "job", "time", "items/s", f"÷ baseline, {best}", "target", *others,
+        "job", "time", "items/s", f"÷ baseline, {best}", *others,
         f"{bench.threads} threads ÷ 1", "cycles an item", "bytes an item", "memory",
     )  # fmt: skip
     rates: dict[Peer, float] = {}
@@ -44,7 +43,6 @@ def print_headlines(bench: Bench) -> None:
             f"{ours.seconds:.3g} s",
             f"{job.items / ours.seconds:.3g}",
             f"**{times(peer_seconds / ours.seconds)}**",
-            "at full size" if bench.quick else times(job.target * share_of_target),
             *(times(peer_seconds / bench.run(job.keys, "--simd", name).seconds) for name in others),
             f"{bench.run(job.keys, threads=1).seconds / ours.seconds:.2f}",
             f"{ours.cpu_seconds * clock_rate() / job.items:.3g}",
@@ -63,5 +61,5 @@ def print_awkward_cases(bench: Bench) -> None:
     for job in awkward_jobs():
         if job.peer.program != "gp" or shutil.which("gp"):
             print_awkward_case(bench, job, job.name, bench.threads)
-    for job in awkward_jobs()[0], headline_jobs(quick=True)[4]:
+    for job in awkward_jobs()[0], stored_tripling(8000):
         print_awkward_case(bench, job, f"{job.name}, on 64 threads", 64)
