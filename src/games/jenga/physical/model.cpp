@@ -5,7 +5,7 @@
 namespace parlour::jenga::physical {
 
 Model Model::at(const Sweep& sweep, int64_t point) {
-  const auto real = [&](AxisKey<Fraction> key) { return sweep.at(key, point).to_double(); };
+  const auto real = [&](AxisKey<Fraction> axis) { return sweep.at(axis, point).to_double(); };
   const Policy policy = sweep.at(keys::policy, point);
   const Fraction side = sweep.at(keys::side_chance, point);
   return {
