@@ -63,8 +63,7 @@ class Run {
     const std::string work = fmt::format("{} {}", job_.header.identity(), options_.output.string());
     if (team_.broadcast(work, 0) != work) {
       throw BadInput(
-          "it was given another config, output or --reuse than rank 0; ranks with the same "
-          "--shard, "
+          "it was given another config, output or --reuse than rank 0; ranks with the same shard, "
           "or none, share one run, so give --no-mpi to those that have a run of their own");
     }
     block_memory_ = require_memory(job_, usable_memory() / team_.ranks_on_node);
