@@ -33,10 +33,18 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   endif()
 else()
   # This leaves AVX2 and two levels of AVX-512. The others would add build time and no speed.
-  target_compile_definitions(parlour_options INTERFACE
-    "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|(HWY_AVX3_DL-1)|HWY_RVV)"
-    # It shares its source and width with plain AVX-512, so the sanitizers would learn nothing.
-    $<$<NOT:$<CONFIG:Sanitize,Threads>>:HWY_WANT_AVX3_DL>)
+  set(disabled "HWY_SSSE3|HWY_SSE4|(HWY_AVX3_DL-1)|HWY_RVV")
+  if(CMAKE_BUILD_TYPE MATCHES "^(Sanitize|Threads)$")
+    # These builds are slow to make, and run where they are made. The second level of AVX-512 shares
+    # its source and width with the first, so they would learn nothing from it.
+    file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512f LIMIT_COUNT 1)
+    if(NOT has_avx512)
+      string(APPEND disabled "|HWY_AVX3")
+    endif()
+  else()
+    target_compile_definitions(parlour_options INTERFACE HWY_WANT_AVX3_DL)
+  endif()
+  target_compile_definitions(parlour_options INTERFACE "HWY_DISABLED_TARGETS=(${disabled})")
 endif()
 
 # Most of a small file's compile time goes on the libraries' headers. So those are precompiled once,
