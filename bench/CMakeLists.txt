@@ -19,3 +19,6 @@ foreach(source ${baselines})
   target_compile_options(${name}_baseline PRIVATE -O3 -march=native)
   target_link_libraries(${name}_baseline PRIVATE OpenMP::OpenMP_CXX)
 endforeach()
+
+add_executable(clock_rate clock_rate.cpp)
+target_compile_options(clock_rate PRIVATE -O2)

@@ -1,4 +1,4 @@
-"""What is timed, and beside what."""
+"""The kinds of job that are timed. Each game's module lists its own."""
 
 from dataclasses import dataclass
 
@@ -14,177 +14,37 @@ class Peer:
 
 @dataclass(frozen=True)
 class Job:
+    """A sweep beside a peer. Where no peer plays the very same job, their rates are compared."""
+
     name: str
     keys: str
     items: float
     peer: Peer
 
 
-def towers(name: str, count: int, layers: int, keys: str = "") -> Job:
-    density = "store = ['row_density']" in keys
-    return Job(
-        name,
-        f"study = 'jenga.random'; layers = {layers}; towers = {count}; {keys}",
-        count,
-        Peer("jenga", f"{layers} {count} {int(density)}", count),
-    )
+@dataclass(frozen=True)
+class Limit:
+    """A sweep of a few seconds, and the fewest cycles that its method can take for a unit of it."""
+
+    name: str
+    keys: str
+    unit: str
+    units: float
+    least_cycles: float
 
 
-def square_map(name: str, ratio: str, first: int, last: int, keys: str) -> Job:
-    side = f"{{ from = {first}, to = {last} }}"
-    starts = (last - first + 1) ** 2
-    return Job(
-        name,
-        f"study = 'cribbage.map'; multiplier = '{ratio}'; a = {side}; b = {side}; {keys}",
-        starts,
-        Peer("cribbage", f"map {ratio.replace('/', ' ')} {first} {last}", starts),
-    )
+@dataclass(frozen=True)
+class Step:
+    """A sweep of a tenth of a second or more. Its items are each about the same work."""
+
+    label: str
+    keys: str
+    items: float
 
 
-def census(name: str, ratio: str, last: int, rounding: str = "down") -> Job:
-    starts = last * (last - 1) // 2
-    return Job(
-        name,
-        f"study = 'cribbage.census'; multiplier = '{ratio}'; rounding = '{rounding}'; "
-        f"total = {{ from = 2, to = {last} }}",
-        starts,
-        Peer("cribbage", f"census {ratio.replace('/', ' ')} 2 {last}", starts),
-    )
+@dataclass(frozen=True)
+class Ladder:
+    """Steps along one axis, with neighbours on both sides of each switch between methods."""
 
-
-def pouring(name: str, multiplier: int, players: int, first: int, last: int) -> Job:
-    # The ways to split each sum among one more player at a time.
-    starts = [1] + [0] * (last - players)
-    for parts in range(1, players + 1):
-        for spare in range(parts, len(starts)):
-            starts[spare] += starts[spare - parts]
-    items = sum(starts[first - players :])
-    return Job(
-        name,
-        f"study = 'cribbage.pouring'; multiplier = {multiplier}; players = {players}; "
-        f"total = {{ from = {first}, to = {last} }}",
-        items,
-        Peer("pouring", f"{multiplier} {players} {first} {last}", items),
-    )
-
-
-def move_sets(sequence: str, largest: int) -> Job:
-    sets = 2 ** (largest - 1)
-    return Job(
-        f"`take.census`, {sequence} at {largest}",
-        f"study = 'take.census'; sequence = '{sequence}'; largest_move = {largest}",
-        sets,
-        Peer("take", f"{sequence} {largest}", sets),
-    )
-
-
-def falling_towers(name: str, count: int, noise_mm: float) -> Job:
-    return Job(
-        name,
-        f"study = 'jenga.physical'; towers = {count}; "
-        f"placement_sd_mm = {noise_mm}; drag_sd_mm = {noise_mm}; tremor_sd_deg = 0.5",
-        count,
-        Peer("physical", f"18 {count} {noise_mm} {noise_mm} 0.5", count),
-    )
-
-
-def uneven_towers(count: int, player: str) -> Job:
-    return Job(
-        f"the same, uneven, `{player}` players",
-        f"study = 'jenga.physical'; towers = {count}; "
-        "placement_sd_mm = 1; drag_sd_mm = 1; tremor_sd_deg = 0.5; thickness_sd_mm = 0.17; "
-        f"first_player = '{player}'; second_player = '{player}'",
-        count,
-        Peer("uneven", f"18 {count} 1 1 0.5 0.17 {player} {player}", count),
-    )
-
-
-def stored_tripling(last: int) -> Job:
-    return square_map(f"`cribbage.map`, ×3, 1..{last}, stored", "3/1", 1, last, "")
-
-
-def headline_jobs(quick: bool) -> list[Job]:
-    doubled, tripled = (1000, 8000) if quick else (4000, 30000)
-    whole_totals, fraction_totals = (20_000, 2000) if quick else (150_000, 10_000)
-    poured = 250 if quick else 400
-    scale = 1 if quick else 20
-    density = "store = ['row_density']"
-    return [
-        towers("`jenga.random`, 18 layers, `row_density`", 1_000_000 * scale, 18, density),
-        towers("`jenga.random`, 18 layers, lengths alone", 4_000_000 * scale, 18),
-        falling_towers("`jenga.physical`, 18 layers", 60_000 * scale, 1),
-        uneven_towers(30_000 * scale, "random"),
-        uneven_towers(30_000 * scale, "feeling"),
-        uneven_towers(8000 * scale, "careful"),
-        square_map(f"`cribbage.map`, ×2, 1..{doubled}, stored", "2/1", 1, doubled, ""),
-        stored_tripling(tripled),
-        square_map("the same in 1000 `bins`", "3/1", 1, tripled, "store = []; bins = 1000"),
-        census(f"`cribbage.census`, ×3, to {whole_totals:,}", "3/1", whole_totals),
-        census(f"`cribbage.census`, ×3/2, to {fraction_totals:,}", "3/2", fraction_totals),
-        pouring(f"`cribbage.pouring`, 4 players, to {poured}", 2, 4, 4, poured),
-        move_sets("wins", 23 if quick else 28),
-        move_sets("grundy", 19 if quick else 24),
-    ]
-
-
-def awkward_jobs() -> list[Job]:
-    """Where no baseline plays the very same job, the peer is its nearest, compared by rate."""
-    density = "store = ['row_density']"
-    tripling = Peer("cribbage", "map 3 1 1 10000", 1e8)
-    tripling_map = "study = 'cribbage.map'; multiplier = 3; store = []"
-    near = 2**62 - 20_000
-    orders = f"parsum(t = {near}, {2**62 - 1}, znorder(Mod(2, t >> valuation(t, 2))))"
-    return [
-        towers("Jenga, policy `row`", 2_000_000, 18, f"{density}; policy = 'row'"),
-        towers("Jenga, policy `remaining`", 2_000_000, 18, f"{density}; policy = 'remaining'"),
-        towers("Jenga, side chance 0.37", 2_000_000, 18, f"{density}; side_chance = 0.37"),
-        towers("the same, lengths alone", 5_000_000, 18, "side_chance = 0.37"),
-        towers("Jenga, 3 layers", 30_000_000, 3, density),
-        towers("Jenga, 87 layers", 600_000, 87, density),
-        towers("Jenga, 100 layers", 600_000, 100, density),
-        towers("Jenga, 300 layers", 60_000, 300, density),
-        falling_towers("falling towers, with noise of 5 mm", 1_000_000, 5),
-        Job(
-            "Jenga, a million points of 100 towers",
-            "study = 'jenga.random'; layers = 6; towers = 100; "
-            "side_chance = { from = 1e-6, to = 1, step = 1e-6 }",
-            1e8,
-            Peer("jenga", "6 20000000 0", 2e7),
-        ),
-        square_map("map, ×5/2, stored", "5/2", 1, 6000, "rounding = 'down'"),
-        square_map("map, ×5/2 to nearest, stored", "5/2", 1, 6000, "rounding = 'nearest'"),
-        square_map("map, ×3/2, stored", "3/2", 1, 1500, "rounding = 'down'"),
-        square_map("map, ×3, amounts near 2^61, stored", "3/1", 2**61, 2**61 + 15000, ""),
-        Job(
-            "map, ×3, one row",
-            f"{tripling_map}; a = 1e8; b = {{ from = 1, to = 2e8 }}",
-            2e8,
-            tripling,
-        ),
-        Job(
-            "map, ×3, one column",
-            f"{tripling_map}; b = 1e8; a = {{ from = 1, to = 2e8 }}",
-            2e8,
-            tripling,
-        ),
-        Job(
-            "map, ×3, strided",
-            f"{tripling_map}; a = {{ from = 1, to = 1e8, step = 10007 }}; "
-            "b = { from = 1, to = 1e8, step = 9973 }",
-            9994 * 10028,
-            tripling,
-        ),
-        Job(
-            "map, ×2, periods near 2^62, beside PARI/GP's `znorder`",
-            f"study = 'cribbage.map'; a = 1; b = {{ from = {near - 1}, to = {2**62 - 2} }}",
-            20_000,
-            Peer("gp", orders, 20_000),
-        ),
-        census("census, ×5/2", "5/2", 15_000),
-        census("census, ×3/2 rounded up", "3/2", 3000, "up"),
-        pouring("pouring, 3 players, to 1,000", 2, 3, 3, 1000),
-        pouring("pouring, 3 players, 20,000 and 20,001", 2, 3, 20_000, 20_001),
-        pouring("pouring, 5 players, to 200", 2, 5, 5, 200),
-        pouring("pouring, 6 players, to 130", 2, 6, 6, 130),
-        pouring("pouring, ×3, 4 players, to 400", 3, 4, 4, 400),
-    ]
+    name: str
+    steps: list[Step]

@@ -5,13 +5,17 @@ import os
 import tempfile
 from pathlib import Path
 
+from cliffs import print_cliffs
+from limits import print_limits
 from ratios import print_awkward_cases, print_headlines
 from scaling import print_cluster_costs, print_growth
 from timing import Bench
 
 TABLES = {
     "headlines": print_headlines,
+    "limits": print_limits,
     "awkward": print_awkward_cases,
+    "cliffs": print_cliffs,
     "growth": print_growth,
     "cluster": print_cluster_costs,
 }
@@ -25,10 +29,11 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="small sizes, within a minute")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--table", choices=TABLES, action="append", help="default: headlines")
+    parser.add_argument("--only", default="", metavar="REGEX", help="the rows with such a name")
     options = parser.parse_args()
     # Beside the build, since the system's temporary folder may be in memory.
     with tempfile.TemporaryDirectory(dir=options.build) as scratch:
-        bench = Bench(options.build, Path(scratch), options.threads, options.quick)
+        bench = Bench(options.build, Path(scratch), options.threads, options.quick, options.only)
         for table in options.table or ["headlines"]:
             TABLES[table](bench)
 

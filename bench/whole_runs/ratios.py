@@ -2,9 +2,11 @@
 
 import re
 import shutil
-from pathlib import Path
 
-from jobs import Job, Peer, awkward_jobs, headline_jobs, stored_tripling
+import all_jobs
+import cribbage
+import jenga
+from jobs import Job, Peer
 from timing import Bench, print_header, print_row, timed
 
 
@@ -20,19 +22,14 @@ def times(ratio: float) -> str:
     return f"{ratio:,.0f}×" if ratio >= 100 else f"{ratio:.3g}×"
 
 
-def clock_rate() -> float:
-    found = re.search(r"cpu MHz\s*: ([\d.]+)", Path("/proc/cpuinfo").read_text())
-    return float(found[1]) * 1e6 if found else float("nan")
-
-
 def print_headlines(bench: Bench) -> None:
     best, *others = re.findall(r"SIMD targets: (.*)", bench.output_of("--version"))[0].split(", ")
     print_header(
         "job", "time", "items/s", f"÷ baseline, {best}", *others,
-        f"{bench.threads} threads ÷ 1", "cycles an item", "bytes an item", "memory",
+        f"{bench.threads} threads ÷ 1", "bytes an item", "memory",
     )  # fmt: skip
     rates: dict[Peer, float] = {}
-    for job in headline_jobs(bench.quick):
+    for job in bench.chosen(all_jobs.headlines(bench.quick)):
         if job.peer not in rates:
             rates[job.peer] = peer_rate(bench, job.peer)
         peer_seconds = job.items / rates[job.peer]
@@ -45,7 +42,6 @@ def print_headlines(bench: Bench) -> None:
             f"**{times(peer_seconds / ours.seconds)}**",
             *(times(peer_seconds / bench.run(job.keys, "--simd", name).seconds) for name in others),
             f"{bench.run(job.keys, threads=1).seconds / ours.seconds:.2f}",
-            f"{ours.cpu_seconds * clock_rate() / job.items:.3g}",
             f"{size / job.items:.2g}",
             f"{ours.peak_bytes / 1e6:.0f} MB",
         )
@@ -58,8 +54,8 @@ def print_awkward_case(bench: Bench, job: Job, name: str, threads: int) -> None:
 
 def print_awkward_cases(bench: Bench) -> None:
     print_header("case", "items/s", "÷ baseline")
-    for job in awkward_jobs():
+    for job in bench.chosen(all_jobs.awkward_cases()):
         if job.peer.program != "gp" or shutil.which("gp"):
             print_awkward_case(bench, job, job.name, bench.threads)
-    for job in awkward_jobs()[0], stored_tripling(8000):
+    for job in bench.chosen([jenga.awkward_cases()[0], cribbage.stored_tripling(8000)]):
         print_awkward_case(bench, job, f"{job.name}, on 64 threads", 64)

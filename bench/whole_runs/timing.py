@@ -2,11 +2,17 @@
 
 import json
 import os
+import re
 import subprocess
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
+
+from jobs import Job, Ladder, Limit
+
+Named = TypeVar("Named", Job, Ladder, Limit)
 
 
 @dataclass(frozen=True, order=True)
@@ -38,6 +44,7 @@ class Bench:
     scratch: Path
     threads: int
     quick: bool
+    only: str
 
     @property
     def parlour(self) -> Path:
@@ -47,6 +54,9 @@ class Bench:
     def result(self) -> Path:
         return self.scratch / "result.h5"
 
+    def chosen(self, jobs: list[Named]) -> list[Named]:
+        return [job for job in jobs if re.search(self.only, job.name)]
+
     def config(self, keys: str) -> Path:
         """A config of one sweep, from keys with semicolons between them."""
         path = self.scratch / "config.toml"
@@ -54,12 +64,18 @@ class Bench:
         return path
 
     def run(
-        self, keys: str, *options: str, threads: int = 0, launcher: Sequence[str] = ()
+        self,
+        keys: str,
+        *options: str,
+        threads: int = 0,
+        launcher: Sequence[str] = (),
+        patience: float = 3,
     ) -> Timing:
-        """The best of up to five runs, or of as many as begin within three seconds."""
+        """The best of up to five runs, or of as many as begin within `patience` seconds."""
         command = [*launcher, self.parlour, "run", self.config(keys), "-q", "-o", self.result]
         timings: list[Timing] = []
-        patience = 0.3 if self.quick else 3
+        if self.quick:
+            patience /= 10
         while len(timings) < 5 and sum(timing.seconds for timing in timings) < patience:
             self.result.unlink(missing_ok=True)
             timings.append(timed([*map(str, command), *options], threads or self.threads))
