@@ -138,12 +138,12 @@ def test_counts_over_many_multipliers_are_drawn_as_shares(make):
     )
 
 
-def test_pouring_shows_the_hardest_starts_their_record_and_all_starts(make):
+def test_pouring_shows_the_hardest_starts_their_least_totals_and_all_starts(make):
     keys = 'players = 2\ntotal = [8, 2, 3, 6]\nstore = ["games_histogram"]'
-    hardest, shares = panels(make(jugs=f'study = "cribbage.pouring"\n{keys}'), "jugs")
-    dots, record = hardest.lines
+    least, hardest, shares = panels(make(jugs=f'study = "cribbage.pouring"\n{keys}'), "jugs")
+    np.testing.assert_array_equal(least.lines[0].get_xydata(), [[1, 2], [2, 8], [3, 8]])
+    (dots,) = hardest.lines
     np.testing.assert_array_equal(dots.get_xydata(), [[2, 1], [3, np.nan], [6, 1], [8, 3]])
-    np.testing.assert_array_equal(record.get_ydata(), [1, 1, 1, 3])
     # The three ties take one game, 2 : 6 takes two, and 1 : 7 and 3 : 5 take three.
     np.testing.assert_allclose(shares.lines[0].get_ydata(), [np.nan, 3 / 6, 1 / 6, 2 / 6])
 
@@ -261,7 +261,8 @@ def test_the_default_figure_draws_points_along_the_longest_axis(make):
     drawn = default_panels(path, "falls")
     data = stored(path, "falls")
     points = ["fall chance", "first player win chance", "mean turns"]
-    assert list(drawn) == [*points, "fall row histogram", "turns histogram"]
+    histograms = [f"{name} histogram (share of its total)" for name in ("fall row", "turns")]
+    assert list(drawn) == [*points, *histograms]
 
     means = drawn["mean turns"]
     assert means.get_xlabel() == "drag sd mm (mm)"
@@ -270,9 +271,11 @@ def test_the_default_figure_draws_points_along_the_longest_axis(make):
     bars = np.array(drawn["fall chance"].collections[0].get_segments())[:, :, 1]
     np.testing.assert_allclose(bars.T, [data.fall_chance_low95[0], data.fall_chance_high95[0]])
 
-    rows = drawn["fall row histogram"]
+    rows = drawn[histograms[0]]
     assert rows.get_xlabel() == "row"
-    np.testing.assert_array_equal(rows.lines[0].get_ydata(), data.fall_row_histogram[0, 0])
+    counts, shown = data.fall_row_histogram[0, 0], rows.lines[0].get_ydata()
+    np.testing.assert_allclose(shown * int(counts.sum()), counts[: len(shown)])
+    assert shown.sum() == pytest.approx(1)
 
 
 def test_the_default_figure_draws_words_rows_and_grids(make):

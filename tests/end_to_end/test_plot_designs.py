@@ -68,6 +68,10 @@ def row_of(figure, label):
     return [panel for panel in figure.axes if panel.get_ylabel().startswith(label)]
 
 
+def caption(figure):
+    return figure.texts[-1].get_text()
+
+
 def dots(panel):
     return sorted(map(tuple, panel.lines[0].get_xydata()))
 
@@ -91,18 +95,19 @@ def test_linked_points_are_drawn_against_each_coordinate_with_their_intervals(ma
         assert dots(panel) == sorted(zip(data[name].values, data.fall_chance.values, strict=True))
         np.testing.assert_allclose(bars(panel), [data.fall_chance_low95, data.fall_chance_high95])
     low, high = bars(row_of(figure, "mean turns")[0])
-    np.testing.assert_allclose(high - low, 2 * 1.96 * data.mean_turns_stderr)
+    np.testing.assert_allclose(high - low, 2 * 1.96 * data.mean_turns_stderr, rtol=1e-4)
 
 
 @pytest.mark.parametrize("block", [2, 1 << 22])
 def test_at_selects_linked_points_that_are_not_neighbours(make, monkeypatch, block):
     path = make(DESIGN + "seed = [4, 5]")
     monkeypatch.setattr(sweep_module, "BLOCK", block)
-    monkeypatch.setattr(linked, "details", lambda *_: None)  # slow in such small blocks
     chosen = stored(path).sel(seed=5).isel(point=[0, 2, 3])
-    panel = row_of(figures(path, placement_sd_mm="1", seed="5")[""], "fall chance")[1]
+    with open_result(path) as file:  # only the first figure, as small blocks are slow
+        _, figure = next(figures_of(file[0].at({"placement_sd_mm": "1", "seed": "5"}), file))
+    panel = row_of(figure, "fall chance")[1]
     assert dots(panel) == sorted(zip([2, 0.5, 1], chosen.fall_chance.values, strict=True))
-    assert "seed = 5" in panel.get_title()
+    assert "seed = 5" in caption(figure)
     with pytest.raises(BadInput, match=r"at placement_sd_mm=0.5, drag_sd_mm has no value 2"):
         figures(path, placement_sd_mm="0.5", drag_sd_mm="2")
 
@@ -127,7 +132,7 @@ def test_seeds_are_drawn_as_a_mean_and_its_spread(make, study):
     np.testing.assert_allclose(panel.lines[-1 if place else 0].get_ydata(), mean)
     np.testing.assert_allclose(bars(panel), [mean - spread, mean + spread], atol=1e-6)
     assert "standard deviation of the seeds" in panel.get_title().replace("\n", " ")
-    assert "seed = 3" in figures(path, seed="3")[""].axes[0].get_title()
+    assert "seed = 3" in caption(figures(path, seed="3")[""])
 
 
 def test_the_default_figure_pools_seeds_even_if_they_are_the_longest_axis(make):

@@ -38,8 +38,20 @@ def short_set(text: str) -> str:
     return min(text, f"{first},...,{moves[-1]} ({len(moves):,} moves)", key=len)
 
 
+def short_whole(number: int) -> str:
+    """A large whole number as 1e18 or 2^62-1, if it has such a form."""
+    digits = str(number)
+    if number < 10**6:
+        return digits
+    if len(digits.rstrip("0")) == 1:
+        return f"{digits[0]}e{len(digits) - 1}"
+    return f"2^{number.bit_length()}-1" if number & (number + 1) == 0 else digits
+
+
 def text_of(value: object) -> str:
     """A value as a person would type it: 1.5, but 4/3."""
+    if isinstance(value, int):
+        return short_whole(value)
     if not isinstance(value, float):
         return short_set(str(value))
     if float(short := f"{value:.9g}") == value:

@@ -1,7 +1,6 @@
 """The parlour-plot command."""
 
 import argparse
-import re
 import signal
 import sys
 from collections.abc import Mapping, Sequence
@@ -13,6 +12,7 @@ from matplotlib.figure import Figure
 from ..errors import BadInput, Failure
 from . import style
 from .figures import figures_of
+from .file_names import file_names
 from .result import open_result
 from .sweep import Sweep
 
@@ -69,12 +69,6 @@ def parse_slice(options: Sequence[str], sweeps: Sequence[Sweep]) -> Mapping[str,
     return wanted
 
 
-def file_name(result: Path, sweep: Sweep, wanted: Mapping[str, str]) -> str:
-    """Names the slice too, so that one slice's figure never replaces another's."""
-    at = [f"{name}={wanted[name]}" for name in sweep.axes if name in wanted]
-    return re.sub(r"[/\\\x00-\x1f]", "_", "-".join([result.stem, sweep.name, *at]))
-
-
 def save(figure: Figure, folder: Path, name: str) -> None:
     # Without a date, the same values give the same bytes.
     for suffix, metadata in (".pdf", {"CreationDate": None}), (".png", {}):
@@ -87,12 +81,10 @@ def save(figure: Figure, folder: Path, name: str) -> None:
         print(path)
 
 
-def draw(sweep: Sweep, file: Sequence[Sweep], folder: Path, name: str) -> None:
-    has_figure = False
+def draw(sweep: Sweep, file: Sequence[Sweep], folder: Path, names: Mapping[str, str]) -> None:
     for kind, figure in figures_of(sweep, file):
-        save(figure, folder, name + kind)
-        has_figure = True
-    if not has_figure:
+        save(figure, folder, names[kind])
+    if not names:
         print(
             f"warning: sweep '{sweep.name}' has no figure, as it stores only text, codes or empty "
             "tables: `parlour export` prints those",
@@ -104,9 +96,9 @@ def plot(arguments: argparse.Namespace) -> None:
     with open_result(arguments.file) as file, matplotlib.style.context(["default", style.SETTINGS]):
         sweeps = choose_sweeps(file, arguments.sweep)
         wanted = parse_slice(arguments.at, sweeps)
+        names = file_names(arguments.file.stem, file, wanted)
         for sweep in [each.at(wanted) for each in sweeps]:
-            name = file_name(arguments.file, sweep, wanted)
-            draw(sweep, file, arguments.output or arguments.file.parent, name)
+            draw(sweep, file, arguments.output or arguments.file.parent, names[sweep.name])
 
 
 def main() -> int:

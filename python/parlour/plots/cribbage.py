@@ -1,4 +1,7 @@
-"""The figures of the cribbage studies."""
+"""The figures of cribbage.map, cribbage.random and cribbage.survivors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib import colormaps
@@ -6,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
 
-from . import panels, style
+from . import captions, histograms, panels, scales, style
 from .axis import Array
+from .series import key, legend, series_of
 from .sweep import Sweep
 
 # In the order of their codes, from 1. They differ in lightness too.
@@ -23,27 +26,37 @@ UNLIKE = {
 # Without the pale end, which would be lost on white.
 SHADES = ListedColormap(colormaps["magma"](np.linspace(0.65, 0, 256)))
 RULES = ["multiplier", "rounding"]
+MOST_BAR_CHARTS = 4  # of multipliers, beyond which a curve says more
 
 
 def outcome_map(sweep: Sweep) -> Figure:
     has_picture = sweep.stores("outcome") or sweep.varying(["a_bin", "b_bin"])
-    if not has_picture and len(sweep.axes["multiplier"]) > style.MOST_PANELS:
-        return ending_shares(sweep, ["multiplier"], "")
+    if not has_picture and len(sweep.axes["multiplier"]) > MOST_BAR_CHARTS:
+        figure, (panel,) = style.new_figure(sweep, "The share of starts that end", size=(7, 4.6))
+        draw_ending_shares(panel, sweep, "multiplier", ["rounding"])
+        return figure
     slices = sweep.slices(RULES, style.MOST_PANELS)
     figure, places = style.new_figure(sweep, "How each start ends", len(slices), size=(6.6, 5.4))
     for panel, each in zip(places, slices, strict=True):
-        style.set_title(panel, style.describe(each, RULES))
+        captions.describe(panel, each, RULES)
         panel.set_box_aspect(1)
-        if each.stores("outcome") and max(len(each.axes[n]) for n in "ab") <= style.MOST_CELLS:
+        if each.stores("period") and each.axes["multiplier"].all_values()[0] < 2:
+            draw_periods(figure, panel, each)
+        elif each.stores("outcome") and max(len(each.axes[n]) for n in "ab") <= style.MOST_CELLS:
             draw_outcomes(panel, each)
         elif has_picture:
             draw_exceptions(figure, panel, each)
         else:
-            counts = [float(each.pooled(name, {})) for name in OUTCOMES]
-            bars = panel.bar(list(OUTCOMES), counts, color=list(OUTCOMES.values()), edgecolor="k")
-            panel.bar_label(bars, [f"{count:,.0f}" for count in counts])
-            panel.set(xlabel="outcome", ylabel="starts")
+            draw_counts(panel, each)
     return figure
+
+
+def draw_counts(panel: Axes, sweep: Sweep) -> None:
+    names = [name for name in OUTCOMES if sweep.stores(name)]
+    counts = [sum(sweep.values(name).tolist()) for name in names]
+    bars = panel.bar(names, counts, color=[OUTCOMES[name] for name in names], edgecolor="k")
+    panel.bar_label(bars, [f"{count:,}" for count in counts])
+    panel.set(xlabel="outcome", ylabel="starts")
 
 
 def draw_outcomes(panel: Axes, sweep: Sweep) -> None:
@@ -56,6 +69,19 @@ def draw_outcomes(panel: Axes, sweep: Sweep) -> None:
         if (codes == code).any()
     ]
     panel.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def draw_periods(figure: Figure, panel: Axes, sweep: Sweep) -> None:
+    """Below doubling almost every start cycles, so a map of outcomes would be of one colour."""
+    bins = {"a": style.MOST_CELLS, "b": style.MOST_CELLS}
+    longest = sweep.pooled("period", bins, np.maximum)
+    scale = LogNorm(1, max(float(longest.max()), 10))
+    cells = np.where(longest > 0, longest, np.nan)
+    shown = panels.image(panel, sweep.axes["a"], sweep.axes["b"], cells, norm=scale, cmap="viridis")
+    pooling = "longest " * (max(len(sweep.axes[name]) for name in bins) > style.MOST_CELLS)
+    figure.colorbar(shown, ax=panel, label=f"{pooling}period (games; white: no cycle found)")
+    ended = sweep.pooled("period", {}, of=np.logical_not)
+    captions.add(panel, f"starts that end: {ended:,.0f}")
 
 
 def draw_exceptions(figure: Figure, panel: Axes, sweep: Sweep) -> None:
@@ -82,93 +108,80 @@ def draw_exceptions(figure: Figure, panel: Axes, sweep: Sweep) -> None:
     figure.colorbar(shown, ax=panel, label=f"share of starts that {UNLIKE[usual]} (white: none)")
 
 
-def census(sweep: Sweep) -> Figure:
-    """Against the multiplier, over all totals, and against the total."""
-    totals = sweep.axes["total"]
-    pooled = f"totals {totals.text()} to {totals.text(len(totals) - 1)}"
-    note = pooled if len(totals) > 1 else style.describe(sweep, ["total"])
-    return ending_shares(sweep, sweep.varying(["multiplier", "total"]) or ["multiplier"], note)
-
-
-def ending_shares(sweep: Sweep, names: list[str], note: str) -> Figure:
-    """A panel for each named axis. `note` says what the multiplier's panel pools."""
-    figure, places = style.new_figure(sweep, "The share of starts that end", len(names))
+def draw_ending_shares(panel: Axes, sweep: Sweep, name: str, rules: Sequence[str]) -> None:
+    """Along one axis, with a series for each slice of `rules`. Any other axis is pooled."""
+    x, bins = scales.along(panel, sweep, name), {name: style.MOST_POINTS}
     outcomes = [outcome for outcome in OUTCOMES if sweep.stores(outcome)]
-    for panel, name in zip(places, names, strict=True):
-        x, bins = panels.along(panel, sweep.axes[name]), {name: style.MOST_POINTS}
-        if name == "total":
-            all_series = panels.series_of(panel, sweep, RULES)
-        else:
-            all_series = panels.series_of(panel, sweep, ["rounding"], note)
-        for series in all_series:
-            cleared, bust, *others = (series.sweep.pooled(n, bins) for n in outcomes)
-            share = (cleared + bust) / np.maximum(cleared + bust + sum(others), 1)
-            # Neighbouring totals have little in common, so no line joins them.
-            dots = {"linestyle": "", "markersize": 2}
-            panels.draw(panel, series, x, share, **(dots if name == "total" else {}))
-        panel.set(ylabel="share of starts that end (cleared or bust)", ylim=(-0.03, 1.03))
-        panels.finish_legend(panel)
-    return figure
+    all_series = series_of(panel, sweep, rules)
+    for series in all_series:
+        cleared, bust, *others = (series.sweep.pooled(n, bins) for n in outcomes)
+        share = (cleared + bust) / np.maximum(cleared + bust + sum(others), 1)
+        panels.draw(panel, series, x, share, **(panels.dots(x) if name == "total" else {}))
+    panel.set_ylabel("share of starts that end (cleared or bust)")
+    note_undecided(panel, sweep)
+    scales.fit_shares([panel])
+    legend(panel, all_series)
+
+
+def note_undecided(panel: Axes, sweep: Sweep) -> None:
+    if sweep.stores("undecided") and (count := float(sweep.pooled("undecided", {}))):
+        captions.add(panel, f"undecided starts ({count:,.0f}) count as not ending")
 
 
 def random_starts(sweep: Sweep) -> Figure:
-    figure, (left, right) = style.new_figure(sweep, "Random starts", 2)
+    has_means = sweep.stores("mean_games")
+    all_end = not (sweep.pooled("cycle", {}) or sweep.pooled("undecided", {}))
+    figure, places = style.new_figure(sweep, "Random starts", 2 - all_end + has_means, (6.4, 4.4))
     name = panels.main_axis(sweep, ["multiplier", "max_amount"])
-    panels.curves(left, sweep, "ending_chance", name, "chance of ending (cleared or bust)")
-    panels.histograms(right, sweep, "games_histogram", "share of the starts that end", name)
-    if right.lines:
-        right.set_yscale("log", nonpositive="mask")
+    if all_end:
+        for panel in places:
+            captions.add(panel, "every start that was drawn ends")
+    else:
+        panels.curves(places[0], sweep, "ending_chance", name, "chance of ending (cleared or bust)")
+        note_undecided(places[0], sweep)
+        scales.fit_shares(places[:1])
+    if has_means:
+        draw_mean_games(places[-2], sweep, name)
+    histograms.draw(places[-1], sweep, "games_histogram", name, logarithmic=True)
+    places[-1].set_ylabel("share of the starts that end, per game")
     return figure
+
+
+def draw_mean_games(panel: Axes, sweep: Sweep, name: str) -> None:
+    label = "mean length of the starts that end (games)"
+    all_series = panels.curves(panel, sweep, "mean_games", name, label)
+    multipliers = sweep.axes["multiplier"]
+    m = multipliers.values(scales.middles(multipliers))
+    if name == "multiplier" and len(m) > 1 and 2 < m.min() < 2.5:
+        x, order = panel.lines[0].get_xdata(), np.argsort(m)
+        look = {"color": "black", "linestyle": "--", "linewidth": 0.8, "marker": ""}
+        panel.plot(x, (m / (m - 2))[order], **look)
+        legend(panel, all_series, [key("$m/(m-2)$", all_series, **look)])
+    scales.fit_heights([panel])
 
 
 def survivors(sweep: Sweep) -> Figure:
     figure, (left, right) = style.new_figure(sweep, "Coprime starts that never go bust", 2)
+    left.set(xlabel=style.label_of("total"), ylabel="starts with this total or less")
+    right.set(xlabel=style.label_of("total"), ylabel="starts with this total")
     totals = sweep.values("total")
-    multipliers = sweep.axes["multiplier"].values(np.arange(len(totals)))
+    if not len(totals):
+        for panel in left, right:
+            captions.add(panel, "every start goes bust")
+        return figure
     counts = sweep.values("cleared") + sweep.values("cycle")
-    shown = np.unique(multipliers)[: style.MOST_SERIES]
-    for multiplier, colour, marker in zip(shown, style.COLOURS, style.MARKERS, strict=False):
-        rows: Array = multipliers == multiplier
-        look = {"color": colour, "label": f"multiplier = {multiplier}"}
-        left.plot(totals[rows], np.cumsum(counts[rows]), drawstyle="steps-post", **look)
-        right.plot(totals[rows], counts[rows], marker, markersize=2, rasterized=True, **look)
-    for panel, label in (left, "starts with this total or less"), (right, "starts with this total"):
-        panel.set(xlabel=style.label_of("total"), ylabel=label)
-        if len(totals):
-            panel.set(xscale="log", yscale="log")
-        panels.finish_legend(panel, loc="upper left")
+    column = sweep.axes["multiplier"]
+    multipliers = column.all_values()
+    distinct = column.picked(np.unique(multipliers, return_index=True)[1])
+    for panel in left, right:
+        all_series = series_of(panel, replace(sweep, axes={"multiplier": distinct}), ["multiplier"])
+        for series in all_series:
+            rows: Array = multipliers == series.sweep.axes["multiplier"].all_values()
+            x, y = totals[rows], counts[rows]
+            if panel is left:
+                panels.draw(panel, series, x, np.cumsum(y), drawstyle="steps-post")
+            else:
+                panels.draw(panel, series, x, y, **panels.dots(x))
+        panel.set(xscale="log", yscale="log")
+        legend(panel, all_series)
     return figure
-
-
-def pouring(sweep: Sweep) -> Figure:
-    """The games of each total's hardest start with the record so far, and all starts by games."""
-    has_histogram = sweep.stores("games_histogram")
-    figure, places = style.new_figure(sweep, "Games needed to clear someone", 1 + has_histogram)
-    panel = places[0]
-    x, bins = panels.along(panel, sweep.axes["total"]), {"total": style.MOST_POINTS}
-    order = np.argsort(x)
-    note = "lines show the record so far"
-    for series in panels.series_of(panel, sweep, ["players", "multiplier"], note):
-        most = series.sweep.pooled("most_games", bins, np.maximum)
-        most = np.where(most > 0, most, np.nan)
-        panels.draw(panel, series, x, most, linestyle="", markersize=2)
-        record = np.fmax.accumulate(most[order])
-        panel.plot(x[order], record, color=series.colour, drawstyle="steps-post", linewidth=1)
-    panel.set(xlabel=panel.get_xlabel().replace("both", "all"), ylabel="games of the hardest start")
-    panel.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    panels.finish_legend(panel, loc="upper left", markerscale=3)
-    if has_histogram:
-        draw_games_needed(places[1], sweep)
-    return figure
-
-
-def draw_games_needed(panel: Axes, sweep: Sweep) -> None:
-    x, bins = panels.along(panel, sweep.axes["game"]), {"game": style.MOST_POINTS}
-    for series in panels.series_of(panel, sweep, ["players", "multiplier"], "all totals pooled"):
-        counts = series.sweep.pooled("games_histogram", bins)
-        if counts.any():
-            panels.draw(panel, series, x, np.where(counts > 0, counts / counts.sum(), np.nan))
-    panel.set(xlabel="games needed", ylabel="share of the starts that can be cleared")
-    if panel.lines:
-        panel.set_yscale("log")
-    panels.finish_legend(panel)

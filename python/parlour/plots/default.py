@@ -6,7 +6,7 @@ import matplotlib.axis
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from . import panels, style
+from . import captions, histograms, panels, scales, style
 from .axis import Axis
 from .sweep import POINT, SEED, Sweep
 
@@ -56,6 +56,11 @@ def figure_of(sweep: Sweep, datasets: Sequence[str]) -> Figure:
 def draw_dataset(figure: Figure, panel: Axes, sweep: Sweep, dataset: str) -> None:
     if len(table_dimensions(sweep, dataset)) > 1:
         draw_image(figure, panel, sweep, dataset)
+    elif dataset.endswith("_histogram"):
+        cells = sweep.axes[sweep.dimensions(dataset)[-1]]
+        histograms.draw(panel, sweep, dataset, POINT)
+        panel.set_ylabel(label_of(dataset, {"units": "share of its total"}))
+        relabel(panel.xaxis, cells)
     else:
         draw_curves(panel, sweep, dataset)
 
@@ -66,6 +71,7 @@ def draw_curves(panel: Axes, sweep: Sweep, dataset: str) -> None:
     label = label_of(dataset, sweep.data[dataset].attrs)
     pooling = "mean of " if len(axis) > style.MOST_POINTS else ""
     panels.curves(panel, sweep, dataset, axis.name, pooling + label)
+    scales.fit_heights([panel])
     relabel(panel.xaxis, axis)
 
 
@@ -76,7 +82,7 @@ def draw_image(figure: Figure, panel: Axes, sweep: Sweep, dataset: str) -> None:
     cells = first.mean(dataset, dict.fromkeys([across, up], style.MOST_CELLS))
     shown = panels.image(panel, sweep.axes[across], sweep.axes[up], cells, cmap="viridis")
     figure.colorbar(shown, ax=panel, label=label_of(dataset, sweep.data[dataset].attrs))
-    style.set_title(panel, style.describe(first, others))
+    captions.describe(panel, first, others)
     relabel(panel.xaxis, sweep.axes[across])
     relabel(panel.yaxis, sweep.axes[up])
 

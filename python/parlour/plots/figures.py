@@ -1,18 +1,32 @@
 """Which figures each study has."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from matplotlib.figure import Figure
 
-from . import cribbage, default, fairness, jenga, linked, physical, take
+from . import (
+    captions,
+    cribbage,
+    cribbage_census,
+    default,
+    fairness,
+    jenga,
+    linked,
+    physical,
+    pouring,
+    series,
+    take,
+)
+from .style import Drawing
 from .sweep import Sweep
 
-ONE_FIGURE: dict[str, Callable[[Sweep], Figure]] = {
+ONE_FIGURE: dict[str, Drawing] = {
     "cribbage.map": cribbage.outcome_map,
-    "cribbage.census": cribbage.census,
+    "cribbage.census": cribbage_census.figure_of,
     "cribbage.random": cribbage.random_starts,
     "cribbage.survivors": cribbage.survivors,
-    "cribbage.pouring": cribbage.pouring,
+    "cribbage.pouring": pouring.figure_of,
     "take.piles": take.piles,
     "take.periods": take.periods,
     "take.census": take.census,
@@ -26,21 +40,31 @@ def has_maps(sweep: Sweep) -> bool:
     return sweep.stores("outcome") or bool(sweep.varying(["a_bin", "b_bin"]))
 
 
-def figures_of(sweep: Sweep, file: Sequence[Sweep]) -> Iterator[tuple[str, Figure]]:
-    """Each figure, with what it adds to the name of its files."""
+def drawings_of(sweep: Sweep, file: Sequence[Sweep]) -> dict[str, Drawing]:
+    """How to draw each figure, by what it adds to the name of its files."""
+    if sweep.study == "jenga.physical" and physical.suits(sweep):
+        return physical.drawings_of(sweep)
     if sweep.linked:
-        yield from linked.figures_of(sweep, cribbage.outcome_map if has_maps(sweep) else None)
-    elif sweep.study in ONE_FIGURE:
-        yield "", ONE_FIGURE[sweep.study](sweep)
-    elif sweep.study in (jenga.SAMPLED, jenga.EXACT):
-        yield "", jenga.lengths(sweep, file)
+        return linked.drawings_of(sweep, cribbage.outcome_map if has_maps(sweep) else None)
+    if sweep.study in ONE_FIGURE:
+        return {"": ONE_FIGURE[sweep.study]}
+    drawings: dict[str, Drawing] = {}
+    if sweep.study in (jenga.SAMPLED, jenga.EXACT):
+        drawings[""] = partial(jenga.lengths, file=file)
         if sweep.stores("row_density") or sweep.stores("closed_form_row_density"):
-            yield ".density", jenga.densities(sweep, file)
-    elif sweep.study == "jenga.physical":
-        yield from physical.figures_of(sweep)
+            drawings[".density"] = partial(jenga.densities, file=file)
     elif sweep.study in ("jenga.fairness", "take.fairness"):
-        yield "", fairness.by_size(sweep)
+        drawings[""] = fairness.by_size
         if all(len(sweep.axes[name]) > 2 for name in fairness.RATES):
-            yield ".rates", fairness.by_rates(sweep)
+            drawings[".rates"] = fairness.by_rates
     elif datasets := default.datasets_to_draw(sweep):
-        yield "", default.figure_of(sweep, datasets)
+        drawings[""] = partial(default.figure_of, datasets=datasets)
+    return drawings
+
+
+def figures_of(sweep: Sweep, file: Sequence[Sweep]) -> Iterator[tuple[str, Figure]]:
+    for kind, drawing in drawings_of(sweep, file).items():
+        figure = drawing(sweep)
+        captions.finish(figure)
+        series.drop_repeated_legends(figure)
+        yield kind, figure

@@ -1,32 +1,33 @@
 """The figures of a sweep with linked axes, whatever its study: its points form no grid."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from . import default, panels, style
+from . import captions, default, intervals, panels, scales, style
 from .axis import Array, Axis
+from .series import legend, series_of
+from .style import Drawing
 from .sweep import POINT, SEED, Sweep
 
 MOST_DOTS = 100_000  # of a series
 
 
-def figures_of(
-    sweep: Sweep, own_details: Callable[[Sweep], Figure] | None
-) -> Iterator[tuple[str, Figure]]:
+def drawings_of(sweep: Sweep, own_details: Drawing | None) -> dict[str, Drawing]:
     """Quantities against the linked axes, and then the datasets that need another axis."""
     datasets = [name for name in default.datasets_to_draw(sweep) if is_comparable(sweep, name)]
     dotted = [name for name in [*codes(sweep), *datasets] if suits_dots(sweep, name)]
     rest = [name for name in datasets if name not in dotted]
+    drawings: dict[str, Drawing] = {}
     if dotted:
-        yield "", against_coordinates(sweep, dotted)
+        drawings[""] = partial(against_coordinates, datasets=dotted)
     if rest:
-        figure = own_details(sweep) if own_details else details(sweep, rest)
-        yield ".details" if dotted else "", figure
+        drawings[".details" if dotted else ""] = own_details or partial(details, datasets=rest)
+    return drawings
 
 
 def codes(sweep: Sweep) -> list[str]:
@@ -44,8 +45,8 @@ def suits_dots(sweep: Sweep, dataset: str) -> bool:
     """Whether it has one value a point, and no axis that would make a better curve."""
     if POINT not in sweep.dimensions(dataset) or default.table_dimensions(sweep, dataset):
         return False
-    lengths = [len(sweep.axes[name]) for name in panels.others(sweep, dataset, POINT, SEED)]
-    return math.prod(lengths) <= max(style.MOST_SERIES, len(sweep.axes[POINT]))
+    slices = sweep.count(panels.others(sweep, dataset, POINT))
+    return slices <= max(style.MOST_SERIES, len(sweep.axes[POINT]))
 
 
 def against_coordinates(sweep: Sweep, datasets: Sequence[str]) -> Figure:
@@ -60,9 +61,6 @@ def against_coordinates(sweep: Sweep, datasets: Sequence[str]) -> Figure:
         row, column = divmod(i, columns)
         x = place_points(panel, sweep.axes[sweep.linked[column]])
         draw_dots(panel, sweep, datasets[row], x)
-        if column == columns - 1:
-            scale = 4 if len(x) > style.MOST_POINTS else 1  # as crowded dots are tiny
-            panels.finish_legend(panel, loc="upper left", bbox_to_anchor=(1, 1), markerscale=scale)
     return figure
 
 
@@ -70,12 +68,11 @@ def place_points(panel: Axes, axis: Axis) -> Array:
     """Sets up the horizontal axis for a linked one, and gives the place of each point."""
     panel.set_xlabel(style.label_of(axis.name))
     values = axis.all_values()
-    if axis.name != SEED and panels.fits_floats(axis, values):
-        panels.fit_scale(panel, values)
-        return values.astype(float)
+    if axis.name != SEED and scales.fits_floats(axis, values):
+        return scales.place(panel, axis.name, values)
     # Each distinct value has a place, in the order in which they first come.
     _, firsts, which = np.unique(values, return_index=True, return_inverse=True)
-    panels.tick_by_position(panel.xaxis, axis.picked(np.sort(firsts)))
+    scales.tick_by_position(panel.xaxis, axis.picked(np.sort(firsts)))
     return np.asarray(firsts.argsort().argsort()[which])
 
 
@@ -83,25 +80,22 @@ def draw_dots(panel: Axes, sweep: Sweep, dataset: str, x: Array) -> None:
     bins, attributes = {POINT: len(x)}, sweep.data[dataset].attrs
     is_code, crowded = "flag_meanings" in attributes, len(x) > style.MOST_POINTS
     if is_code and sweep.seeds > 1:  # codes have no mean
-        sweep = sweep.narrowed(sweep.axes[SEED].part(0, 1))
-    note = panels.interval_note(sweep, dataset)
-    from_stderr = not note and sweep.stores(f"{dataset}_stderr")
-    note = "" if crowded else panels.INTERVALS if from_stderr else note
+        (sweep,) = sweep.split(SEED, [0])
+    note = intervals.note(sweep, dataset)
     look = {"markersize": 1, "markeredgewidth": 0, "rasterized": True} if crowded else {}
-    for series in panels.series_of(panel, sweep, panels.others(sweep, dataset, POINT), note):
-        y = series.sweep.mean(dataset, bins)
-        panels.draw(panel, series, x, y, linestyle="", **look)
-        if note:
-            if from_stderr:
-                half = 1.96 * series.sweep.mean(f"{dataset}_stderr", bins)
-                low, high = y - half, y + half
-            else:
-                low, high = panels.interval(series.sweep, dataset, bins)
-            panels.draw_interval(panel, series, x, low, high, most_bars=len(x))
+    all_series = series_of(panel, sweep, panels.others(sweep, dataset, POINT))
+    for series in all_series:
+        panels.draw(panel, series, x, series.sweep.mean(dataset, bins), linestyle="", **look)
+        if note and not crowded:
+            intervals.bars(panel, series, x, *intervals.of(series.sweep, dataset, bins))
+    captions.add(panel, intervals.TOO_MANY if note and crowded else note)
+    legend(panel, all_series)
     panel.set_ylabel(default.label_of(dataset, attributes))
     if is_code:
         meanings = style.plain(attributes["flag_meanings"]).replace("_", "\n").split(" ")
         panel.set_yticks(attributes["flag_values"], meanings)
+    else:
+        scales.fit_heights([panel])
 
 
 def details(sweep: Sweep, datasets: Sequence[str]) -> Figure:
@@ -110,11 +104,4 @@ def details(sweep: Sweep, datasets: Sequence[str]) -> Figure:
     lone = {n: 0 for n, axis in sweep.axes.items() if n.endswith("_bin") and axis.scale.size == 1}
     axes = {name: axis for name, axis in sweep.axes.items() if name not in lone}
     sweep = replace(sweep, data=sweep.data.isel(lone, missing_dims="ignore"), axes=axes)
-    figure, places = style.new_figure(sweep, sweep.study, len(datasets))
-    for panel, dataset in zip(places, datasets, strict=True):
-        if dataset.endswith("_histogram"):
-            label = f"{dataset.replace('_', ' ')} (share of its total)"
-            panels.histograms(panel, sweep, dataset, label, POINT)
-        else:
-            default.draw_dataset(figure, panel, sweep, dataset)
-    return figure
+    return default.figure_of(sweep, datasets)

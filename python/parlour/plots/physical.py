@@ -1,68 +1,115 @@
 """The figures of jenga.physical."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from . import fairness, panels, style
-from .sweep import SEED, Sweep
+from . import captions, fairness, histograms, intervals, panels, scales, style
+from .series import legend, series_of
+from .style import Drawing
+from .sweep import POINT, SEED, Sweep
 
 PLAYERS = ["first_player", "second_player"]
 FALLS = "fall_turn_histogram"
+FALL_LABEL = "chance that the tower falls"
 FEWEST_TOWERS = 100  # in play, for a turn's chance to be more than noise
 
 
-def figures_of(sweep: Sweep) -> Iterator[tuple[str, Figure]]:
-    yield "", falls(sweep)
+def suits(sweep: Sweep) -> bool:
+    """Whether its linked points, if it has several, are levels that a curve can run along."""
+    return not sweep.linked or len(sweep.axes[POINT]) == 1 or bool(scales.leader_of_path(sweep))
+
+
+def drawings_of(sweep: Sweep) -> dict[str, Drawing]:
+    drawings: dict[str, Drawing] = {"": overview}
+    if axes_apart(sweep):
+        drawings = {"": fall_chances, ".details": overview}
     if sweep.stores(FALLS):
-        yield ".turns", falls_by_turn(sweep)
-    if sweep.varying([name for name in PLAYERS if name in sweep.axes]):
-        yield ".players", players(sweep)
+        drawings[".turns"] = falls_by_turn
+    if varying_players(sweep):
+        drawings[".players"] = first_player_chances
+    return drawings
+
+
+def varying_players(sweep: Sweep) -> list[str]:
+    return sweep.varying([name for name in PLAYERS if name in sweep.axes])
 
 
 def main_axis(sweep: Sweep) -> str:
-    names = panels.others(sweep, "fall_chance", SEED)
+    if sweep.linked and sweep.varying([POINT]):
+        return POINT
+    names = panels.others(sweep, "fall_chance", SEED, POINT)
     return panels.main_axis(sweep, sweep.varying(names) or names)
 
 
-def falls(sweep: Sweep) -> Figure:
-    figure, places = style.new_figure(sweep, "Towers that fall", 4)
+def axes_apart(sweep: Sweep) -> list[str]:
+    """Those that get a panel for each value. The pairs of players stay together, to be compared."""
     main = main_axis(sweep)
-    panels.curves(places[0], sweep, "fall_chance", main, "chance that the tower falls")
-    panels.curves(places[1], sweep, "mean_turns", main, "mean length (turns)")
-    panels.histograms(places[2], sweep, "fall_row_histogram", "share of falls", main)
-    panels.histograms(
-        places[3], sweep, "turns_histogram", "share of games that are over", main, np.cumsum
+    players = [name for name in varying_players(sweep) if name != main]
+    return panels.apart(sweep, panels.others(sweep, "fall_chance", main), players)
+
+
+def fall_chances(sweep: Sweep) -> Figure:
+    figure, parts = panels.grid(sweep, "Towers that fall", axes_apart(sweep))
+    for panel, part in parts:
+        panels.curves(panel, part, "fall_chance", main_axis(sweep), FALL_LABEL)
+    scales.fit_heights([panel for panel, _ in parts])
+    return figure
+
+
+def first_player_chances(sweep: Sweep) -> Figure:
+    figure, parts = panels.grid(sweep, "What skill is worth", axes_apart(sweep))
+    for panel, part in parts:
+        panels.curves(panel, part, fairness.CHANCE, main_axis(sweep), fairness.LABEL)
+        fairness.mark_even_chance(panel)
+    return figure
+
+
+def overview(sweep: Sweep) -> Figure:
+    figure, (falls, means, rows, lengths) = style.new_figure(
+        sweep, "Towers that fall", 4, (6.8, 4.4)
     )
+    main = main_axis(sweep)
+    (sweep,) = sweep.slices(axes_apart(sweep), 1)
+    panels.curves(falls, sweep, "fall_chance", main, FALL_LABEL)
+    scales.fit_heights([falls])
+    panels.curves(means, sweep, "mean_turns", main, "mean length (turns)")
+    histograms.draw(rows, sweep, "fall_row_histogram", main)
+    rows.set(ylabel="share of falls that begin at the row", ylim=(0, None))
+    histograms.draw(lengths, sweep, "turns_histogram", main, cumulative=True)
+    lengths.set_ylabel("share of games that are over")
     return figure
 
 
 def falls_by_turn(sweep: Sweep) -> Figure:
-    figure, (panel,) = style.new_figure(sweep, "When towers fall", size=(8, 5.2))
-    main = main_axis(sweep)
+    """If both players vary, each kind of first player has a panel."""
+    main, players = main_axis(sweep), varying_players(sweep)
     names = sorted(sweep.dimensions("fall_chance"), key=lambda name: name != main)
-    bins = {"turn": len(sweep.axes["turn"])}
-    for series in panels.series_of(panel, sweep, names):
-        ended, fell = (series.sweep.pooled(name, bins) for name in ("turns_histogram", FALLS))
+    if players and sweep.count(names) > style.MOST_SERIES:
+        (sweep,) = sweep.slices([name for name in names if name not in players], 1)
+    figure, parts = panels.grid(sweep, "When towers fall", players[:-1])
+    for panel, part in parts:
+        draw_falls_by_turn(panel, part, names)
+    # The wide intervals of the last turns would otherwise set the scale.
+    highest = scales.heights([panel for panel, _ in parts]).max(initial=0)
+    parts[0][0].set_ylim(0, 1.2 * highest or None)
+    return figure
+
+
+def draw_falls_by_turn(panel: Axes, sweep: Sweep, names: list[str]) -> None:
+    entries, chosen = [], np.array(sweep.axes["turn"].span)
+    for series in series_of(panel, sweep, names):
+        ended, fell = (histograms.every_count(series.sweep, n) for n in ("turns_histogram", FALLS))
         # A turn is begun by the towers that complete it and by those that fall in it.
         began = ended.sum() - np.cumsum(ended) + fell
-        turns = np.flatnonzero(began >= min(FEWEST_TOWERS, max(began[0], 1)))
-        panels.draw(panel, series, turns + 1, fell[turns] / began[turns])
-    panel.set(xlabel="turn", ylabel="chance of a fall in a turn that is begun", ylim=(0, None))
+        enough = began[chosen] >= min(FEWEST_TOWERS, max(began[0], 1))
+        x, turns = sweep.axes["turn"].all_values()[enough] + 1, chosen[enough]
+        panels.draw(panel, series, x, fell[turns] / began[turns], markersize=2.5, linewidth=1)
+        intervals.band(panel, series, x, *intervals.wilson(fell[turns], began[turns]))
+        entries.append(replace(series, remark=f"{fell.sum():,.0f} falls"))
+    captions.add(panel, intervals.NOTE, f"until fewer than {FEWEST_TOWERS} towers are in play")
+    panel.set(xlabel="turn", ylabel="chance of a fall, if the turn begins")
     panel.locator_params("x", integer=True)
-    panels.finish_legend(panel)
-    return figure
-
-
-def players(sweep: Sweep) -> Figure:
-    """One player lies along each panel, and the other has a series for each kind."""
-    along = sweep.varying([name for name in PLAYERS if name in sweep.axes])[0]
-    names = panels.others(sweep, fairness.CHANCE, *PLAYERS)
-    slices = sweep.slices(names, style.MOST_PANELS)
-    figure, places = style.new_figure(sweep, "What skill is worth", len(slices))
-    for panel, each in zip(places, slices, strict=True):
-        panels.curves(panel, each, fairness.CHANCE, along, fairness.LABEL)
-        panel.axhline(0.5, color="grey", linewidth=0.6, zorder=0)
-        panel.margins(x=0.2)
-    return figure
+    legend(panel, entries)

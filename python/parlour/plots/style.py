@@ -1,35 +1,39 @@
 """The look and the words that all figures share."""
 
 import math
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .sweep import POINT, SEED, Sweep
+from .sweep import Sweep
+
+Drawing = Callable[[Sweep], Figure]
 
 # From Okabe and Ito's palette for colour-blind readers. The markers repeat what the colours say.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"]
-MARKERS = "os^Dvp"
+MARKERS = "osDPXp"  # no triangles, which stand for bounds and for values beyond a scale
 PALE = "#EBEBEB"
-MOST_SERIES = len(COLOURS)
-MOST_PANELS = 4
+MOST_SERIES = 2 * len(COLOURS)
+MOST_PANELS = 9
 MOST_COLUMNS = 3
+MOST_MARKERS = 100  # of a curve
 MOST_POINTS = 2000  # of a curve
 MOST_CELLS = 800  # along one side of an image, so that each has a pixel in the PNG
 
 SETTINGS: dict[Any, Any] = {
     "axes.formatter.min_exponent": 3,
     "axes.formatter.use_mathtext": True,
+    "axes.formatter.useoffset": False,
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": "small",
     "font.size": 10,
     "legend.fontsize": "small",
-    "legend.edgecolor": "none",
-    "legend.framealpha": 0.9,
+    "legend.frameon": False,
+    "legend.handletextpad": 0.4,
+    "legend.title_fontsize": "small",
     "lines.linewidth": 1.3,
     "lines.markersize": 3.5,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
@@ -79,27 +83,10 @@ def new_figure(
     size: tuple[float, float] = (5.8, 4.2),
     columns: int = 0,
 ) -> tuple[Figure, list[Axes]]:
-    columns = columns or (2 if panels == MOST_PANELS else min(panels, MOST_COLUMNS))
+    columns = columns or (2 if panels == 4 else min(panels, MOST_COLUMNS))
     rows = math.ceil(panels / columns)
     figure = sweep.blank_figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
     name = f" ({sweep.name})" if sweep.name else ""
     warning = "\nsnapshot of an unfinished run" if sweep.snapshot else ""
     figure.suptitle(plain(f"{title}{name}{warning}"))
     return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(panels)]
-
-
-def describe(sweep: Sweep, names: Sequence[str]) -> str:
-    shown = [each for name in names for each in (sweep.linked if name == POINT else [name])]
-    return plain(", ".join(describe_axis(sweep, name) for name in shown))
-
-
-def describe_axis(sweep: Sweep, name: str) -> str:
-    if name == SEED and sweep.seeds > 1:
-        return f"{sweep.seeds:,} seeds together"
-    return f"{name} = {sweep.axes[name].text()}"
-
-
-def set_title(panel: Axes, *phrases: str) -> None:
-    """Wraps long titles, but never inside `name = value`."""
-    text = ", ".join(filter(None, phrases)).replace(" = ", "\N{NBSP}=\N{NBSP}")
-    panel.set_title(textwrap.fill(text, 72).replace("\N{NBSP}", " "))

@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,8 @@ class Sweep:
     linked: tuple[str, ...] = ()  # the axes that run along POINT, and are narrowed with it
     snapshot: bool = False
     blank_figure: Callable[..., Figure] = Figure
+    # For each axis that a figure has no room for: how many values it shows, and out of how many.
+    thinned: Mapping[str, tuple[int, int]] = field(default_factory=dict)
 
     @property
     def study(self) -> str:
@@ -40,6 +42,11 @@ class Sweep:
     def seeds(self) -> int:
         """How many replicates each point has. A linked seed is only a coordinate."""
         return len(self.axes[SEED]) if SEED in self.axes and SEED not in self.linked else 1
+
+    @property
+    def sampled(self) -> bool:
+        """Whether its values are estimates, and not exact."""
+        return any(str(name).endswith(("_low95", "_stderr")) for name in self.data)
 
     def stores(self, dataset: str) -> bool:
         return dataset in self.data
@@ -73,22 +80,40 @@ class Sweep:
                 place += f" at {name}={wanted[name]}"
         return sweep
 
-    def slices(self, names: Sequence[str], most: int) -> list["Sweep"]:
-        """Up to `most` slices with one value on each named axis.
+    def split(self, name: str, positions: Sequence[int]) -> list["Sweep"]:
+        """A slice at each of these positions. Each remembers if any are left out."""
+        axis, sweep = self.axes[name], self
+        if len(positions) < len(axis):
+            sweep = replace(self, thinned={**self.thinned, name: (len(positions), len(axis))})
+        return [sweep.narrowed(axis.part(position, position + 1)) for position in positions]
 
-        The first axes vary first, over evenly spaced values if there are too many. Those that no
-        room is left for stay at their first value. Seeds stay together, to be pooled.
+    def count(self, names: Sequence[str]) -> int:
+        """How many slices these axes have."""
+        return math.prod(len(self.axes[name]) for name in self._crossed(names))
+
+    def slices(self, names: Sequence[str], most: int) -> list["Sweep"]:
+        """Every slice with one value on each named axis, if there are no more than `most`.
+
+        Otherwise half that many are chosen. The first axes vary first, over evenly spaced values.
+        Those that no room is left for stay at their middle number or their first word.
         """
-        choices = []
-        for name in dict.fromkeys(POINT if name in self.linked else name for name in names):
-            if name == SEED:
-                continue
+        room = most if self.count(names) <= most else max(most // 2, 1)
+        slices = [self]
+        for name in self._crossed(names):
             axis = self.axes[name]
-            count = min(len(axis), most)
-            most //= count
-            positions = [i * (len(axis) - 1) // max(count - 1, 1) for i in range(count)]
-            choices.append([axis.part(position, position + 1) for position in positions])
-        return [self.narrowed(*point) for point in itertools.product(*choices)]
+            count = min(len(axis), room)
+            room //= count
+            if count > 1:
+                positions = [i * (len(axis) - 1) // (count - 1) for i in range(count)]
+            else:
+                positions = [len(axis) // 2 if axis.numeric else 0]
+            slices = [part for each in slices for part in each.split(name, positions)]
+        return slices
+
+    def _crossed(self, names: Sequence[str]) -> list[str]:
+        """Linked axes count as one. Seeds stay together, to be pooled."""
+        crossed = dict.fromkeys(POINT if name in self.linked else name for name in names)
+        return [name for name in crossed if name != SEED]
 
     def pooled(
         self,
