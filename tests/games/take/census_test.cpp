@@ -114,10 +114,11 @@ TEST(TakeCensus, ASetTooLongForTheLanesIsStillDecided) {
   const Family family{bits_of({10, 18, 33, 41, 51}), bits_of({7, 29})};
   expect_literal_census(family, 1'000'000);
   for (const auto& lanes : {make_wins_lanes(51, Convention::normal), make_grundy_lanes(51)}) {
-    std::vector<Solved> solved;
-    lanes->feed(std::array{LaneSet{family.moves, family.optional}}, solved);
-    lanes->drain(solved);
-    EXPECT_FALSE(solved.at(0).periodicity.decided());
+    LaneResults results;
+    lanes->feed(std::array{LaneSet{family.moves, family.optional}}, results);
+    lanes->drain(results);
+    EXPECT_FALSE(results.solved.at(0).periodicity.decided());
+    EXPECT_EQ(results.unsolved.size(), 2);
   }
 }
 

@@ -93,11 +93,11 @@ TEST(TakePeriods, WideLanesGiveUpOnlyTheLongestJumps) {
     Moves moves = one_to(run);
     moves.push_back(run + 5);
     expect_literal_periods({moves}, moves.back(), far);
-    std::vector<Solved> solved;
+    LaneResults results;
     const auto lanes = make_wins_lanes(moves.back(), Convention::normal);
-    lanes->feed(std::array{lane_set_of(moves, 0)}, solved);
-    lanes->drain(solved);
-    EXPECT_EQ(solved.at(0).periodicity.decided(), run <= 50) << run;
+    lanes->feed(std::array{lane_set_of(moves, 0)}, results);
+    lanes->drain(results);
+    EXPECT_EQ(results.solved.at(0).periodicity.decided(), run <= 50) << run;
   }
 }
 
@@ -203,6 +203,62 @@ TEST(TakePeriods, GrundyValuesMayOutgrowEveryLane) {
   std::vector<Moves> sets;
   for (const int64_t largest : {15, 16, 31, 32, 63, 64, 300}) sets.push_back(one_to(largest));
   expect_literal_periods(sets, 300, far);
+}
+
+// Straight from the lanes, so that no other search can cover for them.
+TEST(TakePeriods, GrundyLanesFillInHighValuesAndFindLongPeriods) {
+  RandomSets random(7);
+  int64_t lengthened = 0;
+  int64_t longest_period = 0;
+  for (const int64_t largest : {36, 51, 64, 65, 128}) {
+    std::vector<LaneSet> sets{lane_set_of(one_to(largest), 0)};
+    std::vector<Periodicity> expected{{0, largest + 1}};
+    for (int i = 0; i < 150; ++i) {
+      const Moves moves = random.next(largest);
+      const Periodicity truth = literal_periodicity(moves, Sequence::grundy, 4000);
+      if (!truth.decided()) continue;
+      sets.push_back(lane_set_of(moves, std::ssize(sets)));
+      expected.push_back(truth);
+      longest_period = std::max(longest_period, truth.period);
+      std::vector<int32_t> low =
+          literal_values(moves, Sequence::grundy, truth.preperiod + truth.period);
+      for (int32_t& value : low) value = std::min(value, 16);
+      const auto cycle = low.begin() + truth.preperiod;
+      if (truth.period % 2 == 0 && std::equal(cycle + truth.period / 2, low.end(), cycle)) {
+        ++lengthened;
+      }
+    }
+    testing::on_each_simd_target([&] {
+      LaneResults results;
+      const auto lanes = make_grundy_lanes(largest);
+      lanes->feed(sets, results);
+      lanes->drain(results);
+      ASSERT_EQ(results.solved.size(), sets.size());
+      for (const Solved& each : results.solved) {
+        EXPECT_EQ(each.periodicity, expected[each.lane_set.label])
+            << text_of(moves_of(each.lane_set));
+      }
+    });
+  }
+  EXPECT_GT(lengthened, 0) << "no period was doubled by the values above 15";
+  EXPECT_GT(longest_period, 1024);
+}
+
+// The moves 1, 4 and 10 lose at 0, 2, 5, 7, 13, ..., so 2 matters first, and then 5 and 3 at once.
+TEST(TakePeriods, OptionalMovesAreSplitOffAsTheyMatter) {
+  testing::on_each_simd_target([&] {
+    for (const int64_t window : {10, 40}) {
+      LaneResults results;
+      const auto lanes = make_wins_lanes(window, Convention::normal);
+      lanes->feed(std::array{LaneSet{bits_of({1, 4, 10}), bits_of({2, 3, 5, 7})}}, results);
+      lanes->drain(results);
+      Moves added;
+      for (const LaneSet& family : results.unsolved) {
+        added.push_back(moves_of(family.moves & ~bits_of({1, 4, 10})).at(0));
+      }
+      EXPECT_EQ(added, (Moves{2, 5, 3, 7}));
+    }
+  });
 }
 
 TEST(TakePeriods, APeriodBeyondMaxPilesIsUndecided) {

@@ -2,23 +2,25 @@
 //
 // A lane holds the value v as the bit 2^v. The values that a pile can reach are then an OR over the
 // moves, and its own is the lowest clear bit. All lanes advance by a round of piles at a time, and
-// one that has finished takes a new set at once. A set whose values outgrow 16-bit lanes starts
-// again in 32-bit ones.
+// one that has finished takes a new set at once.
 //
-// Each set's past is kept in a row of its own: for every pile, a code for its value in the low bits
-// and a hash of the window that ends there in the rest. Now and then the newest entry is looked for
-// in the row. The hash only proposes a period, and comparing the codes proves it and gives the
-// preperiod, so no pile is computed twice.
+// A lane also keeps a hash of the window that ends at each recent pile. After a round, the nearest
+// hash that equals the newest proposes a period. Each set's past lies in a row of its own, with a
+// byte for each pile, and comparing those proves the period and gives the preperiod. So no pile is
+// computed twice. A period too long for the hashes is looked for in the row, now and then.
+//
+// A value above 15 becomes no bit at all. The smaller values do not depend on it, so they stay
+// right, and the high ones are filled in once the others repeat.
 //
 // A further move matters exactly if it joins two piles of equal value.
 
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
-#include <optional>
 
+#include "games/take/search/code_row.hpp"
 #include "games/take/search/lanes.hpp"
+#include "games/take/search/row_search.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "games/take/search/grundy_lanes.cpp"
@@ -30,134 +32,160 @@ namespace parlour::take::HWY_NAMESPACE {
 namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr int64_t round_piles = 32;
-constexpr int64_t longest_row = int64_t{1} << 17;
+using Word = uint16_t;
+using D = hn::CappedTag<Word, 32>;
+using V = hn::Vec<D>;
+using Bytes = hn::Repartition<uint8_t, D>;
+// For AND and OR alone. With integer vectors, g++ copies every running OR at every turn of a loop.
+using BitsTag = hn::Repartition<float, D>;
+using Bits = hn::Vec<BitsTag>;
+constexpr int64_t lanes = hn::MaxLanes(D());
+constexpr int word_bits = 16;
 
-template <class Word>
-constexpr int code_bits = sizeof(Word) == 2 ? 4 : 5;
-template <class Word>
-constexpr Word code_mask = (1 << code_bits<Word>)-1;
+constexpr int64_t round_piles = 64;
+constexpr int64_t hashed_piles = 256;
+constexpr int64_t first_row_search = 1024;
+// Moves from 8 up are tried for eight piles at once, those from 4 for four, and the rest for one.
+constexpr MoveBits near_moves = bit_of(4) - 1;
+constexpr MoveBits middle_moves = bit_of(8) - bit_of(4);
+// Each shift of this has other top five bits, and never five zeros.
+constexpr Word code_factor = 0x08CF;
+constexpr Word hash_factor = 0x79B5;
 
-// The entries of one set's piles 0..length-1, with room to read a stride before and after them.
-template <class Word>
-class Row {
- public:
-  int64_t length() const { return length_; }
-  void clear() { length_ = 0; }
+struct alignas(hn::MaxLanes(Bytes())) Column {
+  std::array<Word, lanes> words{};
 
-  Word* extend(int64_t count) {
-    length_ += count;
-    if (length_ + 2 * stride > std::ssize(words_)) words_.resize(2 * (length_ + stride));
-    return &words_[stride + length_ - count];
-  }
-
-  // Empty unless the last `window` values have been seen before.
-  std::optional<Periodicity> periodicity(int64_t window) const {
-    const int64_t last = length_ - 1;
-    const auto newest = hn::Set(D(), words_[stride + last]);
-    for (int64_t first = last - stride; first + stride >= window; first -= stride) {
-      auto any = load(first) == newest;
-      for (int64_t at = lanes; at < stride; at += lanes)
-        any = hn::Or(any, load(first + at) == newest);
-      if (hn::AllFalse(D(), any)) continue;
-      uint64_t hits = 0;
-      for (int64_t at = 0; at < stride; at += lanes)
-        hits |= bits_of(load(first + at) == newest) << at;
-      for (; hits != 0; hits ^= std::bit_floor(hits)) {
-        const int64_t end = first + static_cast<int64_t>(std::bit_width(hits));
-        const int64_t preperiod = start_of_agreement(end, length_ - end);
-        if (end - preperiod >= window) return Periodicity{preperiod, length_ - end};
-      }
-    }
-    return std::nullopt;
-  }
-
-  bool has_equal_values_apart(int64_t distance) const {
-    const int64_t pairs = length_ - distance;
-    for (int64_t first = 0; first < pairs; first += lanes) {
-      const uint64_t equal = bits_of(same_values(first, distance));
-      if (equal != 0) return first + std::countr_zero(equal) < pairs;
-    }
-    return false;
-  }
-
- private:
-  using D = hn::CappedTag<Word, 32>;
-  static constexpr int64_t lanes = hn::MaxLanes(D());
-  static constexpr int64_t stride = 64;  // entries searched at a time
-
-  HWY_INLINE hn::Vec<D> load(int64_t pile) const { return hn::LoadU(D(), &words_[stride + pile]); }
-
-  HWY_INLINE hn::Mask<D> same_values(int64_t first, int64_t distance) const {
-    const auto changes = hn::Xor(load(first), load(first + distance));
-    return hn::And(changes, hn::Set(D(), code_mask<Word>)) == hn::Zero(D());
-  }
-
-  static HWY_INLINE uint64_t bits_of(hn::Mask<D> mask) {
-    static_assert(std::endian::native == std::endian::little);
-    uint64_t bits = 0;
-    hn::StoreMaskBits(D(), mask, reinterpret_cast<uint8_t*>(&bits));
-    return bits;
-  }
-
-  // The least pile from which, up to `end`, each value equals the one `distance` later.
-  HWY_INLINE int64_t start_of_agreement(int64_t end, int64_t distance) const {
-    for (int64_t first = end - lanes; first + lanes > 0; first -= lanes) {
-      const uint64_t unequal = bits_of(same_values(first, distance)) ^ ((uint64_t{1} << lanes) - 1);
-      if (unequal == 0) continue;
-      return std::max<int64_t>(0, first + static_cast<int64_t>(std::bit_width(unequal)));
-    }
-    return 0;
-  }
-
-  std::vector<Word> words_;
-  int64_t length_ = 0;
+  HWY_INLINE V load() const { return hn::Load(D(), words.data()); }
+  HWY_INLINE Bits bits() const { return hn::BitCast(BitsTag(), load()); }
+  HWY_INLINE void store(V values) { hn::Store(values, D(), words.data()); }
 };
 
-template <class Word>
+HWY_INLINE V all(Word value) { return hn::Set(D(), value); }
+
+// Bit k: the byte k after `first` equals the one `distance` later, for 64 bytes.
+HWY_INLINE uint64_t equal_codes(const uint8_t* first, int64_t distance) {
+  static_assert(std::endian::native == std::endian::little);
+  uint64_t equal = 0;
+  for (int64_t at = 0; at < 64; at += 2 * lanes) {
+    const auto same = hn::LoadU(Bytes(), first + at) == hn::LoadU(Bytes(), first + at + distance);
+    uint64_t bits = 0;
+    hn::StoreMaskBits(Bytes(), same, reinterpret_cast<uint8_t*>(&bits));
+    equal |= bits << at;
+  }
+  return equal;
+}
+
+// The least pile from which each value in the row equals the one `lag` later.
+HWY_INLINE int64_t start_of_agreement(const CodeRow& row, int64_t lag) {
+  for (int64_t first = row.length() - lag - 128;; first -= 128) {
+    const uint64_t low = ~equal_codes(row.data() + first, lag);
+    const uint64_t high = ~equal_codes(row.data() + first + 64, lag);
+    const int64_t in_high = high != 0 ? 1 : 0;
+    const uint64_t unequal = (low & (in_high - 1)) | high;
+    if (unequal != 0) return first + 64 * in_high + 64 - std::countl_zero(unequal);
+  }
+}
+
+// The first pile with the value of the one `distance` below it, or else none within the row.
+HWY_INLINE int64_t first_joined_pile(const CodeRow& row, int64_t distance) {
+  for (int64_t pile = distance;; pile += 128) {
+    const uint8_t* const first = row.data() + pile - distance;
+    const int64_t low = std::countr_zero(equal_codes(first, distance));
+    const int64_t high = std::countr_zero(equal_codes(first + 64, distance));
+    const int64_t offset = low + (high & -(low / 64));
+    if (offset < 128 || pile + 128 >= row.length()) return pile + offset;
+  }
+}
+
+// Pairs the parts of `Part` bits of vectors `apart` apart, within each 16 bytes.
+template <class Part, int apart>
+HWY_INLINE void interleave(V (&vectors)[8]) {
+  const hn::Repartition<Part, D> parts;
+  V paired[8];
+  for (int pair = 0; pair < 4; ++pair) {
+    const int first = pair / apart * 2 * apart + pair % apart;
+    const auto a = hn::BitCast(parts, vectors[first]);
+    const auto b = hn::BitCast(parts, vectors[first + apart]);
+    paired[2 * pair] = hn::BitCast(D(), hn::InterleaveLower(parts, a, b));
+    paired[2 * pair + 1] = hn::BitCast(D(), hn::InterleaveUpper(parts, a, b));
+  }
+  for (int i = 0; i < 8; ++i) vectors[i] = paired[i];
+}
+
+// Each 16 bytes go to the row of a lane, eight lanes after that of the 16 before.
+template <class Tag>
+HWY_INLINE void store_in_rows(Tag tag, hn::Vec<Tag> bytes, uint8_t* const* rows, int64_t offset) {
+  constexpr size_t size = hn::MaxLanes(Tag());
+  if constexpr (size == 16) {
+    hn::StoreU(bytes, tag, rows[0] + offset);
+  } else {
+    const hn::Half<Tag> half;
+    store_in_rows(half, hn::LowerHalf(half, bytes), rows, offset);
+    store_in_rows(half, hn::UpperHalf(half, bytes), rows + size / 4, offset);
+  }
+}
+
+// Some moves that at least one lane has. Sets that are solved together tend to share most of
+// theirs, and a shared move needs no mask.
+struct MoveList {
+  struct Partial {
+    Column lanes_with;
+    int64_t offset;
+  };
+
+  // ORs in what the moves reach from `count` piles in a row.
+  template <int count>
+  HWY_INLINE void reach(const Column* piles, Bits* reached) const {
+    for (const Partial& move : std::span(partial.data(), partial_count)) {
+      const Bits with = move.lanes_with.bits();
+      const Column* const left = left_by(piles, move.offset);
+      for (int i = 0; i < count; ++i)
+        reached[i] = hn::Or(reached[i], hn::And(with, left[i].bits()));
+    }
+    for (const int64_t offset : std::span(shared.data(), shared_count)) {
+      const Column* const left = left_by(piles, offset);
+      for (int i = 0; i < count; ++i) reached[i] = hn::Or(reached[i], left[i].bits());
+    }
+  }
+
+  // A move is kept as the bytes from a pile's column back to the one that it leaves.
+  static constexpr int64_t offset_of(int64_t move) { return -move * int64_t{sizeof(Column)}; }
+  static HWY_INLINE const Column* left_by(const Column* pile, int64_t offset) {
+    return reinterpret_cast<const Column*>(reinterpret_cast<const char*>(pile) + offset);
+  }
+
+  size_t partial_count = 0;
+  size_t shared_count = 0;
+  std::array<int64_t, largest_move_in_wide_lanes> shared;
+  std::array<Partial, largest_move_in_wide_lanes> partial;
+};
+
 class GrundyLanes final : public Lanes {
  public:
-  // `wider` takes the sets whose values are too large, and may be null.
-  GrundyLanes(int64_t window, std::unique_ptr<Lanes> wider)
-      : window_(window), wider_(std::move(wider)) {
+  explicit GrundyLanes(int64_t window)
+      : window_(window), code_ring_(std::bit_ceil<uint64_t>(std::max(window, round_piles))) {
     for (int64_t pile = 0; pile < window; ++pile) {
       oldest_factor_ = static_cast<Word>(uint64_t{oldest_factor_} * hash_factor);
     }
   }
 
-  void feed(std::span<const LaneSet> sets, std::vector<Solved>& solved) override {
+  void feed(std::span<const LaneSet> sets, LaneResults& results) override {
     for (const LaneSet& lane_set : sets) {
-      while (idle_ == 0) run_round(solved);
+      while (idle_ == 0) run_round(results);
       start(std::countr_zero(idle_), lane_set);
     }
   }
 
-  void drain(std::vector<Solved>& solved) override {
-    while (idle_ != all_lanes) run_round(solved);
-    if (wider_) wider_->drain(solved);
+  void drain(LaneResults& results) override {
+    while (idle_ != all_lanes) run_round(results);
   }
 
  private:
-  using D = hn::CappedTag<Word, 32>;
-  using V = hn::Vec<D>;
-  static constexpr int64_t lanes = hn::MaxLanes(D());
   static constexpr uint64_t all_lanes = (uint64_t{1} << lanes) - 1;
-  static constexpr int word_bits = 8 * sizeof(Word);
-  // Each shift of a de Bruijn sequence has other top bits.
-  static constexpr auto de_bruijn = static_cast<Word>(word_bits == 16 ? 0x09AF : 0x077CB531);
-  static constexpr auto hash_factor = static_cast<Word>(0x9E3779B5);
-  // Piles are computed four at a time. Moves below this stay within the four.
-  static constexpr int first_far_move = 4;
 
-  struct alignas(64) Column {
-    std::array<Word, lanes> words{};
-
-    HWY_INLINE V load() const { return hn::Load(D(), words.data()); }
-    HWY_INLINE void store(V values) { hn::Store(values, D(), words.data()); }
-  };
   struct Lane {
     LaneSet lane_set;
-    Row<Word> row;
+    CodeRow row;
     int64_t next_search = 0;
   };
 
@@ -165,144 +193,243 @@ class GrundyLanes final : public Lanes {
     idle_ &= idle_ - 1;
     lanes_[lane].lane_set = lane_set;
     lanes_[lane].row.clear();
-    lanes_[lane].next_search = window_ + 1;
+    lanes_[lane].next_search = first_row_search;
+    moves_[lane] = {lane_set.moves, lane_set.high_moves};
     continuing_.words[lane] = 0;
-    for (size_t piece = 0; piece < move_pieces_.size(); ++piece) {
-      move_pieces_[piece].words[lane] = static_cast<Word>(lane_set.moves >> (piece * word_bits));
+    for (int piece = 0; piece < 4; ++piece) {
+      const int shift = piece * word_bits;
+      move_pieces_[piece].words[lane] = static_cast<Word>(lane_set.moves >> shift);
+      move_pieces_[4 + piece].words[lane] = static_cast<Word>(lane_set.high_moves >> shift);
     }
   }
 
   // All ones in the lanes whose set has that move.
-  HWY_INLINE V lanes_with(int move) const {
-    const V bit = hn::Set(D(), static_cast<Word>(1U << ((move - 1) % word_bits)));
-    return hn::VecFromMask(D(), hn::TestBit(move_pieces_[(move - 1) / word_bits].load(), bit));
+  HWY_INLINE V lanes_with(int64_t move) const {
+    const auto bit = static_cast<uint64_t>(move - 1);
+    const V piece = move_pieces_[bit / word_bits].load();
+    return hn::VecFromMask(D(), hn::TestBit(piece, all(static_cast<Word>(1U << bit % word_bits))));
   }
 
-  static HWY_INLINE V code_of(V value) {
-    return hn::ShiftRight<word_bits - code_bits<Word>>(hn::Mul(value, hn::Set(D(), de_bruijn)));
+  // Appends the moves among `in_any`, whose bit 0 is the move `first_move`.
+  HWY_INLINE void list(MoveList& moves, int64_t first_move, MoveBits in_any, MoveBits in_all) {
+    size_t count = moves.shared_count;
+    for (MoveBits bits = in_any & in_all; bits != 0; bits &= bits - 1) {
+      moves.shared[count++] = MoveList::offset_of(first_move + std::countr_zero(bits));
+    }
+    moves.shared_count = count;
+    count = moves.partial_count;
+    for (MoveBits bits = in_any & ~in_all; bits != 0; bits &= bits - 1) {
+      MoveList::Partial& move = moves.partial[count++];
+      move.lanes_with.store(lanes_with(first_move + std::countr_zero(bits)));
+      move.offset = MoveList::offset_of(first_move + std::countr_zero(bits));
+    }
+    moves.partial_count = count;
   }
 
-  // Fills entries_ with each lane's next round of piles, and sets a lane of least_ to 0 if it had
-  // a value too large.
+  void list_moves() {
+    std::array<MoveBits, 2> in_any{};
+    std::array<MoveBits, 2> in_all{~MoveBits{0}, ~MoveBits{0}};
+    for (const std::array<MoveBits, 2>& moves : moves_) {
+      for (int word = 0; word < 2; ++word) {
+        in_any[word] |= moves[word];
+        in_all[word] &= moves[word];
+      }
+    }
+    middle_.shared_count = middle_.partial_count = far_.shared_count = far_.partial_count = 0;
+    list(middle_, 1, in_any[0] & middle_moves, in_all[0]);
+    list(far_, 1, in_any[0] & ~(near_moves | middle_moves), in_all[0]);
+    list(far_, 65, in_any[1], in_all[1]);
+  }
+
+  // Computes each lane's next round of piles.
   void compute_round() {
     // A new set's past has no values at all, which is how it lacks the moves beyond its pile.
-    Column* const round = &values_[largest_move_in_lanes + first_far_move];
+    Column* const round = &values_[largest_move_in_wide_lanes];
     const V continuing = continuing_.load();
-    for (int64_t pile = -std::max<int64_t>(window_, first_far_move); pile < 0; ++pile) {
+    for (int64_t pile = -window_; pile < 0; ++pile) {
       round[pile].store(hn::And(round[pile + round_piles].load(), continuing));
     }
-    V hash = hn::And(hash_.load(), continuing);
-    V least = hn::Not(hn::Zero(D()));
-    continuing_.store(least);
-
-    MoveBits in_use = 0;
-    for (const Lane& lane : lanes_) in_use |= lane.lane_set.moves;
-    size_t far_count = 0;
-    for (in_use &= ~(bit_of(first_far_move) - 1); in_use != 0; in_use &= in_use - 1, ++far_count) {
-      far_moves_[far_count] = std::countr_zero(in_use) + 1;
-      far_lanes_[far_count].store(lanes_with(static_cast<int>(far_moves_[far_count])));
-    }
+    list_moves();
     const V with1 = lanes_with(1), with2 = lanes_with(2), with3 = lanes_with(3);
 
-    const auto entry_of = [&](Column* pile, V reached) HWY_ATTR {
-      reached = hn::OrAnd(reached, with3, pile[-3].load());
-      reached = hn::OrAnd(reached, with2, pile[-2].load());
-      reached = hn::OrAnd(reached, with1, pile[-1].load());
-      const V value = hn::AndNot(reached, hn::Add(reached, hn::Set(D(), 1)));
-      const V leaving = hn::Mul(code_of(pile[-window_].load()), hn::Set(D(), oldest_factor_));
-      const V code = code_of(value);
-      pile->store(value);
-      least = hn::Min(least, value);
-      hash = hn::Add(hn::Mul(hash, hn::Set(D(), hash_factor)), hn::Sub(code, leaving));
-      return hn::OrAnd(code, hash, hn::Set(D(), static_cast<Word>(~code_mask<Word>)));
+    V back1 = round[-1].load(), back2 = round[-2].load(), back3 = round[-3].load();
+    const auto finish_pile = [&](int64_t pile, V reached) HWY_ATTR {
+      reached = hn::OrAnd(reached, with3, back3);
+      reached = hn::OrAnd(reached, with2, back2);
+      reached = hn::OrAnd(reached, with1, back1);
+      const V value = hn::AndNot(reached, hn::Add(reached, all(1)));
+      back3 = back2;
+      back2 = back1;
+      back1 = value;
+      round[pile].store(value);
     };
-    for (int64_t first = 0; first < round_piles; first += 4) {
-      Column* const pile = round + first;
-      V reached0 = hn::Zero(D());
-      V reached1 = hn::Zero(D());
-      V reached2 = hn::Zero(D());
-      V reached3 = hn::Zero(D());
-      // The longest moves first, since the shortest must wait for the four piles before.
-      for (size_t far = far_count; far-- > 0;) {
-        const V with = far_lanes_[far].load();
-        const Column* const left = pile - far_moves_[far];
-        reached0 = hn::OrAnd(reached0, with, left[0].load());
-        reached1 = hn::OrAnd(reached1, with, left[1].load());
-        reached2 = hn::OrAnd(reached2, with, left[2].load());
-        reached3 = hn::OrAnd(reached3, with, left[3].load());
+    for (int64_t first = 0; first < round_piles; first += 8) {
+      Bits reached[8];
+      for (Bits& values : reached) values = hn::Zero(BitsTag());
+      far_.reach<8>(round + first, reached);
+      HWY_UNROLL(2) for (int half = 0; half < 8; half += 4) {
+        middle_.reach<4>(round + first + half, reached + half);
+        HWY_UNROLL(4) for (int i = half; i < half + 4; ++i) {
+          finish_pile(first + i, hn::BitCast(D(), reached[i]));
+        }
       }
-      const V entry0 = entry_of(pile, reached0);
-      const V entry1 = entry_of(pile + 1, reached1);
-      const V entry2 = entry_of(pile + 2, reached2);
-      const V entry3 = entry_of(pile + 3, reached3);
-      hn::StoreInterleaved4(entry0, entry1, entry2, entry3, D(), &entries_[first * lanes]);
     }
-    hash_.store(hash);
-    least_.store(least);
   }
 
-  void run_round(std::vector<Solved>& solved) {
+  // Hashes the round's windows, and turns its columns into rows of codes, 16 piles at a time.
+  void record_round() {
+    std::array<uint8_t*, lanes> ends;
+    for (int64_t lane = 0; lane < lanes; ++lane) ends[lane] = lanes_[lane].row.extend(round_piles);
+    const Column* const values = &values_[largest_move_in_wide_lanes];
+    const size_t code_mask = code_ring_ - 1;
+    const size_t first_leaving = clock_ - window_;
+    Column* const codes = &codes_[clock_ & code_mask];
+    Column* const hashes = &hashes_[clock_ % hashed_piles];
+    const V oldest_factor = all(oldest_factor_);
+    V hash = hashes_[(clock_ + hashed_piles - 1) % hashed_piles].load();
+    const auto code_of = [&](int64_t pile) HWY_ATTR {
+      const V code = hn::ShiftRight<word_bits - 5>(hn::Mul(values[pile].load(), all(code_factor)));
+      const V leaving = hn::Mul(codes_[(first_leaving + pile) & code_mask].load(), oldest_factor);
+      hash = hn::Add(hn::Mul(hash, all(hash_factor)), hn::Sub(code, leaving));
+      codes[pile].store(code);
+      hashes[pile].store(hash);
+      return code;
+    };
+    auto least = hn::BitCast(Bytes(), hn::Or(least_codes_.load(), hn::Not(continuing_.load())));
+    for (int64_t first = 0; first < round_piles; first += 16) {
+      V vectors[8];
+      HWY_UNROLL(8) for (int64_t pair = 0; pair < 8; ++pair) {
+        const V even = code_of(first + 2 * pair);
+        vectors[pair] = hn::Or(even, hn::ShiftLeft<8>(code_of(first + 2 * pair + 1)));
+        least = hn::Min(least, hn::BitCast(Bytes(), vectors[pair]));
+      }
+      interleave<uint16_t, 1>(vectors);
+      interleave<uint32_t, 2>(vectors);
+      interleave<uint64_t, 4>(vectors);
+      for (int lane = 0; lane < 8; ++lane) {
+        store_in_rows(Bytes(), hn::BitCast(Bytes(), vectors[lane]), &ends[lane], first);
+      }
+    }
+    least_codes_.store(hn::BitCast(D(), least));
+  }
+
+  // Finds the nearest 16 hashes that hold each lane's newest, and returns the lanes that have some.
+  uint64_t look_back() {
+    const V newest = hashes_[(clock_ - 1) % hashed_piles].load();
+    V nearest = all(0);
+    V lag = all(0);
+    for (int64_t back = hashed_piles; back > 0; back -= word_bits) {
+      const Column* const hashes = &hashes_[(clock_ + hashed_piles - back) % hashed_piles];
+      V matches = all(0);
+      // An average with all ones or with none shifts that bit in at the top.
+      for (int i = 0; i < word_bits; ++i) {
+        matches = hn::AverageRound(matches, hn::VecFromMask(D(), hashes[i].load() == newest));
+      }
+      if (back == word_bits) matches = hn::And(matches, all(0x7FFF));  // not the newest itself
+      const auto none = matches == all(0);
+      nearest = hn::IfThenElse(none, nearest, matches);
+      lag = hn::IfThenElse(none, lag, all(static_cast<Word>(back)));
+    }
+    matches_.store(nearest);
+    match_lags_.store(lag);
+    uint64_t unmatched = 0;
+    hn::StoreMaskBits(D(), nearest == all(0), reinterpret_cast<uint8_t*>(&unmatched));
+    return unmatched ^ all_lanes;
+  }
+
+  void run_round(LaneResults& results) {
     compute_round();
+    record_round();
+    continuing_.store(all(0xFFFF));
+    clock_ += round_piles;
+    for (uint64_t left = look_back() & ~idle_; left != 0; left &= left - 1) {
+      try_nearest_match(std::countr_zero(left), results);
+    }
     uint64_t due = 0;
-    for (int64_t index = 0; index < lanes; ++index) {
-      if ((idle_ >> index & 1) != 0) continue;
-      Lane& lane = lanes_[index];
-      Word* const end = lane.row.extend(round_piles);
-      for (int64_t first = 0; first < round_piles; first += 4) {
-        std::memcpy(end + first, &entries_[first * lanes + 4 * index], 4 * sizeof(Word));
+    for (int64_t lane = 0; lane < lanes; ++lane) {
+      due |= uint64_t{lanes_[lane].row.length() >= lanes_[lane].next_search} << lane;
+    }
+    for (; due != 0; due &= due - 1) search_row(std::countr_zero(due), results);
+  }
+
+  // A shorter period would have matched too, so this one is the least if it is one at all.
+  HWY_INLINE void try_nearest_match(int lane, LaneResults& results) {
+    const CodeRow& row = lanes_[lane].row;
+    const int64_t lag =
+        match_lags_.words[lane] - word_bits + std::countl_zero(matches_.words[lane]);
+    if (lag + window_ > row.length()) return;
+    const int64_t preperiod = start_of_agreement(row, lag);
+    if (preperiod + lag + window_ <= row.length()) finish(lane, {preperiod, lag}, results);
+  }
+
+  void search_row(int lane, LaneResults& results) {
+    CodeRow& row = lanes_[lane].row;
+    if ((idle_ >> lane & 1) != 0) return row.clear();
+    const Periodicity found = periodicity_in_row(row.codes(), window_);
+    if (found.decided() || row.length() > CodeRow::longest) return finish(lane, found, results);
+    lanes_[lane].next_search = row.length() + row.length() / 2;
+  }
+
+  // Takes the periodicity of the values up to 15.
+  HWY_INLINE void finish(int lane, Periodicity found, LaneResults& results) {
+    idle_ |= uint64_t{1} << lane;
+    LaneSet& family = lanes_[lane].lane_set;
+    CodeRow& row = lanes_[lane].row;
+    const Word least_codes = least_codes_.words[lane];
+    if (found.decided() && ((least_codes & 0xFF) == 0 || least_codes >> 8 == 0)) {
+      found = row.fill_in_high_values(family, window_, found.period);
+    }
+    if (found.decided()) {
+      if (family.optional != 0) split(family, row, results);
+      results.add(family, found);
+    } else {
+      results.give_up(family);
+    }
+    moves_[lane] = {};
+    row.clear();
+  }
+
+  static HWY_INLINE void split(LaneSet& family, const CodeRow& row, LaneResults& results) {
+    std::array<int64_t, 64> order;  // the pile at which a move matters, and then 64 - move
+    size_t count = 0;
+    for (MoveBits left = family.optional; left != 0; left &= left - 1) {
+      const int64_t move = std::countr_zero(left) + 1;
+      const int64_t pile = first_joined_pile(row, move);
+      int64_t key = 64 * pile + 64 - move;
+      for (size_t place = 0; place < count; ++place) {
+        const int64_t other = order[place];
+        order[place] = std::min(key, other);
+        key = std::max(key, other);
       }
-      due |= uint64_t{lane.row.length() >= lane.next_search || least_.words[index] == 0} << index;
+      order[count] = key;
+      count += pile < row.length() ? 1 : 0;
     }
-    for (; due != 0; due &= due - 1) {
-      const int index = std::countr_zero(due);
-      if (settle(lanes_[index], least_.words[index] == 0, solved)) idle_ |= uint64_t{1} << index;
-    }
+    for (size_t i = 0; i < count; ++i) results.split_off(family, bit_of(64 - (order[i] & 63)));
   }
 
-  // Whether the lane has finished with its set.
-  HWY_INLINE bool settle(Lane& lane, bool overflowed, std::vector<Solved>& solved) {
-    if (overflowed && wider_) {
-      wider_->feed({&lane.lane_set, 1}, solved);
-      return true;
-    }
-    if (overflowed || lane.row.length() > longest_row) {
-      solved.push_back(given_up(lane.lane_set));
-      return true;
-    }
-    const std::optional<Periodicity> periodicity = lane.row.periodicity(window_);
-    if (!periodicity) {
-      lane.next_search = lane.row.length() + lane.row.length() / 4;
-      return false;
-    }
-    MoveBits mattering = 0;
-    for (MoveBits left = lane.lane_set.optional; left != 0; left &= left - 1) {
-      const int bit = std::countr_zero(left);
-      mattering |= MoveBits{lane.row.has_equal_values_apart(bit + 1)} << bit;
-    }
-    solved.push_back({lane.lane_set, *periodicity, mattering});
-    return true;
-  }
-
-  std::array<Column, largest_move_in_lanes + first_far_move + round_piles> values_;
-  std::array<Column, 64 / word_bits> move_pieces_;
-  std::array<Column, largest_move_in_lanes> far_lanes_;
-  Column continuing_;  // 0 in a lane that has just taken a new set
-  Column hash_;
-  Column least_;
-  std::array<Word, round_piles * lanes> entries_{};  // by fours of piles, then by lane
-  std::array<int64_t, largest_move_in_lanes> far_moves_{};
+  std::array<Column, largest_move_in_wide_lanes + round_piles> values_;
+  std::array<Column, largest_move_in_wide_lanes> codes_;  // a ring, of which code_ring_ are used
+  std::array<Column, hashed_piles> hashes_;               // a ring
+  std::array<Column, largest_move_in_wide_lanes / word_bits> move_pieces_;
+  MoveList middle_;
+  MoveList far_;
+  Column continuing_;   // 0 in a lane that has just taken a new set
+  Column least_codes_;  // of the even piles and of the odd ones
+  Column matches_;      // bit k: the hash match_lags_ - 1 - k piles back equals the newest
+  Column match_lags_;
+  std::array<std::array<MoveBits, 2>, lanes> moves_{};
   std::array<Lane, lanes> lanes_;
   uint64_t idle_ = all_lanes;
+  size_t clock_ = 0;  // the piles of all rounds so far
   int64_t window_;
+  size_t code_ring_;
   Word oldest_factor_ = 1;
-  std::unique_ptr<Lanes> wider_;
 };
 
 }  // namespace
 
 std::unique_ptr<Lanes> new_grundy_lanes(int64_t window) {
-  return std::make_unique<GrundyLanes<uint16_t>>(
-      window, std::make_unique<GrundyLanes<uint32_t>>(window, nullptr));
+  return std::make_unique<GrundyLanes>(window);
 }
 
 }  // namespace parlour::take::HWY_NAMESPACE

@@ -45,7 +45,7 @@ class Feeder {
  private:
   void solve_waiting() {
     if (!batch_) return;
-    for (const Solved& each : batch_->solve(waiting_, poll_)) {
+    for (const Solved& each : batch_->solve(waiting_, poll_).solved) {
       found_[each.lane_set.label] = each.periodicity;
     }
     waiting_.clear();
@@ -83,16 +83,17 @@ Moves moves_of(const LaneSet& lane_set) {
 PeriodBatch::PeriodBatch(int64_t window, Sequence sequence, int64_t max_piles)
     : sequence_(sequence), max_piles_(max_piles), lanes_(lanes_for(window, sequence)) {}
 
-std::span<const Solved> PeriodBatch::solve(std::span<const LaneSet> sets, const Poll& poll) {
-  solved_.clear();
-  sets.empty() ? lanes_->drain(solved_) : lanes_->feed(sets, solved_);
-  for (Solved& each : solved_) {
+const LaneResults& PeriodBatch::solve(std::span<const LaneSet> sets, const Poll& poll) {
+  results_.solved.clear();
+  results_.unsolved.clear();
+  sets.empty() ? lanes_->drain(results_) : lanes_->feed(sets, results_);
+  for (Solved& each : results_.solved) {
     if (!each.periodicity.decided()) {
       each.periodicity = search_period(moves_of(each.lane_set), sequence_, max_piles_, poll);
     }
     each.periodicity = each.periodicity.within(max_piles_);
   }
-  return solved_;
+  return results_;
 }
 
 std::vector<Periodicity> periodicities_of(const std::function<const Moves&()>& next_set,

@@ -13,13 +13,13 @@ class PeriodBatch {
 
   // Returns the sets that have finished meanwhile, undecided only where max_piles makes them so.
   // Given no sets, it finishes all that are under way. The result lasts until the next call.
-  std::span<const Solved> solve(std::span<const LaneSet> sets, const Poll& poll);
+  const LaneResults& solve(std::span<const LaneSet> sets, const Poll& poll);
 
  private:
   Sequence sequence_;
   int64_t max_piles_;
   std::unique_ptr<Lanes> lanes_;
-  std::vector<Solved> solved_;
+  LaneResults results_;
 };
 
 // The periodicities of `count` sets, none with a move above `largest_move`. Each call of `next_set`

@@ -25,6 +25,14 @@ bool suits_rows(const Moves& moves, Sequence sequence) {
   return std::ssize(moves) <= 4 + 2 * std::min<int64_t>(moves[0], 32);
 }
 
+Periodicity periodicity_in_row(std::span<const uint8_t> values, int64_t window) {
+  const std::span<const uint8_t> last = values.last(window);
+  const auto first = find_in_row(last, values.first(values.size() - 1), never_stop);
+  if (!first) return {};
+  const int64_t period = 1 + find_in_row(last, values.subspan(*first + 1), never_stop).value();
+  return {start_of_repeats(values.data(), *first, period), period};
+}
+
 std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequence,
                                             int64_t max_piles, int64_t most_piles) {
   const int64_t window = moves.back();
@@ -38,12 +46,8 @@ std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequenc
     extend_row(moves, sequence, row + piles, end - piles);
     piles = end;
 
-    const std::span<const uint8_t> values(row, piles);
-    const std::span<const uint8_t> last = values.last(window);
-    if (const auto first = find_in_row(last, values.first(piles - 1), never_stop)) {
-      const int64_t period = 1 + find_in_row(last, values.subspan(*first + 1), never_stop).value();
-      return Periodicity{start_of_repeats(row, *first, period), period}.within(max_piles);
-    }
+    const Periodicity found = periodicity_in_row({row, static_cast<size_t>(piles)}, window);
+    if (found.decided()) return found.within(max_piles);
     if (piles == enough) return Periodicity{};
   }
   return std::nullopt;

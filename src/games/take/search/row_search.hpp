@@ -9,6 +9,9 @@ namespace parlour::take {
 // Whether a row can hold the set's values, and its moves are few beside the piles of one step.
 bool suits_rows(const Moves& moves, Sequence sequence);
 
+// Of values that have a byte each. Undecided unless the last `window` of them also lie earlier.
+Periodicity periodicity_in_row(std::span<const uint8_t> values, int64_t window);
+
 // Keeps every value, so it gives up (and is empty) where it would need over `most_piles` of them.
 // Undecided where preperiod + period would exceed max_piles.
 std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequence,

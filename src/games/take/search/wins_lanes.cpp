@@ -4,24 +4,29 @@
 // says that the pile k + 1 further on has a move to a losing pile. The lowest clear bit is the next
 // losing pile; shifting the word that far and setting the moves' bits is the whole step.
 //
-// Seeking: Brent's method, in rounds of doubling length, counts the steps after which the state
-// recurs. Between rounds the sets are regrouped, so that lanes stay full and alike in length.
-// Measuring: a leader takes that many steps from the start, and a trailer then sets out too. The
-// last jump in which they differ gives the preperiod, and the distance between them the period.
+// A group of sets takes some steps, and records each losing pile with the window of values that
+// ends there. The nearest window that equals the last gives the period. Bisection then finds the
+// first window that recurs, and the one before it holds the last value that does not. Unfinished
+// sets go on to twice as many steps, at once if they are most of the group, and else afresh in a
+// new group.
 //
-// A further move matters exactly if it leads from one losing pile to another, so the leader also
-// collects the distances between losing piles. Misere play is normal play begun at the least move.
+// A further move matters exactly if it leads from one losing pile to another, which the windows
+// show too. Misere play is normal play begun at the least move.
 //
 // Moves above 51 make the state two words. A jump must still be found within the low one, so a set
 // with 51 winning piles in a row is given up.
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
+#include <utility>
 
 #include "games/take/search/lanes.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "games/take/search/wins_lanes.cpp"
+#include <hwy/aligned_allocator.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -34,27 +39,32 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr size_t chains = 4;
 #define PARLOUR_EACH_CHAIN(i) HWY_UNROLL(4) for (size_t i = 0; (i) < chains; ++(i))
 
-constexpr int warm_up_steps = 8;
-constexpr int first_round_steps = 16;
+// The step at which a move first matters is told apart for the steps of the first round.
+constexpr int time_bits = 5;
+constexpr size_t first_round_steps = size_t{1} << time_bits;
 constexpr int longest_jump = largest_move_in_lanes + 1;
 
 template <class Word, bool wide>
 class WinsLanes final : public Lanes {
  public:
-  WinsLanes(int64_t window, Convention convention) : window_(window), convention_(convention) {}
+  WinsLanes(int64_t window, Convention convention)
+      : present_bit_(std::max<int64_t>(0, words * word_bits - 1 - window)),
+        misere_(convention == Convention::misere) {}
 
-  void feed(std::span<const LaneSet> sets, std::vector<Solved>& solved) override {
-    Queue& queue = seeking_[0];
-    for (const LaneSet& lane_set : sets) {
-      queue.entries[queue.size++].set(lane_set, words_of(lane_set));
-      if (queue.size == group) seek(0, solved);
+  void feed(std::span<const LaneSet> sets, LaneResults& results) override {
+    Queue& queue = queues_[0];
+    while (!sets.empty()) {
+      const size_t count = std::min(sets.size(), group - queue.size);
+      std::copy_n(sets.begin(), count, &queue.sets[queue.size]);
+      queue.size += count;
+      sets = sets.subspan(count);
+      if (queue.size == group) solve_group(0, results);
     }
   }
 
-  void drain(std::vector<Solved>& solved) override {
+  void drain(LaneResults& results) override {
     for (int round = 0; round < rounds; ++round) {
-      if (seeking_[round].size > 0) seek(round, solved);
-      if (measuring_[round].size > 0) measure(round, solved);
+      if (queues_[round].size > 0) solve_group(round, results);
     }
   }
 
@@ -64,92 +74,55 @@ class WinsLanes final : public Lanes {
   static constexpr size_t lanes = hn::MaxLanes(D());
   static constexpr size_t group = chains * lanes;
   static constexpr size_t words = wide ? 2 : 1;
-  // The search of one set is as quick as wide lanes once it has a thousand steps to take.
-  static constexpr int rounds = wide ? 6 : 11;
-  using Column = std::array<Word, group>;
-  using Words = std::array<Word, words>;  // the low one first
+  static constexpr int64_t word_bits = 8 * sizeof(Word);
+  // With more steps than these rounds take, the search of one set is as quick.
+  static constexpr int rounds = wide ? 6 : 8;
+  using Column = Word[group];
+  using BitsColumn = Word[words * group];  // the low word first
+  // A step's record is a column for each word of the window, and then one for the pile. In a
+  // window, bit present_bit_ + k says that the pile k below loses, so that piles beyond it fall off
+  // the top.
+  static constexpr size_t to_pile = words * group;
+  static constexpr size_t step_words = to_pile + group;
+  using LaneMask = uint64_t;
+  static_assert(group <= 64);
 
   struct Bits {
     V word[words];
   };
-  struct BitsColumn {
-    std::array<Column, words> columns;
-
-    HWY_INLINE Words at(size_t lane) const {
-      Words bits;
-      for (size_t word = 0; word < words; ++word) bits[word] = columns[word][lane];
-      return bits;
-    }
-    HWY_INLINE void set(size_t lane, Words bits) {
-      for (size_t word = 0; word < words; ++word) columns[word][lane] = bits[word];
-    }
-  };
-
-  static HWY_INLINE Words words_of(const LaneSet& lane_set) {
-    Words moves{static_cast<Word>(lane_set.moves)};
-    if constexpr (wide) moves[1] = lane_set.high_moves;
-    return moves;
-  }
-
-  struct Entry {
-    LaneSet lane_set;
-    Words bits{};  // while seeking, the state; while measuring, the steps in a period
-
-    // Copying a temporary entry instead would stall on reading back its separate stores.
-    HWY_INLINE void set(const LaneSet& new_set, Words new_bits) {
-      lane_set = new_set;
-      bits = new_bits;
-    }
-  };
   struct Queue {
-    std::array<Entry, 2 * group> entries;
+    std::array<LaneSet, 2 * group> sets;
     size_t size = 0;
-
-    // Removes up to a group. Spare lanes repeat its last entry.
-    std::span<const Entry> pop(BitsColumn& moves, BitsColumn& bits) {
-      const size_t count = std::min(size, group);
-      size -= count;
-      for (size_t lane = 0; lane < group; ++lane) {
-        const Entry& entry = entries[size + std::min(lane, count - 1)];
-        moves.set(lane, words_of(entry.lane_set));
-        bits.set(lane, entry.bits);
-      }
-      return {&entries[size], count};
-    }
   };
 
-  static HWY_INLINE V load(const Column& column, size_t chain) {
-    return hn::LoadU(D(), &column[chain * lanes]);
+  static HWY_INLINE V load(const Word* column, size_t chain) {
+    return hn::Load(D(), column + chain * lanes);
   }
-  static HWY_INLINE void store(V values, Column& column, size_t chain) {
-    hn::StoreU(values, D(), &column[chain * lanes]);
+  static HWY_INLINE void store(V values, Word* column, size_t chain) {
+    hn::Store(values, D(), column + chain * lanes);
   }
-  static HWY_INLINE Bits load(const BitsColumn& column, size_t chain) {
+  static HWY_INLINE Bits load_bits(const Word* columns, size_t chain) {
     Bits bits;
-    for (size_t word = 0; word < words; ++word) bits.word[word] = load(column.columns[word], chain);
+    for (size_t word = 0; word < words; ++word)
+      bits.word[word] = load(columns + word * group, chain);
     return bits;
   }
-  static HWY_INLINE void store(const Bits& bits, BitsColumn& column, size_t chain) {
-    for (size_t word = 0; word < words; ++word) store(bits.word[word], column.columns[word], chain);
+  static HWY_INLINE void store_bits(const Bits& bits, Word* columns, size_t chain) {
+    for (size_t word = 0; word < words; ++word)
+      store(bits.word[word], columns + word * group, chain);
   }
+  HWY_INLINE Word* record_of(size_t step) const { return &record_[step * step_words]; }
+
   static HWY_INLINE hn::Mask<D> same(const Bits& a, const Bits& b) {
     if constexpr (wide) return hn::And(a.word[0] == b.word[0], a.word[1] == b.word[1]);
     return a.word[0] == b.word[0];
   }
   static HWY_INLINE V all(int64_t value) { return hn::Set(D(), static_cast<Word>(value)); }
 
-  // These three are for numbers below 2^31, and use the forms that every target does in one step.
-  static HWY_INLINE V lesser(V a, V b) {
-    const hn::Repartition<int32_t, D> halves;
-    return hn::BitCast(D(), hn::Min(hn::BitCast(halves, a), hn::BitCast(halves, b)));
-  }
+  // For numbers below 2^31, in the form that every target does in one step.
   static HWY_INLINE V greater(V a, V b) {
     const hn::Repartition<int32_t, D> halves;
     return hn::BitCast(D(), hn::Max(hn::BitCast(halves, a), hn::BitCast(halves, b)));
-  }
-  static HWY_INLINE hn::Mask<D> below(V a, V b) {
-    const hn::RebindToSigned<D> with_sign;
-    return hn::RebindMask(D(), hn::Lt(hn::BitCast(with_sign, a), hn::BitCast(with_sign, b)));
   }
 
   // One more than the position of the lowest clear bit, read from a floating-point exponent.
@@ -167,161 +140,285 @@ class WinsLanes final : public Lanes {
     }
   }
 
-  // A jump of 0 changes nothing.
-  static HWY_INLINE Bits after_jump(const Bits& state, V jump, const Bits& moves) {
+  // Both shift by `jump` and then set the bits of `added`.
+  static HWY_INLINE Bits shifted_down(const Bits& bits, V jump, const Bits& added) {
     Bits after;
     for (size_t word = 0; word < words; ++word) {
-      after.word[word] = hn::Or(state.word[word] >> jump, moves.word[word]);
+      after.word[word] = hn::Or(bits.word[word] >> jump, added.word[word]);
     }
     if constexpr (wide) {
-      const V carried = hn::ShiftLeft<1>(state.word[1]) << hn::Sub(all(63), jump);
-      after.word[0] = hn::Or(after.word[0], carried);
+      after.word[0] = hn::Or(after.word[0], bits.word[1] << hn::Sub(all(64), jump));
+    }
+    return after;
+  }
+  static HWY_INLINE Bits shifted_up(const Bits& bits, V jump, const Bits& added) {
+    Bits after;
+    for (size_t word = 0; word < words; ++word) {
+      after.word[word] = hn::Or(bits.word[word] << jump, added.word[word]);
+    }
+    if constexpr (wide) {
+      after.word[1] = hn::Or(after.word[1], bits.word[0] >> hn::Sub(all(64), jump));
     }
     return after;
   }
 
-  struct Leader {
-    Bits state;
-    V passed;     // one more than its pile
-    V losers;     // bit k: the pile k below the present one loses
-    V distances;  // every `losers` so far
-
-    HWY_INLINE void jump_by(V jump, const Bits& moves) {
-      state = after_jump(state, jump, moves);
-      passed = hn::Add(passed, jump);
-      losers = hn::Or(losers << jump, all(1));
-      distances = hn::Or(distances, losers);
-    }
-  };
-
-  void seek(int round, std::vector<Solved>& solved) {
-    BitsColumn moves, states;
-    Column steps_left, greatest_jumps;
-    const std::span<const Entry> entries = seeking_[round].pop(moves, states);
-    const int steps = first_round_steps << round;
-
-    Bits state[chains];
-    V left[chains], greatest_jump[chains];
-    const auto step = [&](size_t i) HWY_ATTR {
-      const V low = state[i].word[0];
-      const V jump =
-          first_clear(wide ? hn::AndNot(all(int64_t{1} << (longest_jump - 1)), low) : low);
-      if constexpr (wide) greatest_jump[i] = greater(greatest_jump[i], jump);
-      state[i] = after_jump(state[i], jump, load(moves, i));
-    };
-    PARLOUR_EACH_CHAIN(i) {
-      state[i] = load(states, i);
-      greatest_jump[i] = all(0);
-    }
-    for (int taken = 0; round == 0 && taken < warm_up_steps; ++taken) {
-      PARLOUR_EACH_CHAIN(i) step(i);
-    }
-    PARLOUR_EACH_CHAIN(i) {
-      store(state[i], states, i);
-      left[i] = all(0);
-    }
-    for (int to_go = steps; to_go > 0; --to_go) {
-      PARLOUR_EACH_CHAIN(i) {
-        step(i);
-        left[i] = greater(left[i], hn::IfThenElseZero(same(state[i], load(states, i)), all(to_go)));
-      }
-    }
-    PARLOUR_EACH_CHAIN(i) {
-      store(state[i], states, i);
-      store(left[i], steps_left, i);
-      store(greatest_jump[i], greatest_jumps, i);
-    }
-
-    // Each entry is written to both queues and kept by one, since no branch could be predicted.
-    Queue& found = measuring_[round];
-    Queue& open = seeking_[round + 1];
-    size_t found_size = found.size;
-    size_t open_size = open.size;
-    for (size_t lane = 0; lane < entries.size(); ++lane) {
-      if (wide && greatest_jumps[lane] == longest_jump) {
-        solved.push_back(given_up(entries[lane].lane_set));
-        continue;
-      }
-      const size_t recurred = steps_left[lane] != 0 ? 1 : 0;
-      found.entries[found_size].set(entries[lane].lane_set, {steps + 1 - steps_left[lane]});
-      open.entries[open_size].set(entries[lane].lane_set, states.at(lane));
-      found_size += recurred;
-      open_size += 1 - recurred;
-    }
-    found.size = found_size;
-    open.size = open_size;
-
-    if (found.size >= group) measure(round, solved);
-    if (round + 1 == rounds) {
-      while (open.size > 0) solved.push_back(given_up(open.entries[--open.size].lane_set));
-    }
-    if (open.size >= group) seek(round + 1, solved);
+  // The window of pile 0.
+  HWY_INLINE Bits lone_loser() const {
+    Bits bits;
+    for (size_t word = 0; word < words; ++word) bits.word[word] = all(0);
+    bits.word[wide && present_bit_ >= word_bits ? words - 1 : 0] =
+        hn::Set(D(), Word{1} << present_bit_ % word_bits);
+    return bits;
   }
 
-  void measure(int round, std::vector<Solved>& solved) {
-    BitsColumn moves, bits;
-    Column periods, preperiods, distances;
-    const std::span<const Entry> entries = measuring_[round].pop(moves, bits);
-    const Column& steps = bits.columns[0];
-    const bool misere = convention_ == Convention::misere;
-
-    Leader leader[chains];
-    V passed[chains];  // by the trailer
-    PARLOUR_EACH_CHAIN(i) {
-      passed[i] = misere ? hn::Add(first_clear(hn::Not(load(moves, i).word[0])), all(1)) : all(1);
-      leader[i] = {load(moves, i), passed[i], all(1), all(0)};
-    }
-    for (int64_t taken = 0, most = std::ranges::max(steps); taken < most; ++taken) {
-      PARLOUR_EACH_CHAIN(i) {
-        const V jump = hn::IfThenElseZero(below(all(taken), load(steps, i)),
-                                          first_clear(leader[i].state.word[0]));
-        leader[i].jump_by(jump, load(moves, i));
-      }
-    }
-
-    // The trailer's piles preperiod..passed-1 agree with the leader's last ones.
-    Bits trailer[chains];
-    V preperiod[chains];
-    PARLOUR_EACH_CHAIN(i) {
-      trailer[i] = load(moves, i);
-      const V last_jump = first_clear(hn::Not(hn::ShiftRight<1>(leader[i].losers)));
-      preperiod[i] = hn::Sub(passed[i], lesser(passed[i], last_jump));
-    }
-    for (V least_agreed = all(0); !hn::AllFalse(D(), below(least_agreed, all(window_)));) {
-      least_agreed = all(window_);
-      PARLOUR_EACH_CHAIN(i) {
-        const V behind = first_clear(trailer[i].word[0]);
-        const V ahead = first_clear(leader[i].state.word[0]);
-        trailer[i] = after_jump(trailer[i], behind, load(moves, i));
-        leader[i].jump_by(ahead, load(moves, i));
-        passed[i] = hn::Add(passed[i], behind);
-        preperiod[i] = hn::IfThenElse(behind == ahead, preperiod[i],
-                                      hn::Sub(passed[i], lesser(behind, ahead)));
-        least_agreed = lesser(least_agreed, hn::Sub(passed[i], preperiod[i]));
-      }
+  // Spare lanes repeat the last set.
+  void start(std::span<const LaneSet> sets) {
+    for (size_t lane = 0; lane < group; ++lane) {
+      const LaneSet& lane_set = sets[std::min(lane, sets.size() - 1)];
+      moves_[lane] = static_cast<Word>(lane_set.moves);
+      optional_[lane] = static_cast<Word>(lane_set.optional);
+      if constexpr (wide) moves_[group + lane] = lane_set.high_moves;
     }
     PARLOUR_EACH_CHAIN(i) {
-      store(preperiod[i], preperiods, i);
-      store(hn::Sub(leader[i].passed, passed[i]), periods, i);
-      store(hn::ShiftRight<1>(leader[i].distances), distances, i);
-    }
-
-    for (size_t lane = 0; lane < entries.size(); ++lane) {
-      const LaneSet& lane_set = entries[lane].lane_set;
-      // Under misere play a new least move would shift the whole sequence.
-      const MoveBits below_least = misere ? (lane_set.moves - 1) & ~lane_set.moves : 0;
-      Solved& result = solved.emplace_back();
-      result.lane_set = lane_set;
-      result.periodicity.preperiod = static_cast<int64_t>(preperiods[lane]);
-      result.periodicity.period = static_cast<int64_t>(periods[lane]);
-      result.mattering = lane_set.optional & (distances[lane] | below_least);
+      store_bits(load_bits(moves_, i), states_, i);
+      store_bits(lone_loser(), record_of(0), i);
+      store(misere_ ? first_clear(hn::Not(load(moves_, i))) : all(0), record_of(0) + to_pile, i);
+      store(all(0), greatest_jumps_, i);
     }
   }
 
-  int64_t window_;
-  Convention convention_;
-  std::array<Queue, rounds + 1> seeking_;
-  std::array<Queue, rounds> measuring_;
+  void take_steps(size_t taken, size_t last) {
+    const Bits present = lone_loser();
+    Bits state[chains], losers[chains];
+    V pile[chains];
+    PARLOUR_EACH_CHAIN(i) {
+      state[i] = load_bits(states_, i);
+      losers[i] = load_bits(record_of(taken), i);
+      pile[i] = load(record_of(taken) + to_pile, i);
+    }
+    const Word* const end = record_of(last) + step_words;
+    for (Word* record = record_of(taken + 1); record != end; record += step_words) {
+      PARLOUR_EACH_CHAIN(i) {
+        const V low = state[i].word[0];
+        const V jump =
+            first_clear(wide ? hn::AndNot(all(int64_t{1} << (longest_jump - 1)), low) : low);
+        if constexpr (wide) store(greater(load(greatest_jumps_, i), jump), greatest_jumps_, i);
+        state[i] = shifted_down(state[i], jump, load_bits(moves_, i));
+        losers[i] = shifted_up(losers[i], jump, present);
+        pile[i] = hn::Add(pile[i], jump);
+        store_bits(losers[i], record, i);
+        store(pile[i], record + to_pile, i);
+      }
+    }
+    PARLOUR_EACH_CHAIN(i) store_bits(state[i], states_, i);
+  }
+
+  static HWY_INLINE LaneMask lanes_of(hn::Mask<D> mask, size_t chain) {
+    static_assert(std::endian::native == std::endian::little);
+    LaneMask bits = 0;
+    hn::StoreMaskBits(D(), mask, reinterpret_cast<uint8_t*>(&bits));
+    return bits << (chain * lanes);
+  }
+
+  // Fills period_steps_, and returns the lanes in which the last window has been seen before.
+  LaneMask look_back(size_t last) {
+    Bits newest[chains];
+    V after_match[chains];
+    PARLOUR_EACH_CHAIN(i) {
+      newest[i] = load_bits(record_of(last), i);
+      after_match[i] = all(0);
+    }
+    V next = all(1);
+    for (size_t step = 0; step < last; ++step, next = hn::Add(next, all(1))) {
+      PARLOUR_EACH_CHAIN(i) {
+        const auto matches = same(load_bits(record_of(step), i), newest[i]);
+        after_match[i] = hn::IfThenElse(matches, next, after_match[i]);
+      }
+    }
+    LaneMask recurred = 0;
+    PARLOUR_EACH_CHAIN(i) {
+      store(hn::Sub(next, after_match[i]), period_steps_, i);
+      recurred |= lanes_of(hn::Not(after_match[i] == all(0)), i);
+    }
+    return recurred;
+  }
+
+  // Fills mattering_ and sooner_. A move's time is the number of steps before its bit first shows.
+  // XORing each step's bits so far into one plane, as a Gray code would flip them, counts those.
+  void find_mattering(size_t last) {
+    const int to_moves = static_cast<int>(present_bit_ + 1);
+    for (size_t i = 0; i < chains; ++i) {
+      V seen = all(0);
+      V planes[time_bits];
+      for (V& plane : planes) plane = all(0);
+      HWY_UNROLL(32) for (size_t step = 1; step <= first_round_steps; ++step) {
+        seen = hn::Or(seen, load(record_of(step), i));
+        V& plane = planes[std::min(std::countr_zero(step), time_bits - 1)];
+        plane = hn::Xor(plane, seen);
+      }
+      V binary = all(0);
+      for (int bit = time_bits - 1; bit >= 0; --bit) {
+        binary = hn::Xor(binary, planes[bit]);
+        store(hn::ShiftRightSame(hn::AndNot(binary, seen), to_moves), sooner_[bit], i);
+      }
+      for (size_t step = first_round_steps + 1; step <= last; ++step) {
+        seen = hn::Or(seen, load(record_of(step), i));
+      }
+      store(hn::And(hn::ShiftRightSame(seen, to_moves), load(optional_, i)), mattering_, i);
+    }
+  }
+
+  // Read from a floating-point number without its mantissa. 0 if no bit is set.
+  static HWY_INLINE V highest_bit(V word) {
+    const hn::RebindToFloat<D> reals;
+    if constexpr (sizeof(Word) == 4) {
+      const hn::RebindToSigned<D> wholes;
+      // With the next bit clear, rounding cannot reach the next power of two.
+      const V sparse = hn::AndNot(hn::ShiftRight<1>(word), word);
+      const auto real = hn::ConvertTo(reals, hn::BitCast(wholes, sparse));
+      return hn::BitCast(D(), hn::ConvertTo(wholes, hn::And(real, hn::Set(reals, HUGE_VALF))));
+    } else {
+      const auto offset = hn::Set(reals, 0x1p52);
+      const auto real = hn::Sub(hn::Or(hn::BitCast(reals, word), offset), offset);
+      const auto power = hn::And(real, hn::Set(reals, HUGE_VAL));
+      return hn::BitCast(D(), hn::Xor(hn::Add(power, offset), offset));
+    }
+  }
+
+  // Each pass takes one move from every family that has one, since no branch on how many a family
+  // has could be predicted.
+  void split(std::span<LaneSet> sets, LaneMask finished, size_t last, LaneResults& results) {
+    find_mattering(last);
+    for (;;) {
+      HWY_ALIGN Column firsts;
+      LaneMask open = 0;
+      PARLOUR_EACH_CHAIN(i) {
+        V moves = load(mattering_, i);
+        open |= lanes_of(hn::Not(moves == all(0)), i);
+        for (int bit = time_bits - 1; bit >= 0; --bit) {
+          const V sooner = hn::And(moves, load(sooner_[bit], i));
+          moves = hn::IfThenElse(sooner == all(0), moves, sooner);
+        }
+        const V first = highest_bit(moves);
+        store(first, firsts, i);
+        store(hn::Xor(load(mattering_, i), first), mattering_, i);
+      }
+      if ((open & finished) == 0) return;
+      for_each_lane(open & finished,
+                    [&](size_t lane) { results.split_off(sets[lane], firsts[lane]); });
+    }
+  }
+
+  // The bits in which a lane's window differs from the one `lag` words later in the record.
+  static HWY_INLINE auto differences(const Word* window, size_t lag) {
+    const Word low = window[0] ^ window[lag];
+    if constexpr (wide) {
+      return uint128_t{window[group] ^ window[group + lag]} << 64 | low;
+    } else {
+      return low;
+    }
+  }
+
+  static HWY_INLINE int lowest_bit(Word bits) { return std::countr_zero(bits); }
+  static HWY_INLINE int lowest_bit(uint128_t bits) {
+    const int low = std::countr_zero(static_cast<uint64_t>(bits));
+    return low < 64 ? low : 64 + std::countr_zero(static_cast<uint64_t>(bits >> 64));
+  }
+
+  // Finds for each lane its last window that does not recur, or else that of pile 0. A probe must
+  // wait for the one before it, so several lanes take turns.
+  void bisect(LaneMask finished, size_t last) {
+    while (finished != 0) {
+      std::array<size_t, chains> lane, lag;
+      std::array<const Word*, chains> window, recurring;
+      PARLOUR_EACH_CHAIN(i) {
+        lane[i] = i > 0 && finished == 0 ? lane[0] : std::countr_zero(finished);
+        finished &= finished - 1;
+        lag[i] = period_steps_[lane[i]] * step_words;
+        window[i] = record_of(0) + lane[i];
+        recurring[i] = window[i] + last * step_words - lag[i];
+      }
+      for (size_t stride = last / 2 * step_words; stride >= step_words; stride /= 2) {
+        PARLOUR_EACH_CHAIN(i) {
+          const Word* const later = std::min(window[i] + stride, recurring[i]);
+          window[i] = differences(later, lag[i]) != 0 ? later : window[i];
+        }
+      }
+      PARLOUR_EACH_CHAIN(i) unrepeated_[lane[i]] = window[i];
+    }
+  }
+
+  HWY_INLINE Periodicity periodicity_of(size_t lane, size_t last) const {
+    const size_t lag = period_steps_[lane] * step_words;
+    const Word* const window = unrepeated_[lane];
+    const int64_t below = lowest_bit(differences(window, lag)) - present_bit_;
+    const int64_t preperiod = static_cast<int64_t>(window[to_pile]) - below + 1;
+    const Word* const last_pile = record_of(last) + to_pile + lane;
+    return {std::max<int64_t>(0, preperiod), static_cast<int64_t>(*last_pile - *(last_pile - lag))};
+  }
+
+  // Takes up to a group from the queue of that round.
+  void solve_group(int round, LaneResults& results) {
+    Queue& queue = queues_[round];
+    const size_t count = std::min(queue.size, group);
+    queue.size -= count;
+    const std::span<LaneSet> sets(&queue.sets[queue.size], count);
+    start(sets);
+
+    LaneMask open = ~LaneMask{0} >> (64 - count);
+    size_t taken = 0;
+    do {
+      const size_t last = first_round_steps << round++;
+      take_steps(std::exchange(taken, last), last);
+      const LaneMask lost = open & lanes_beyond_reach();
+      for_each_lane(lost, [&](size_t lane) { results.give_up(sets[lane]); });
+      const LaneMask finished = open & ~lost & look_back(last);
+      if constexpr (!wide) split(sets, finished, last, results);
+      bisect(finished, last);
+      for (LaneMask left = finished; left != 0; left &= left - 1) {
+        const int lane = std::countr_zero(left);
+        results.add(sets[lane], periodicity_of(lane, last));
+      }
+      open ^= lost | finished;
+    } while (round < rounds && 2 * static_cast<size_t>(std::popcount(open)) > count);
+
+    if (round == rounds) {
+      return for_each_lane(open, [&](size_t lane) { results.give_up(sets[lane]); });
+    }
+    Queue& next = queues_[round];
+    for_each_lane(open, [&](size_t lane) { next.sets[next.size++] = sets[lane]; });
+    if (next.size >= group) solve_group(round, results);
+  }
+
+  HWY_INLINE LaneMask lanes_beyond_reach() const {
+    LaneMask beyond = 0;
+    if constexpr (wide) {
+      PARLOUR_EACH_CHAIN(i) beyond |= lanes_of(load(greatest_jumps_, i) == all(longest_jump), i);
+    }
+    return beyond;
+  }
+
+  template <class Action>
+  static void for_each_lane(LaneMask mask, const Action& action) {
+    for (; mask != 0; mask &= mask - 1) action(std::countr_zero(mask));
+  }
+
+  // Of the group under way.
+  alignas(64) BitsColumn moves_{};
+  Column optional_{};
+  BitsColumn states_{};
+  Column greatest_jumps_{};
+  Column period_steps_{};
+  Column mattering_{};
+  Column sooner_[time_bits]{};  // the moves that have a time, with that bit of it clear
+  std::array<const Word*, group> unrepeated_{};
+  // Most sets use only its beginning, and the rest is never touched.
+  hwy::AlignedFreeUniquePtr<Word[]> record_ =
+      hwy::AllocateAligned<Word>(((first_round_steps << (rounds - 1)) + 1) * step_words);
+
+  int64_t present_bit_;
+  bool misere_;
+  std::array<Queue, rounds> queues_;
 };
 
 #undef PARLOUR_EACH_CHAIN
