@@ -54,7 +54,7 @@ Range random_numbers(SetSizes sizes, int64_t count, uint64_t round) {
   return {first, first + count};
 }
 
-// In lanes up to a largest move of 51, or 128 for who wins, and in rows beyond.
+// In lanes up to a largest move of 127 for who wins or 128 for Grundy values, and in rows beyond.
 void periods_set_by_set(benchmark::State& state) {
   int64_t sets = 0;
   for ([[maybe_unused]] auto round : state) {
@@ -74,13 +74,13 @@ void periods_literal(benchmark::State& state) {
   state.SetItemsProcessed(sets);
 }
 
-const std::vector<std::vector<int64_t>> period_sizes{{0, 2}, {51, 52, 100, 128, 129, 500}, {3, 4}};
+const std::vector<std::vector<int64_t>> period_sizes{{0, 2}, {51, 52, 127, 129, 500}, {3, 4, 8}};
 BENCHMARK(periods_set_by_set)
     ->ArgNames({"sequence", "largest", "moves"})
     ->ArgsProduct(period_sizes);
 BENCHMARK(periods_literal)->ArgNames({"sequence", "largest", "moves"})->ArgsProduct(period_sizes);
 
-// No period shows within these piles. Who wins goes in strides up to a largest move of 256, and
+// No period shows within these piles. Who wins goes in strides up to a largest move of 1,024, and
 // all else along a row.
 void one_long_search(benchmark::State& state) {
   constexpr int64_t searched = 10'000'000;
@@ -95,7 +95,7 @@ void one_long_search(benchmark::State& state) {
 }
 BENCHMARK(one_long_search)
     ->ArgNames({"sequence", "largest"})
-    ->ArgsProduct({{0, 2}, {70, 140, 280}});
+    ->ArgsProduct({{0, 2}, {70, 140, 280, 560, 1120}});
 
 constexpr int64_t piles = 1 << 16;
 

@@ -91,12 +91,17 @@ def test_several_heaps_name_what_they_cannot_do(parlour, arguments, cause):
     assert cause in parlour("take", "solve", *arguments, status=2).stderr
 
 
-@pytest.mark.parametrize("large_moves", [[99_999_989, 10**8], range(10_000, 25_000)])
+@pytest.mark.parametrize("large_moves", [[99_999_989, 10**8], [38, 101, 1099, 1162, 1197, 1200]])
 def test_a_tiny_pile_does_not_wait_for_a_long_period(parlour, large_moves):
     moves = ",".join(map(str, [3, *large_moves]))
     found = solve(parlour, 5, "--moves", moves)
     assert (found["winning_moves"], found["grundy"], found["period"]) == ([3], 1, None)
     assert "give --max-piles" in parlour("take", "solve", 5, "--moves", moves).stdout
+
+
+def test_a_brief_search_finds_the_period_of_many_moves(parlour):
+    moves = ",".join(map(str, [3, *range(10_000, 25_000)]))
+    assert solve(parlour, 5, "--moves", moves)["period"] == 34_998
 
 
 def test_a_tiny_pile_gets_a_period_that_is_quick_or_asked_for(parlour):

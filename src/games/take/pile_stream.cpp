@@ -1,17 +1,34 @@
 #include "games/take/pile_stream.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstring>
 
 #include "games/take/pacer.hpp"
 
 namespace parlour::take {
+namespace {
+
+int64_t largest_of(const Moves& moves) { return moves.empty() ? 0 : moves.back(); }
+
+int64_t mask_of_ring(int64_t size) {
+  return static_cast<int64_t>(std::bit_ceil<uint64_t>(size)) - 1;
+}
+
+// A byte for each of the low eight bits.
+uint64_t spread_to_bytes(uint64_t bits) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t ones = 0x0101010101010101;
+  const uint64_t own_bits = (bits & 0xFF) * ones & 0x8040201008040201;
+  return (own_bits + 0x7F * ones) >> 7 & ones;
+}
+
+}  // namespace
 
 PileStream::PileStream(const Moves& moves, int64_t expected_piles, bool tries_every_move,
                        const Poll& poll)
     : moves_(moves),
-      ring_mask_(static_cast<int64_t>(std::bit_ceil<uint64_t>(moves.empty() ? 1 : moves.back())) -
-                 1),
       expected_piles_(expected_piles),
       tries_every_move_(tries_every_move),
       poll_(poll),
@@ -31,72 +48,116 @@ double PileStream::work_below(int64_t pile) const {
 
 WinsStream::WinsStream(const Moves& moves, Sequence sequence, int64_t expected_piles,
                        const Poll& poll)
-    : PileStream(moves, expected_piles, false, poll), stuck_winners_(0), marked_(ring_mask_ + 1) {
+    : PileStream(moves, expected_piles, false, poll),
+      word_mask_(mask_of_ring(largest_of(moves) / 64 + 2)),
+      marked_(word_mask_ + 1) {
   if (sequence == Sequence::misere_wins) stuck_winners_ = moves.empty() ? largest_int64 : moves[0];
+  move_words_.reserve(std::min<size_t>(moves.size(), largest_of(moves) / 64 + 1));
+  for (const int64_t move : moves) {
+    if (move_words_.empty() || move_words_.back().index != move / 64) {
+      move_words_.push_back({move / 64, 0});
+    }
+    move_words_.back().bits |= uint64_t{1} << move % 64;
+    if (move < 64) near_moves_ |= uint64_t{1} << move;
+  }
 }
 
-// In pieces, because a long run of winning piles would not poll.
+// Within a word of 64 piles, the lowest unmarked pile loses, and marks those a short move above it.
+// The word's losing piles then mark the later words: either all of them are shifted by each move,
+// or each word of moves is shifted by each of them, whichever takes fewer shifts.
+// Returns the piles that win.
+uint64_t WinsStream::sieve_word() {
+  uint64_t* const marked = marked_.all().data();
+  const int64_t mask = word_mask_;
+  const int64_t word = next_word_++;
+  const int64_t stuck = std::clamp<int64_t>(stuck_winners_ - 64 * word, 0, 64);
+  uint64_t open = stuck == 64 ? 0 : ~marked[word & mask] & ~uint64_t{0} << stuck;
+  uint64_t losers = 0;
+  size_t count = 0;
+  for (const uint64_t near_moves = near_moves_; open != 0; ++count) {
+    losers |= open & -open;
+    open &= ~(near_moves << std::countr_zero(open));
+  }
+
+  const auto mark = [&](uint64_t words_on, uint64_t bits, uint64_t shift) {
+    marked[(word + words_on) & mask] |= bits << shift;
+    marked[(word + words_on + 1) & mask] |= bits >> 1 >> (63 - shift);
+  };
+  const size_t shifts = std::min(count * move_words_.size(), moves_.size());
+  if (shifts == moves_.size()) {
+    for (const uint64_t move : moves_) mark(move / 64, losers, move % 64);
+  } else {
+    for (uint64_t left = losers; left != 0; left &= left - 1) {
+      for (const auto [index, bits] : move_words_) mark(index, bits, std::countr_zero(left));
+    }
+  }
+  marked[word & mask] = 0;
+  spend(static_cast<int64_t>(32 + shifts), 64 * word);
+  return ~losers;
+}
+
 void WinsStream::next(std::span<Number> values) {
   while (!values.empty()) {
-    const size_t count = std::min<size_t>(values.size(), Pacer::steps_between_polls);
-    sieve(values.first(count));
+    const int64_t offset = next_pile_ % 64;
+    if (offset == 0) winners_ = sieve_word();
+    std::array<uint64_t, 8> bytes;
+    for (int i = 0; i < 8; ++i) bytes[i] = spread_to_bytes(winners_ >> offset >> 8 * i);
+    const int64_t count = std::min(std::ssize(values), 64 - offset);
+    std::memcpy(values.data(), bytes.data(), count);
     values = values.subspan(count);
+    next_pile_ += count;
   }
-}
-
-void WinsStream::sieve(std::span<Number> values) {
-  // Copies, since a store of a byte could change any member for all that the compiler knows.
-  Number* const marked = marked_.all().data();
-  const int64_t mask = ring_mask_;
-  const std::span<const int64_t> moves = moves_;
-  const int64_t first = next_pile_;
-  const int64_t end = first + std::ssize(values);
-
-  int64_t pile = std::clamp(stuck_winners_, first, end);
-  std::fill_n(values.begin(), pile - first, 1);
-  for (; pile < end; ++pile) {
-    const Number wins = marked[pile & mask];
-    values[pile - first] = wins;
-    marked[pile & mask] = 0;
-    if (wins != 0) continue;
-#pragma GCC unroll 4
-    for (const int64_t move : moves) marked[(pile + move) & mask] = 1;
-    spend(std::ssize(moves), pile);
-  }
-  next_pile_ = end;
-  spend(std::ssize(values), end);
 }
 
 GrundyStream::GrundyStream(const Moves& moves, Sequence /*sequence*/, int64_t expected_piles,
                            const Poll& poll)
     : PileStream(moves, expected_piles, true, poll),
-      recent_(ring_mask_ + 1),
-      reached_from_(moves.size() + 1, -1) {}
+      near_moves_(std::ranges::lower_bound(moves, block_piles) - moves.begin()),
+      legal_moves_(near_moves_),
+      ring_mask_(mask_of_ring(largest_of(moves) + block_piles)),
+      recent_(ring_mask_ + 1 + block_piles),
+      bands_(moves_.first(near_moves_)) {}
 
-inline GrundyStream::Number GrundyStream::least_unreached(int64_t pile,
-                                                          std::span<const int64_t> legal) {
-  const Number* const recent = recent_.all().data();
+void GrundyStream::fill_pile_by_pile(int64_t first, Number* block) {
+  reached_from_.resize(moves_.size() + 1, -1);
+  const Number* const recent = &recent_[0];
   const int64_t mask = ring_mask_;
-  if (legal.size() < 64) {  // then so is every value
-    uint64_t reached = 0;
+  int64_t* const reached_from = reached_from_.data();
+  for (int64_t pile = first; pile < first + block_piles; ++pile) {
+    std::span<const int64_t> legal = moves_.first(legal_moves_);
+    while (legal.back() > pile) legal = legal.first(legal.size() - 1);
 #pragma GCC unroll 4
-    for (const int64_t move : legal) reached |= uint64_t{1} << recent[(pile - move) & mask];
-    return static_cast<Number>(std::countr_one(reached));
+    for (const int64_t move : legal) {
+      reached_from[static_cast<Number>(~recent[(pile - move) & mask])] = pile;
+    }
+    int value = 0;
+    while (reached_from[value] == pile) ++value;
+    block[pile - first] = static_cast<Number>(~value);
   }
-#pragma GCC unroll 4
-  for (const int64_t move : legal) reached_from_[recent[(pile - move) & mask]] = pile;
-  Number value = 0;
-  while (reached_from_[value] == pile) ++value;
-  return value;
+}
+
+void GrundyStream::compute_block() {
+  const int64_t first = computed_;
+  computed_ += block_piles;
+  while (legal_moves_ < moves_.size() && moves_[legal_moves_] < computed_) ++legal_moves_;
+  Number* const block = &recent_[first & ring_mask_];
+  if (bands_.can_go_on()) {
+    bands_.fill({&recent_[0], ring_mask_}, first, moves_.first(legal_moves_).subspan(near_moves_));
+  } else {
+    fill_pile_by_pile(first, block);
+  }
+  if ((first & ring_mask_) == 0) std::copy_n(block, block_piles, block + ring_mask_ + 1);
+  spend(block_piles * static_cast<int64_t>(legal_moves_ + 1), first);
 }
 
 void GrundyStream::next(std::span<Number> values) {
-  for (Number& value : values) {
-    const int64_t pile = next_pile_++;
-    if (legal_moves_ < moves_.size() && moves_[legal_moves_] == pile) ++legal_moves_;
-    value = least_unreached(pile, moves_.first(legal_moves_));
-    recent_[pile & ring_mask_] = value;
-    spend(static_cast<int64_t>(legal_moves_) + 1, pile);
+  while (!values.empty()) {
+    if (next_pile_ == computed_) compute_block();
+    const int64_t count = std::min(std::ssize(values), computed_ - next_pile_);
+    const Number* const complements = &recent_[next_pile_ & ring_mask_];
+    for (int64_t i = 0; i < count; ++i) values[i] = static_cast<Number>(~complements[i]);
+    values = values.subspan(count);
+    next_pile_ += count;
   }
 }
 

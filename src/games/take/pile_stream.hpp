@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/poll.hpp"
+#include "games/take/grundy_bands.hpp"
 #include "games/take/rules.hpp"
 #include "games/take/zeros.hpp"
 
@@ -24,7 +25,6 @@ class PileStream {
   }
 
   std::span<const int64_t> moves_;
-  int64_t ring_mask_;
   int64_t next_pile_ = 0;
 
  private:
@@ -38,7 +38,7 @@ class PileStream {
 };
 
 // 1 where the player to move wins. It sieves forward: each losing pile marks the piles one move
-// above it, and a pile that nothing has marked loses. Winning piles cost no work of their own.
+// above it, and a pile that nothing has marked loses. A pile has a bit.
 class WinsStream : PileStream {
  public:
   using Number = uint8_t;
@@ -47,12 +47,23 @@ class WinsStream : PileStream {
   void next(std::span<Number> values);
 
  private:
-  void sieve(std::span<Number> values);
+  struct MoveWord {
+    int64_t index;
+    uint64_t bits;  // bit k: the move 64 * index + k
+  };
 
-  int64_t stuck_winners_;  // under misere play, the piles below the least move
-  Zeros<Number> marked_;
+  uint64_t sieve_word();
+
+  std::vector<MoveWord> move_words_;  // those that hold a move
+  uint64_t near_moves_ = 1;           // the word of index 0, with a move of 0 added
+  int64_t word_mask_;
+  Zeros<uint64_t> marked_;  // a ring
+  int64_t next_word_ = 0;
+  uint64_t winners_ = 0;       // of the word before that
+  int64_t stuck_winners_ = 0;  // under misere play, the piles below the least move
 };
 
+// By bands of values, or pile by pile once those are too many.
 class GrundyStream : PileStream {
  public:
   using Number = uint16_t;
@@ -61,10 +72,15 @@ class GrundyStream : PileStream {
   void next(std::span<Number> values);
 
  private:
-  Number least_unreached(int64_t pile, std::span<const int64_t> legal);
+  void compute_block();
+  void fill_pile_by_pile(int64_t first, Number* block);
 
-  size_t legal_moves_ = 0;
-  Zeros<Number> recent_;
+  size_t near_moves_;   // those shorter than a block
+  size_t legal_moves_;  // at the block's last pile
+  int64_t computed_ = 0;
+  int64_t ring_mask_;
+  Zeros<Number> recent_;  // a ValueRing
+  GrundyBands bands_;
   std::vector<int64_t> reached_from_;  // for each value, the last pile with a move to it
 };
 

@@ -113,7 +113,8 @@ TEST(TakeCensus, FamiliesAtEachLaneWidthFollowTheRules) {
 TEST(TakeCensus, ASetTooLongForTheLanesIsStillDecided) {
   const Family family{bits_of({10, 18, 33, 41, 51}), bits_of({7, 29})};
   expect_literal_census(family, 1'000'000);
-  for (const auto& lanes : {make_wins_lanes(51, Convention::normal), make_grundy_lanes(51)}) {
+  for (const auto& lanes :
+       {make_wins_lanes(51, Convention::normal), make_grundy_lanes(51, 1'000'000)}) {
     LaneResults results;
     lanes->feed(std::array{LaneSet{family.moves, family.optional}}, results);
     lanes->drain(results);

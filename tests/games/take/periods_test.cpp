@@ -70,7 +70,7 @@ TEST(TakePeriods, EverySmallSetFollowsTheRules) {
 TEST(TakePeriods, SetsAtEachLaneWidthFollowTheRules) {
   RandomSets random(1);
   for (const int64_t largest :
-       {1, 2, 3, 16, 17, 29, 30, 31, 32, 33, 50, 51, 52, 63, 64, 65, 128, 129}) {
+       {1, 2, 3, 16, 17, 29, 30, 31, 32, 33, 50, 51, 52, 63, 64, 65, 127, 128, 129}) {
     // The longest jump and the largest values that this window allows.
     std::vector<Moves> sets{one_to(largest), {largest}};
     for (int i = 0; i < 70; ++i) sets.push_back(random.next(largest));
@@ -87,27 +87,77 @@ TEST(TakePeriods, SetsOfFewMovesFollowTheRules) {
   }
 }
 
-// The moves 1..n leave n winning piles in a row, and the far move keeps the period.
-TEST(TakePeriods, WideLanesGiveUpOnlyTheLongestJumps) {
-  for (const int64_t run : {49, 50, 51, 52, 63, 64}) {
-    Moves moves = one_to(run);
-    moves.push_back(run + 5);
-    expect_literal_periods({moves}, moves.back(), far);
-    LaneResults results;
-    const auto lanes = make_wins_lanes(moves.back(), Convention::normal);
-    lanes->feed(std::array{lane_set_of(moves, 0)}, results);
-    lanes->drain(results);
-    EXPECT_EQ(results.solved.at(0).periodicity.decided(), run <= 50) << run;
+// The moves 1..n leave n winning piles in a row.
+TEST(TakePeriods, WideLanesTakeTheLongestJumpsInSeveralSteps) {
+  for (const int64_t run : {50, 51, 52, 63, 64, 103, 104, 121}) {
+    for (const int64_t largest : {run + 1, run + 2, run + 5, int64_t{127}}) {
+      Moves moves = one_to(run);
+      moves.push_back(largest);
+      for (const Convention convention : {Convention::normal, Convention::misere}) {
+        const Periodicity truth = literal_periodicity(moves, wins_under(convention), far);
+        testing::on_each_simd_target([&] {
+          LaneResults results;
+          const auto lanes = make_wins_lanes(largest, convention);
+          lanes->feed(std::array{lane_set_of(moves, 0)}, results);
+          lanes->drain(results);
+          EXPECT_EQ(results.solved.at(0).periodicity, truth) << run << " and " << largest;
+        });
+      }
+    }
+  }
+}
+
+TEST(TakePeriods, AWinsStreamFollowsTheRules) {
+  RandomSets random(9);
+  std::vector<Moves> sets{{}, {1}, {63}, {64}, {65}, {127, 128}, {1, 191}, {200, 447}, one_to(300)};
+  for (const int64_t largest : {20, 63, 64, 127, 128, 191, 192, 1000}) {
+    sets.push_back(random.next(largest));
+    sets.push_back(random.few(6, largest));
+  }
+  for (const Moves& moves : sets) {
+    for (const Sequence sequence : {Sequence::wins, Sequence::misere_wins}) {
+      std::vector<uint8_t> found(5000);
+      WinsStream stream(moves, sequence, far, never_stop);
+      const size_t cut = random.below(std::ssize(found));
+      stream.next(std::span(found).first(cut));
+      stream.next(std::span(found).subspan(cut));
+      EXPECT_TRUE(std::ranges::equal(found, literal_values(moves, sequence, 5000)))
+          << text_of(moves);
+    }
+  }
+}
+
+// These have values at each side of a band's end, of a byte's, and of the last band's.
+TEST(TakePeriods, AGrundyStreamFollowsTheRules) {
+  RandomSets random(8);
+  std::vector<Moves> sets{{}, {15}, {16}, {17}, {1, 48}, {3, 49}};
+  for (const int64_t run : {30, 31, 255, 256, 309, 310, 400}) sets.push_back(one_to(run));
+  for (const int64_t largest : {40, 112, 113, 300, 900}) {
+    sets.push_back(random.next(largest));
+    sets.push_back(random.few(9, largest));
+  }
+  for (const Moves& moves : sets) {
+    const std::vector<int32_t> expected = literal_values(moves, Sequence::grundy, 3000);
+    testing::on_each_simd_target([&] {
+      std::vector<uint16_t> found(expected.size());
+      GrundyStream stream(moves, Sequence::grundy, far, never_stop);
+      const size_t cut = random.below(std::ssize(found));
+      stream.next(std::span(found).first(cut));
+      stream.next(std::span(found).subspan(cut));
+      EXPECT_TRUE(std::ranges::equal(found, expected)) << text_of(moves);
+    });
   }
 }
 
 TEST(TakePeriods, StridesFollowTheRules) {
   RandomSets random(4);
   // The long ones have preperiods beyond several checkpoints.
-  std::vector<Moves> sets{one_to(256), {256}, {10, 18, 33, 41, 51}, {3, 14, 59, 70}};
+  std::vector<Moves> sets{one_to(256),          {256},          one_to(1024), {1024},
+                          {10, 18, 33, 41, 51}, {3, 14, 59, 70}};
   for (MoveBits bits = 1; bits < 512; ++bits) sets.push_back(moves_of(bits));
-  for (const int64_t largest : {40, 63, 64, 65, 128, 129, 255, 256}) {
-    for (int i = 0; i < 40; ++i) sets.push_back(random.few(3 + i % 5, largest));
+  for (const int64_t largest : {40, 63, 64, 65, 128, 129, 255, 256, 257, 512, 513, 1024}) {
+    for (int i = 0; i < (largest > 256 ? 8 : 40); ++i)
+      sets.push_back(random.few(3 + i % 5, largest));
     sets.push_back(random.next(largest));
   }
   int64_t longest_preperiod = 0;
@@ -201,7 +251,13 @@ TEST(TakePeriods, WardsConjectureHoldsForMovesUpTo100) {
 
 TEST(TakePeriods, GrundyValuesMayOutgrowEveryLane) {
   std::vector<Moves> sets;
-  for (const int64_t largest : {15, 16, 31, 32, 63, 64, 300}) sets.push_back(one_to(largest));
+  for (const int64_t largest : {15, 16, 31, 32, 63, 64, 255, 256, 300})
+    sets.push_back(one_to(largest));
+  // These begin in rows of bytes, and their values reach 7 and 8.
+  for (const int64_t count : {7, 8}) {
+    Moves& moves = sets.emplace_back(one_to(count));
+    for (int64_t& move : moves) move *= 33;
+  }
   expect_literal_periods(sets, 300, far);
 }
 
@@ -230,7 +286,7 @@ TEST(TakePeriods, GrundyLanesFillInHighValuesAndFindLongPeriods) {
     }
     testing::on_each_simd_target([&] {
       LaneResults results;
-      const auto lanes = make_grundy_lanes(largest);
+      const auto lanes = make_grundy_lanes(largest, far);
       lanes->feed(sets, results);
       lanes->drain(results);
       ASSERT_EQ(results.solved.size(), sets.size());

@@ -69,7 +69,7 @@ double CensusPoint::rough_part_time() const {
   }
   if (!takes_every_set()) return 1e4 + sets * rough_set_time(sizes, sequence_);
   const auto largest = static_cast<double>(sizes.largest_move);
-  return 1e4 + sets * (sequence_ == Sequence::grundy ? largest * largest * largest / 150 : 5);
+  return 1e4 + sets * (sequence_ == Sequence::grundy ? largest * largest * largest / 250 : 2.5);
 }
 
 double CensusPoint::memory() const {

@@ -17,7 +17,7 @@ constexpr double time_for_a_value = 3;
 // prime.
 bool tables_winning_moves(const PilesRequest& request, const Value& set, int64_t piles,
                           double table_piles) {
-  return request.stores_moves && (is_primes(set) || 8 * static_cast<double>(piles) >= table_piles);
+  return request.stores_moves && (is_primes(set) || 4 * static_cast<double>(piles) >= table_piles);
 }
 
 // Gathers consecutive values of a dataset until they are put.
@@ -233,8 +233,8 @@ PilesCost::PilesCost(const PilesRequest& request, const Value& set, int64_t pile
   }
   const bool primes = is_primes(set);
   grundy_table =
-      request.stores_grundy ? 300 + passes * table_piles * (primes ? 70 : 2 + moves / 2) : 0;
-  wins_table = 300 + passes * table_piles * (primes ? 25 : 2 + std::sqrt(moves) / 2);
+      request.stores_grundy ? 300 + passes * table_piles * (primes ? 70 : 4 + moves / 6) : 0;
+  wins_table = 300 + passes * table_piles * (primes ? 25 : 1 + std::sqrt(moves) / 2);
 
   const double rows_of_wins = request.stores_wins || request.stores_moves ? 1 : 0;
   const double values = time_for_a_value * static_cast<double>(piles);
@@ -244,7 +244,7 @@ PilesCost::PilesCost(const PilesRequest& request, const Value& set, int64_t pile
 
   const bool tables_moves = tables_winning_moves(request, set, piles, table_piles);
   const double wins_bytes =
-      table_piles + std::max(1.5 * ring_piles, tables_moves ? 4 * table_piles : 0);
+      table_piles + std::max(ring_piles / 5, tables_moves ? 4 * table_piles : 0);
   const double grundy_bytes = request.stores_grundy ? 2 * table_piles + 3 * ring_piles : 0;
   memory = std::max(wins_bytes, grundy_bytes) + 16 * moves + 20.0 * Plan::usual_chunk_size;
 }

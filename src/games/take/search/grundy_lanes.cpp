@@ -162,8 +162,10 @@ struct MoveList {
 
 class GrundyLanes final : public Lanes {
  public:
-  explicit GrundyLanes(int64_t window)
-      : window_(window), code_ring_(std::bit_ceil<uint64_t>(std::max(window, round_piles))) {
+  GrundyLanes(int64_t window, int64_t max_piles)
+      : window_(window),
+        longest_row_(std::min(max_piles, CodeRow::longest) + window),
+        code_ring_(std::bit_ceil<uint64_t>(std::max(window, round_piles))) {
     for (int64_t pile = 0; pile < window; ++pile) {
       oldest_factor_ = static_cast<Word>(uint64_t{oldest_factor_} * hash_factor);
     }
@@ -366,8 +368,8 @@ class GrundyLanes final : public Lanes {
     CodeRow& row = lanes_[lane].row;
     if ((idle_ >> lane & 1) != 0) return row.clear();
     const Periodicity found = periodicity_in_row(row.codes(), window_);
-    if (found.decided() || row.length() > CodeRow::longest) return finish(lane, found, results);
-    lanes_[lane].next_search = row.length() + row.length() / 2;
+    if (found.decided() || row.length() >= longest_row_) return finish(lane, found, results);
+    lanes_[lane].next_search = std::min(row.length() + row.length() / 2, longest_row_);
   }
 
   // Takes the periodicity of the values up to 15.
@@ -422,14 +424,15 @@ class GrundyLanes final : public Lanes {
   uint64_t idle_ = all_lanes;
   size_t clock_ = 0;  // the piles of all rounds so far
   int64_t window_;
+  int64_t longest_row_;
   size_t code_ring_;
   Word oldest_factor_ = 1;
 };
 
 }  // namespace
 
-std::unique_ptr<Lanes> new_grundy_lanes(int64_t window) {
-  return std::make_unique<GrundyLanes>(window);
+std::unique_ptr<Lanes> new_grundy_lanes(int64_t window, int64_t max_piles) {
+  return std::make_unique<GrundyLanes>(window, max_piles);
 }
 
 }  // namespace parlour::take::HWY_NAMESPACE
@@ -439,8 +442,8 @@ HWY_AFTER_NAMESPACE();
 namespace parlour::take {
 HWY_EXPORT(new_grundy_lanes);
 
-std::unique_ptr<Lanes> make_grundy_lanes(int64_t window) {
-  return HWY_DYNAMIC_DISPATCH(new_grundy_lanes)(window);
+std::unique_ptr<Lanes> make_grundy_lanes(int64_t window, int64_t max_piles) {
+  return HWY_DYNAMIC_DISPATCH(new_grundy_lanes)(window, max_piles);
 }
 
 }  // namespace parlour::take

@@ -14,6 +14,8 @@ namespace parlour::take {
 inline constexpr int64_t largest_move_in_lanes = 51;
 // Lanes for a window beyond that take no optional moves.
 inline constexpr int64_t largest_move_in_wide_lanes = 128;
+// For who wins, the window and the present pile must fit in two words.
+inline constexpr int64_t largest_move_in_two_words = 127;
 
 // A set of moves, as the lanes take it. It stands for a family: itself with any of `optional`.
 struct LaneSet {
@@ -29,7 +31,7 @@ Moves moves_of(const LaneSet& lane_set);
 struct Solved {
   LaneSet lane_set;  // with only those optional moves that change no value
   int64_t sets = 0;  // in that family
-  // Undecided if the set is too long, or its jumps too large, for the lanes.
+  // Undecided if the set is too long for the lanes.
   Periodicity periodicity;
 };
 
@@ -71,9 +73,10 @@ class Lanes {
   virtual void drain(LaneResults& results) = 0;
 };
 
-// No move of a set, optional or not, may exceed `window`, nor `window` the limit above. Under
-// misere play no optional move may be below the least move.
+// No move of a set, optional or not, may exceed `window`, nor `window` the limits above. Under
+// misere play no optional move may be below the least move, nor that above 51.
 std::unique_ptr<Lanes> make_wins_lanes(int64_t window, Convention convention);
-std::unique_ptr<Lanes> make_grundy_lanes(int64_t window);
+// These may also give up a set whose preperiod + period exceeds max_piles.
+std::unique_ptr<Lanes> make_grundy_lanes(int64_t window, int64_t max_piles);
 
 }  // namespace parlour::take

@@ -11,16 +11,18 @@ namespace {
 
 constexpr int64_t sets_between_polls = 128;
 
-std::unique_ptr<Lanes> lanes_for(int64_t window, Sequence sequence) {
-  if (sequence == Sequence::grundy) return make_grundy_lanes(window);
+std::unique_ptr<Lanes> lanes_for(int64_t window, Sequence sequence, int64_t max_piles) {
+  if (sequence == Sequence::grundy) return make_grundy_lanes(window, max_piles);
   return make_wins_lanes(window, convention_of(sequence));
 }
 
-// With a large least move, many piles lose, and a row takes them in long steps. With nearly every
-// move, the jumps are too long.
+int64_t widest_window(Sequence sequence) {
+  return sequence == Sequence::grundy ? largest_move_in_wide_lanes : largest_move_in_two_words;
+}
+
+// With a large least move, many piles lose, and a row takes them in long steps.
 bool suits_wide_lanes(const Moves& moves, Sequence sequence) {
-  return sequence != Sequence::grundy && moves.back() <= largest_move_in_wide_lanes &&
-         moves[0] < 16 && 4 * std::ssize(moves) <= 3 * moves.back();
+  return moves.back() <= widest_window(sequence) && (sequence == Sequence::grundy || moves[0] < 32);
 }
 
 // Hands sets to the lanes some at a time, and files the results under their labels. It makes the
@@ -81,7 +83,7 @@ Moves moves_of(const LaneSet& lane_set) {
 }
 
 PeriodBatch::PeriodBatch(int64_t window, Sequence sequence, int64_t max_piles)
-    : sequence_(sequence), max_piles_(max_piles), lanes_(lanes_for(window, sequence)) {}
+    : sequence_(sequence), max_piles_(max_piles), lanes_(lanes_for(window, sequence, max_piles)) {}
 
 const LaneResults& PeriodBatch::solve(std::span<const LaneSet> sets, const Poll& poll) {
   results_.solved.clear();
@@ -102,7 +104,7 @@ std::vector<Periodicity> periodicities_of(const std::function<const Moves&()>& n
   std::vector<Periodicity> found(count);
 
   Feeder narrow(std::min(largest_move, largest_move_in_lanes), sequence, max_piles, found, poll);
-  Feeder wide(std::min(largest_move, largest_move_in_wide_lanes), sequence, max_piles, found, poll);
+  Feeder wide(std::min(largest_move, widest_window(sequence)), sequence, max_piles, found, poll);
   for (int64_t index = 0; index < count; ++index) {
     const Moves& moves = next_set();
     if (moves.back() <= largest_move_in_lanes) {
@@ -125,14 +127,15 @@ double rough_set_time(SetSizes sizes, Sequence sequence) {
   const auto moves = static_cast<double>(sizes.move_count);
   const double piles = typical_piles(sizes);
   const bool grundy = sequence == Sequence::grundy;
-  if (sizes.largest_move <= largest_move_in_lanes) return 30 + piles * (grundy ? 2 : 0.2);
-  if (sizes.move_count <= most_grundy_moves_in_rows)
+  if (sizes.largest_move <= widest_window(sequence)) return 30 + piles * (grundy ? 1.2 : 0.3);
+  if (sizes.move_count <= most_grundy_moves_in_rows) {
     return 300 + piles * (grundy ? moves / 6 : 0.4);
-  return 300 + piles * (grundy ? 8 + 2 * moves : 1);
+  }
+  return 300 + piles * (grundy ? 5 + moves / 8 : 1);
 }
 
 double batch_memory(int64_t largest_move, Sequence sequence) {
-  return search_memory(largest_move, sequence) + (sequence == Sequence::grundy ? 4e6 : 3e5);
+  return search_memory(largest_move, sequence) + (sequence == Sequence::grundy ? 4e6 : 1e6);
 }
 
 }  // namespace parlour::take

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <utility>
 
@@ -21,9 +22,13 @@ namespace {
 
 constexpr int64_t usual_stretch = int64_t{1} << 15;
 
-// Beyond these, keeping every value no longer pays.
+// Beyond this, keeping every value no longer pays.
 constexpr int64_t most_row_piles = int64_t{1} << 20;
-constexpr int64_t most_row_piles_before_strides = int64_t{1} << 13;
+
+// A stride's cost grows with the largest move, and so does that of its table.
+int64_t most_row_piles_before_strides(int64_t largest_move) {
+  return std::max<int64_t>(1 << 13, largest_move * largest_move / 8);
+}
 
 template <class Number>
 std::span<const uint8_t> bytes_of(std::span<const Number> values) {
@@ -52,6 +57,20 @@ class Search {
         sequence_(sequence),
         max_piles_(max_piles),
         poll_([&poll](double) { poll(unknown_share); }) {}
+
+  // Keeps every value as a byte, so that none is computed twice. Empty if that cannot be done.
+  std::optional<Periodicity> run_in_a_row(int64_t most_piles) const {
+    Stream stream = new_stream();
+    Numbers added;
+    const auto fill = [&](uint8_t* row, Range piles) {
+      added.resize(piles.size());
+      stream.next(added);
+      std::ranges::transform(added, row + piles.begin,
+                             [](auto value) { return static_cast<uint8_t>(value); });
+      return moves_.size() <= UINT8_MAX || std::ranges::max(added) <= UINT8_MAX;
+    };
+    return search_growing_row(moves_.back(), max_piles_, most_piles, fill);
+  }
 
   Periodicity run() const {
     const Periodicity bound = find_recurrence();
@@ -126,23 +145,23 @@ Periodicity search_period(const Moves& moves, Sequence sequence, int64_t max_pil
   const bool grundy = sequence == Sequence::grundy;
   const bool in_rows = suits_rows(moves, sequence);
   const bool in_strides = !grundy && moves.back() <= largest_move_in_strides;
+  const int64_t most_piles =
+      in_strides ? most_row_piles_before_strides(moves.back()) : most_row_piles;
   if (in_rows) {
-    const int64_t most_piles = in_strides ? most_row_piles_before_strides : most_row_piles;
     if (const auto found = search_whole_row(moves, sequence, max_piles, most_piles)) return *found;
+    if (!in_strides && always_fits_rows(moves, sequence)) {
+      return Search<RowStream>(moves, sequence, max_piles, poll).run();
+    }
   }
-  if (in_strides && !in_rows) {
-    // Sets of many moves often repeat before the strides' table would be made.
-    const int64_t few_piles = std::min(max_piles, 3 * moves.back());
-    const Periodicity found = Search<WinsStream>(moves, sequence, few_piles, poll).run();
-    if (found.decided()) return found;
+  if (grundy) {
+    const Search<GrundyStream> search(moves, sequence, max_piles, poll);
+    const std::optional<Periodicity> found = search.run_in_a_row(most_piles);
+    return found ? *found : search.run();
   }
+  const Search<WinsStream> search(moves, sequence, max_piles, poll);
+  if (const auto found = in_rows ? std::nullopt : search.run_in_a_row(most_piles)) return *found;
   if (in_strides) return search_in_strides(moves, convention_of(sequence), max_piles, poll);
-  // With a tiny least move, a step along a row does less than one of the sieve.
-  if (in_rows && (grundy || moves[0] >= 3)) {
-    return Search<RowStream>(moves, sequence, max_piles, poll).run();
-  }
-  if (grundy) return Search<GrundyStream>(moves, sequence, max_piles, poll).run();
-  return Search<WinsStream>(moves, sequence, max_piles, poll).run();
+  return search.run();
 }
 
 double typical_piles(SetSizes sizes) {

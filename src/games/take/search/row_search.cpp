@@ -21,8 +21,9 @@ int64_t stuck_winners(const Moves& moves, Sequence sequence) {
 }  // namespace
 
 bool suits_rows(const Moves& moves, Sequence sequence) {
-  if (sequence == Sequence::grundy) return std::ssize(moves) <= most_grundy_moves_in_rows;
-  return std::ssize(moves) <= 4 + 2 * std::min<int64_t>(moves[0], 32);
+  const int64_t step = std::min<int64_t>(moves[0], 32);
+  if (sequence == Sequence::grundy) return std::ssize(moves) <= 2 * step + 1;
+  return step >= 16 && std::ssize(moves) <= 4 + 2 * step;
 }
 
 Periodicity periodicity_in_row(std::span<const uint8_t> values, int64_t window) {
@@ -33,17 +34,16 @@ Periodicity periodicity_in_row(std::span<const uint8_t> values, int64_t window) 
   return {start_of_repeats(values.data(), *first, period), period};
 }
 
-std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequence,
-                                            int64_t max_piles, int64_t most_piles) {
-  const int64_t window = moves.back();
+std::optional<Periodicity> search_growing_row(int64_t window, int64_t max_piles, int64_t most_piles,
+                                              const FillRow& fill) {
   const int64_t enough = max_piles + window;
   std::vector<uint8_t> bytes;
-  int64_t piles = stuck_winners(moves, sequence);
+  int64_t piles = 0;
   for (int64_t wanted = 4 * window; wanted <= most_piles; wanted += wanted / 2) {
     const int64_t end = std::min(wanted, enough);
     bytes.resize(window + end + row_slack);
     uint8_t* const row = bytes.data() + window;
-    extend_row(moves, sequence, row + piles, end - piles);
+    if (!fill(row, {piles, end})) return std::nullopt;
     piles = end;
 
     const Periodicity found = periodicity_in_row({row, static_cast<size_t>(piles)}, window);
@@ -51,6 +51,16 @@ std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequenc
     if (piles == enough) return Periodicity{};
   }
   return std::nullopt;
+}
+
+std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequence,
+                                            int64_t max_piles, int64_t most_piles) {
+  const auto fill = [&moves, sequence](uint8_t* row, Range piles) {
+    const int64_t first = std::max(piles.begin, stuck_winners(moves, sequence));
+    extend_row(moves, sequence, row + first, piles.end - first);
+    return always_fits_rows(moves, sequence) || !std::memchr(row + first, 0, piles.end - first);
+  };
+  return search_growing_row(moves.back(), max_piles, most_piles, fill);
 }
 
 RowStream::RowStream(const Moves& moves, Sequence sequence, int64_t expected_piles,

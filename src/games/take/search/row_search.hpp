@@ -1,19 +1,30 @@
 // Periods of one set with few moves, from a row of its values.
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "games/take/pile_stream.hpp"
 #include "games/take/search/rows.hpp"
 
 namespace parlour::take {
 
-// Whether a row can hold the set's values, and its moves are few beside the piles of one step.
+// Whether the set's moves are few beside the piles of one step along a row.
 bool suits_rows(const Moves& moves, Sequence sequence);
 
 // Of values that have a byte each. Undecided unless the last `window` of them also lie earlier.
 Periodicity periodicity_in_row(std::span<const uint8_t> values, int64_t window);
 
-// Keeps every value, so it gives up (and is empty) where it would need over `most_piles` of them.
-// Undecided where preperiod + period would exceed max_piles.
+// Writes those piles of a row, which has a window of zeros before it and row_slack after it. False
+// if a value does not fit in its byte.
+using FillRow = std::function<bool(uint8_t* row, Range piles)>;
+
+// Keeps every value, so it gives up (and is empty) where one does not fit, or it would need over
+// `most_piles` of them. Undecided where preperiod + period would exceed max_piles.
+std::optional<Periodicity> search_growing_row(int64_t window, int64_t max_piles, int64_t most_piles,
+                                              const FillRow& fill);
+
+// The same with the values of extend_row.
 std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequence,
                                             int64_t max_piles, int64_t most_piles);
 

@@ -11,12 +11,17 @@ namespace parlour::take {
 
 // A byte has room for the Grundy values 0..7.
 inline constexpr int64_t most_grundy_moves_in_rows = 7;
+
+inline bool always_fits_rows(const Moves& moves, Sequence sequence) {
+  return sequence != Sequence::grundy || std::ssize(moves) <= most_grundy_moves_in_rows;
+}
+
 // extend_row may overwrite this many bytes beyond those that it computes.
 inline constexpr int64_t row_slack = 64;
 
 // Computes `count` piles from `next` on, given the largest move's worth of piles before it. The
-// Grundy value v is the byte 2^v. For who wins, a losing pile is 1 and a winning one 0. Piles below
-// 0 are 0, and so are those below the least move under misere play.
+// Grundy value v is the byte 2^v, or 0 above 7. For who wins, a losing pile is 1 and a winning one
+// 0. Piles below 0 are 0, and so are those below the least move under misere play.
 void extend_row(const Moves& moves, Sequence sequence, uint8_t* next, int64_t count);
 
 // Where `wanted` first lies in `bytes`, in linear time. It polls only if they are many megabytes.

@@ -60,7 +60,7 @@ class StrideSearch {
   };
 
   static constexpr int64_t stride = 8;
-  static constexpr int64_t least_gap = 4 * largest_move_in_strides;
+  static constexpr int64_t least_gap = 4 * 64 * std::max<int64_t>(words, 4);
   static constexpr int filter_bits = 16;
 
   static int64_t gap_after(int64_t pile) { return std::max(least_gap, pile / 4 / stride * stride); }
@@ -197,7 +197,9 @@ Periodicity search_in_strides(const Moves& moves, Convention convention, int64_t
                               const Poll& poll) {
   if (moves.back() <= 64) return StrideSearch<1>(moves, convention, poll).run(max_piles);
   if (moves.back() <= 128) return StrideSearch<2>(moves, convention, poll).run(max_piles);
-  return StrideSearch<4>(moves, convention, poll).run(max_piles);
+  if (moves.back() <= 256) return StrideSearch<4>(moves, convention, poll).run(max_piles);
+  if (moves.back() <= 512) return StrideSearch<8>(moves, convention, poll).run(max_piles);
+  return StrideSearch<16>(moves, convention, poll).run(max_piles);
 }
 
 }  // namespace parlour::take

@@ -5,9 +5,9 @@
 
 namespace parlour::take {
 
-inline constexpr int64_t largest_move_in_strides = 256;
+inline constexpr int64_t largest_move_in_strides = 1024;
 
-// The periodicity of who wins, for any number of moves up to that size, in under a cycle a pile.
+// The periodicity of who wins, for any number of moves up to that size.
 // Undecided where preperiod + period would exceed max_piles.
 Periodicity search_in_strides(const Moves& moves, Convention convention, int64_t max_piles,
                               const Poll& poll);

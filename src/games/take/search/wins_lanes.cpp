@@ -13,8 +13,8 @@
 // A further move matters exactly if it leads from one losing pile to another, which the windows
 // show too. Misere play is normal play begun at the least move.
 //
-// Moves above 51 make the state two words. A jump must still be found within the low one, so a set
-// with 51 winning piles in a row is given up.
+// Moves above 51 make the state two words. A jump must still be found within the low one, so a
+// longer one takes several steps, of which only the last lands on a losing pile.
 
 #include <algorithm>
 #include <array>
@@ -48,8 +48,7 @@ template <class Word, bool wide>
 class WinsLanes final : public Lanes {
  public:
   WinsLanes(int64_t window, Convention convention)
-      : present_bit_(std::max<int64_t>(0, words * word_bits - 1 - window)),
-        misere_(convention == Convention::misere) {}
+      : present_bit_(words * word_bits - 1 - window), misere_(convention == Convention::misere) {}
 
   void feed(std::span<const LaneSet> sets, LaneResults& results) override {
     Queue& queue = queues_[0];
@@ -103,13 +102,15 @@ class WinsLanes final : public Lanes {
   }
   static HWY_INLINE Bits load_bits(const Word* columns, size_t chain) {
     Bits bits;
-    for (size_t word = 0; word < words; ++word)
+    for (size_t word = 0; word < words; ++word) {
       bits.word[word] = load(columns + word * group, chain);
+    }
     return bits;
   }
   static HWY_INLINE void store_bits(const Bits& bits, Word* columns, size_t chain) {
-    for (size_t word = 0; word < words; ++word)
+    for (size_t word = 0; word < words; ++word) {
       store(bits.word[word], columns + word * group, chain);
+    }
   }
   HWY_INLINE Word* record_of(size_t step) const { return &record_[step * step_words]; }
 
@@ -118,12 +119,6 @@ class WinsLanes final : public Lanes {
     return a.word[0] == b.word[0];
   }
   static HWY_INLINE V all(int64_t value) { return hn::Set(D(), static_cast<Word>(value)); }
-
-  // For numbers below 2^31, in the form that every target does in one step.
-  static HWY_INLINE V greater(V a, V b) {
-    const hn::Repartition<int32_t, D> halves;
-    return hn::BitCast(D(), hn::Max(hn::BitCast(halves, a), hn::BitCast(halves, b)));
-  }
 
   // One more than the position of the lowest clear bit, read from a floating-point exponent.
   static HWY_INLINE V first_clear(V word) {
@@ -183,7 +178,6 @@ class WinsLanes final : public Lanes {
       store_bits(load_bits(moves_, i), states_, i);
       store_bits(lone_loser(), record_of(0), i);
       store(misere_ ? first_clear(hn::Not(load(moves_, i))) : all(0), record_of(0) + to_pile, i);
-      store(all(0), greatest_jumps_, i);
     }
   }
 
@@ -202,9 +196,15 @@ class WinsLanes final : public Lanes {
         const V low = state[i].word[0];
         const V jump =
             first_clear(wide ? hn::AndNot(all(int64_t{1} << (longest_jump - 1)), low) : low);
-        if constexpr (wide) store(greater(load(greatest_jumps_, i), jump), greatest_jumps_, i);
-        state[i] = shifted_down(state[i], jump, load_bits(moves_, i));
-        losers[i] = shifted_up(losers[i], jump, present);
+        Bits marks = load_bits(moves_, i);
+        Bits loser = present;
+        if constexpr (wide) {
+          const V wins = hn::VecFromMask(D(), hn::TestBit(low, all(1) << hn::Sub(jump, all(1))));
+          for (V& word : marks.word) word = hn::AndNot(wins, word);
+          for (V& word : loser.word) word = hn::AndNot(wins, word);
+        }
+        state[i] = shifted_down(state[i], jump, marks);
+        losers[i] = shifted_up(losers[i], jump, loser);
         pile[i] = hn::Add(pile[i], jump);
         store_bits(losers[i], record, i);
         store(pile[i], record + to_pile, i);
@@ -370,16 +370,14 @@ class WinsLanes final : public Lanes {
     do {
       const size_t last = first_round_steps << round++;
       take_steps(std::exchange(taken, last), last);
-      const LaneMask lost = open & lanes_beyond_reach();
-      for_each_lane(lost, [&](size_t lane) { results.give_up(sets[lane]); });
-      const LaneMask finished = open & ~lost & look_back(last);
+      const LaneMask finished = open & look_back(last);
       if constexpr (!wide) split(sets, finished, last, results);
       bisect(finished, last);
       for (LaneMask left = finished; left != 0; left &= left - 1) {
         const int lane = std::countr_zero(left);
         results.add(sets[lane], periodicity_of(lane, last));
       }
-      open ^= lost | finished;
+      open ^= finished;
     } while (round < rounds && 2 * static_cast<size_t>(std::popcount(open)) > count);
 
     if (round == rounds) {
@@ -388,14 +386,6 @@ class WinsLanes final : public Lanes {
     Queue& next = queues_[round];
     for_each_lane(open, [&](size_t lane) { next.sets[next.size++] = sets[lane]; });
     if (next.size >= group) solve_group(round, results);
-  }
-
-  HWY_INLINE LaneMask lanes_beyond_reach() const {
-    LaneMask beyond = 0;
-    if constexpr (wide) {
-      PARLOUR_EACH_CHAIN(i) beyond |= lanes_of(load(greatest_jumps_, i) == all(longest_jump), i);
-    }
-    return beyond;
   }
 
   template <class Action>
@@ -407,7 +397,6 @@ class WinsLanes final : public Lanes {
   alignas(64) BitsColumn moves_{};
   Column optional_{};
   BitsColumn states_{};
-  Column greatest_jumps_{};
   Column period_steps_{};
   Column mattering_{};
   Column sooner_[time_bits]{};  // the moves that have a time, with that bit of it clear
