@@ -30,15 +30,15 @@ def awkward_cases() -> list[Job]:
 # A census solves one set for each family, so its unit is a solved set. The numbers of those, and
 # their mean sizes, are counted from the families that the lanes return, on any machine alike.
 def wins_limit() -> Limit:
-    solved_sets = 146_471_511
-    losing_piles = 21.1  # within preperiod + period + largest move
+    solved_sets = 73_869_074
+    losing_piles = 20.1  # within preperiod + period + largest move
     jump, window, look_back, distances = 8, 3, 2, 2  # vector operations for each of them
     lanes = 4
     vector_cycles = losing_piles * (jump + window + look_back + distances) / lanes / 4
     first_to_matter = 20 / lanes / 4
     bisection, periodicity, new_family, tally = 5 * 4, 8, 6, 10  # scalar operations
     scalar_cycles = (bisection + periodicity + new_family + tally) / 4
-    job = move_sets("wins", 32)
+    job = move_sets("wins", 31)
     least = vector_cycles + first_to_matter + scalar_cycles
     return Limit(job.name, job.keys, "solved set", solved_sets, least)
 
@@ -90,7 +90,7 @@ def census_ladders() -> list[Ladder]:
     ]
     # The sequence, the number of moves, and largest moves on both sides of a switch.
     switches = [
-        ("wins", 7, (30, 31)),
+        ("wins", 8, (30, 31)),
         ("wins", 5, (51, 52)),
         ("wins", 4, (127, 128)),
         ("grundy", 5, (51, 52)),
@@ -99,13 +99,14 @@ def census_ladders() -> list[Ladder]:
     for sequence, count, sides in switches:
         steps = [counted_sets(sequence, count, largest) for largest in sides]
         ladders.append(Ladder(f"`take.census`, {sequence}, {count} moves, largest move", steps))
-    for sequence, lacking in (("wins", 4), ("grundy", 3)):
+    for sequence, lacking in (("wins", 5), ("grundy", 4)):
         steps = [counted_sets(sequence, largest - lacking, largest) for largest in (51, 52)]
         name = f"`take.census`, {sequence}, all but {lacking} moves, largest move"
         ladders.append(Ladder(name, steps))
-    for sequence in ("wins", "grundy"):
-        keys = f"{symmetric}; sequence = '{sequence}'; move_count = 9; largest_move ="
-        steps = [Step(str(n), f"{keys} {n}", comb((n - 1) // 2, 4)) for n in (51, 52)]
+    for sequence, pairs in (("wins", 5), ("grundy", 4)):
+        count = 2 * pairs + 1
+        keys = f"{symmetric}; sequence = '{sequence}'; move_count = {count}; largest_move ="
+        steps = [Step(str(n), f"{keys} {n}", comb((n - 1) // 2, pairs)) for n in (51, 52)]
         ladders.append(Ladder(f"`take.census`, {sequence}, symmetric, largest move", steps))
     return ladders
 
@@ -120,7 +121,7 @@ def symmetric_set(draws: random.Random, least: int, count: int, largest: int) ->
 def searches(label: int, sequence: str, shape: tuple[int, int, int], piles: int) -> Step:
     """Counts piles. Symmetric sets this large seldom repeat, so nearly all go as far as that."""
     draws = random.Random(1)
-    count = max(1, (10**7 if sequence == "grundy" else 5 * 10**7) // piles)
+    count = max(1, (3 * 10**7 if sequence == "grundy" else 10**8) // piles)
     sets = sorted({tuple(symmetric_set(draws, *shape)) for _ in range(count)})
     keys = f"study = 'take.periods'; sequence = '{sequence}'; max_piles = {piles}"
     return Step(str(label), f"{keys}; moves = {[list(s) for s in sets]}", len(sets) * piles)

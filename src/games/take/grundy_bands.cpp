@@ -80,11 +80,14 @@ void fill_by_bands(GrundyBands& state, ValueRing ring, int64_t first,
     reach_far(ring, first, far_moves, least_value, far);
     uint32_t* const bits = &state.bits[band][block_piles];
     for (int64_t at = 0; at < block_piles; at += lanes) {
-      hn::StoreU(hn::Or(load(&far[at]), load(&settled[at])), Words(), &far[at]);
+      const auto reached = hn::Or(load(&far[at]), load(&settled[at]));
+      const auto unreached = hn::Or(hn::Not(reached), hn::Set(Words(), other_values));
+      const auto least = hn::And(unreached, hn::Sub(hn::Zero(Words()), unreached));
+      hn::StoreU(reached, Words(), &far[at]);
       hn::StoreU(load(bits + at), Words(), bits + at - block_piles);
-      hn::StoreU(hn::Zero(Words()), Words(), bits + at);
+      hn::StoreU(state.has_near_moves ? hn::Zero(Words()) : least, Words(), bits + at);
     }
-    reach_near(state, far, bits);
+    if (state.has_near_moves) reach_near(state, far, bits);
     all_settled = true;
     for (int64_t at = 0; at < block_piles; at += lanes) {
       const auto bit = load(bits + at);
@@ -114,6 +117,7 @@ HWY_EXPORT(fill_by_bands);
 
 GrundyBands::GrundyBands(std::span<const int64_t> short_moves)
     : near_moves(short_moves.begin(), short_moves.end()),
+      has_near_moves(!short_moves.empty()),
       has_move_1(std::erase(near_moves, 1) > 0) {
   near_moves.resize(std::max(near_moves.size(), usual_near_moves));
 }

@@ -34,6 +34,7 @@ struct GrundyBands {
   void fill(ValueRing ring, int64_t first, std::span<const int64_t> far_moves);
 
   std::vector<int64_t> near_moves;  // filled up with moves of 0, which reach nothing
+  bool has_near_moves;
   bool has_move_1;  // which is not among them, since the last pile is still in a register
   // For each band, the bits of the block before and of this one. A block adds fewer values than a
   // band has, so it needs at most one band more.

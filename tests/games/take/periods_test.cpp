@@ -130,7 +130,8 @@ TEST(TakePeriods, AWinsStreamFollowsTheRules) {
 // These have values at each side of a band's end, of a byte's, and of the last band's.
 TEST(TakePeriods, AGrundyStreamFollowsTheRules) {
   RandomSets random(8);
-  std::vector<Moves> sets{{}, {15}, {16}, {17}, {1, 48}, {3, 49}};
+  std::vector<Moves> sets{{}, {15}, {16}, {17}, {1, 48}, {3, 49}, one_to(40)};
+  for (int64_t& move : sets.back()) move *= 16;  // two bands, and no move within a block
   for (const int64_t run : {30, 31, 255, 256, 309, 310, 400}) sets.push_back(one_to(run));
   for (const int64_t largest : {40, 112, 113, 300, 900}) {
     sets.push_back(random.next(largest));

@@ -135,7 +135,7 @@ double rough_set_time(SetSizes sizes, Sequence sequence) {
 }
 
 double batch_memory(int64_t largest_move, Sequence sequence) {
-  return search_memory(largest_move, sequence) + (sequence == Sequence::grundy ? 4e6 : 1e6);
+  return search_memory(largest_move, sequence) + (sequence == Sequence::grundy ? 4e6 : 3e6);
 }
 
 }  // namespace parlour::take

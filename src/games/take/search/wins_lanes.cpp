@@ -75,7 +75,7 @@ class WinsLanes final : public Lanes {
   static constexpr size_t words = wide ? 2 : 1;
   static constexpr int64_t word_bits = 8 * sizeof(Word);
   // With more steps than these rounds take, the search of one set is as quick.
-  static constexpr int rounds = wide ? 6 : 8;
+  static constexpr int rounds = 8;
   using Column = Word[group];
   using BitsColumn = Word[words * group];  // the low word first
   // A step's record is a column for each word of the window, and then one for the pile. In a
