@@ -101,8 +101,8 @@ class CarefulPlayer {
           const auto has = [&](int slot)
                                HWY_ATTR { return hn::BitCast(ints, rows[row].mass[slot].get()); };
           const Ints present =
-              hn::Min(has(0), hn::Set(ints, 0b001)) | hn::Min(has(2), hn::Set(ints, 0b100));
-          sides = hn::ShiftLeft<4>(sides) | hn::Min(present, has(1));
+              lesser(has(0), hn::Set(ints, 0b001)) | lesser(has(2), hn::Set(ints, 0b100));
+          sides = hn::ShiftLeft<4>(sides) | lesser(present, has(1));
         }
       }
       // A centre is legal if both its sides are.

@@ -37,14 +37,14 @@ HWY_NOINLINE inline Verdicts find_falling_rows(const Model& model, const Surveye
           return side.contact.margin(hn::MulAdd(angle, height_moment, side.moment), share);
         };
         const Floats margin =
-            hn::Min(margin_of(along, tilt[axis].get()), margin_of(across, tilt[1 - axis].get()));
+            lesser(margin_of(along, tilt[axis].get()), margin_of(across, tilt[1 - axis].get()));
         const LaneMask falls = hn::RebindMask(ints, margin < all<float>(0));
         fall_row = hn::IfThenElse(falls, hn::Set(ints, row), fall_row);
-        nearest = hn::Min(nearest, hn::Abs(margin));
+        nearest = lesser(nearest, hn::Abs(margin));
       });
 
   // A tilt acts as a change in the slope of the table.
-  const Floats steepest = hn::Max(hn::Abs(tilt[0].get()), hn::Abs(tilt[1].get()));
+  const Floats steepest = greater(hn::Abs(tilt[0].get()), hn::Abs(tilt[1].get()));
   const Floats error = extent.margin_error(model, towers.top + 1, steepest);
   Verdicts verdicts;
   verdicts.fall_row.set(fall_row);

@@ -81,10 +81,11 @@ struct Scratch {
 };
 
 HWY_INLINE void note_offset(LaneState& state, const PerLane<float>& offset) {
-  state.largest_offset.set(hn::Max(state.largest_offset.get(), hn::Abs(offset.get())));
+  state.largest_offset.set(greater(state.largest_offset.get(), hn::Abs(offset.get())));
 }
 
-void build_towers(const Model& model, int64_t first_in_batch, int place, Towers& towers) {
+HWY_NOINLINE void build_towers(const Model& model, int64_t first_in_batch, int place,
+                               Towers& towers) {
   LaneState state;
   state.random.seed(model.key, first_in_batch + place, play_stream);
   state.tower.set(hn::Iota(ints, place));
@@ -98,7 +99,7 @@ void build_towers(const Model& model, int64_t first_in_batch, int place, Towers&
     state.random.normals(model.mass_sd, row.mass[0], row.mass[1]);
     state.random.normal(model.mass_sd, row.mass[2]);
     for (PerLane<float>& mass : row.mass) {
-      mass.set(hn::Max(hn::Add(hn::Set(floats, 1), mass.get()), hn::Set(floats, least_mass)));
+      mass.set(greater(hn::Add(hn::Set(floats, 1), mass.get()), hn::Set(floats, least_mass)));
     }
     if (index > 0) state.random.normals(model.placement_sd, row.offset);
     for (const PerLane<float>& offset : row.offset) note_offset(state, offset);
@@ -167,7 +168,7 @@ HWY_INLINE void pick_loose(int playable_rows, Words choice_word, Towers& towers)
   Words least = hn::Set(words, ~0U);
   for (int row = 0; row < playable_rows; ++row) {
     const Ints word = hn::Add(surplus, towers.uneven[row].loose.get());
-    least = hn::Min(least, hn::BitCast(words, word));
+    least = lesser(least, hn::BitCast(words, word));
     surplus = loose_count(word);
   }
   const Ints word = hn::BitCast(ints, least);
@@ -187,7 +188,7 @@ HWY_INLINE void pick_loose(int playable_rows, Words choice_word, Towers& towers)
 
 // Draws all of a turn's random numbers, makes the picks that are left to chance, and opens a new
 // top row if the turn needs one.
-void draw_turn(const Model& model, int turn_number, Towers& towers) {
+HWY_NOINLINE void draw_turn(const Model& model, int turn_number, Towers& towers) {
   const int top = model.layers + turn_number / 3;
   LaneRandom random = towers.state.random;
   LaneTurn& turn = towers.turn;
@@ -390,8 +391,8 @@ HWY_INLINE std::array<uint32_t, 2> screen(int top, uint32_t live, const LaneMass
   return {before & live, after & live};
 }
 
-void check_and_lay(const Model& model, int turn_number, int live_lanes, Towers& towers,
-                   Scratch& scratch) {
+HWY_NOINLINE void check_and_lay(const Model& model, int turn_number, int live_lanes, Towers& towers,
+                                Scratch& scratch) {
   const int top = model.layers + turn_number / 3;
   LaneTurn& turn = towers.turn;
   note_offset(towers.state, turn.dragged_offset);
@@ -436,8 +437,8 @@ void move_tower(const Towers& from, int from_lane, int top, Towers& to, int to_l
   }
 }
 
-void play_batch(const Model& model, int64_t first_tower, std::span<Towers> batch, Scratch& scratch,
-                std::span<Ending> endings, Looseness& looseness) {
+HWY_NOINLINE void play_batch(const Model& model, int64_t first_tower, std::span<Towers> batch,
+                             Scratch& scratch, std::span<Ending> endings, Looseness& looseness) {
   const int lanes = lane_count();
   const bool is_uneven = batch[0].uneven != nullptr;
   int live = static_cast<int>(endings.size());

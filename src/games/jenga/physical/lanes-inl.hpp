@@ -30,6 +30,31 @@ HWY_INLINE int lane_count() { return static_cast<int>(hn::Lanes(floats)); }
 
 constexpr uint32_t first_lanes(int count) { return (1U << count) - 1; }
 
+// hn::Min and hn::Max. The portable target's own branch on NaN in every lane, which would double
+// the time of a careful player.
+template <class V>
+HWY_INLINE V lesser(V a, V b) {
+#if HWY_TARGET == HWY_EMU128
+  for (size_t i = 0; i < hn::MaxLanes(hn::DFromV<V>()); ++i) {
+    a.raw[i] = a.raw[i] < b.raw[i] ? a.raw[i] : b.raw[i];
+  }
+  return a;
+#else
+  return hn::Min(a, b);
+#endif
+}
+template <class V>
+HWY_INLINE V greater(V a, V b) {
+#if HWY_TARGET == HWY_EMU128
+  for (size_t i = 0; i < hn::MaxLanes(hn::DFromV<V>()); ++i) {
+    a.raw[i] = a.raw[i] > b.raw[i] ? a.raw[i] : b.raw[i];
+  }
+  return a;
+#else
+  return hn::Max(a, b);
+#endif
+}
+
 // Bit i is set if lane i is.
 HWY_INLINE uint32_t lane_bits(LaneMask mask) {
   uint8_t bytes[8] = {};

@@ -59,14 +59,14 @@ class EasedLoad {
   HWY_INLINE Reals<T> margin(int axis) const {
     return Contact<T>{load_.low[axis].get(), load_.high[axis].get()}.margin(moment(axis), share_);
   }
-  HWY_INLINE Reals<T> margin() const { return hn::Min(margin(0), margin(1)); }
+  HWY_INLINE Reals<T> margin() const { return lesser(margin(0), margin(1)); }
 
  private:
   HWY_INLINE Reals<T> moment(int axis) const {
     const Reals<T> upright =
         hn::NegMulAdd(lost_mass_, gone_.position[axis].get(), load_.moment[axis].get());
     if constexpr (!may_lean) return upright;
-    const Reals<T> lever = hn::Min(gone_.height_moment.get(), load_.height_moment.get());
+    const Reals<T> lever = lesser(gone_.height_moment.get(), load_.height_moment.get());
     return hn::MulAdd(gone_.slope_change[axis].get(), lever, upright);
   }
 
@@ -178,7 +178,7 @@ class Loads {
     const Reals<T> topside = hn::MulSub(all<T>(2), fetch(rows_[0].middle[0], across), underside);
     const Reals<T> outwards = converted<T>(hn::And(choice, hn::Set(numbers, 3))) - all<T>(1);
     const Reals<T> furthest =
-        hn::Max(outwards * (own_line - underside), outwards * (line_above - topside));
+        greater(outwards * (own_line - underside), outwards * (line_above - topside));
     return hn::IfThenElse(outwards == all<T>(0), all<T>(no_limit),
                           all<T>(block_width / 2) - furthest);
   }
@@ -199,7 +199,7 @@ class Loads {
   // How many values lie between lane 0 of a member of row 0, and each lane of that member in the
   // row of the lane's choice.
   HWY_INLINE static Numbers place_of_row(Numbers choice) {
-    const Numbers row = hn::ShiftRight<2>(hn::Max(choice, hn::Zero(numbers)));
+    const Numbers row = hn::ShiftRight<2>(greater(choice, hn::Zero(numbers)));
     return row * hn::Set(numbers, sizeof(Kept) / sizeof(T)) + hn::Iota(numbers, 0);
   }
 
@@ -224,9 +224,9 @@ class Loads {
     const auto change = [&](auto drop, float span) HWY_ATTR {
       return converted<T>(drop / hn::Set(narrow, span)) - towers.part_of(uneven.slope);
     };
-    kept.slope_change[0].set(change(hn::Min(top(1) - top(2), hn::Zero(narrow)), block_width));
+    kept.slope_change[0].set(change(lesser(top(1) - top(2), hn::Zero(narrow)), block_width));
     kept.slope_change[1].set(change(top(0) - top(2), 2 * block_width));
-    kept.slope_change[2].set(change(hn::Max(top(0) - top(1), hn::Zero(narrow)), block_width));
+    kept.slope_change[2].set(change(greater(top(0) - top(1), hn::Zero(narrow)), block_width));
   }
 
   // A block leaves no more margin than the new edge above it does, nor than the higher rows have if
@@ -247,9 +247,9 @@ class Loads {
         return Contact<T>{load.low[axis].get(), load.high[axis].get()}.margin(
             load.moment[axis].get(), share);
       };
-      const Reals<T> margin = hn::Min(margin_in(0), margin_in(1));
+      const Reals<T> margin = lesser(margin_in(0), margin_in(1));
       tightest = hn::IfThenElse(margin < least, first_choice, tightest);
-      least = hn::Min(least, margin);
+      least = lesser(least, margin);
       first_choice -= all<T>(4);
       if constexpr (may_lean) {
         height_moment = hn::MulAdd(mass + mass_above, all<T>(block_height / 2), height_moment);
@@ -271,8 +271,8 @@ class Loads {
           bound = hn::IfThenElse(change == all<T>(0), least, all<T>(no_limit));
           line = hn::MulAdd(change, height_moment * share, line);
         }
-        if (slot == 0) bound = hn::Min(bound, all<T>(block_width / 2) + line);
-        if (slot == 2) bound = hn::Min(bound, all<T>(block_width / 2) - line);
+        if (slot == 0) bound = lesser(bound, all<T>(block_width / 2) + line);
+        if (slot == 2) bound = lesser(bound, all<T>(block_width / 2) - line);
         row.bound[slot].set(bound);
         row.mass[slot].set(towers.part_of(towers.rows[index - 1].mass[slot]));
       }

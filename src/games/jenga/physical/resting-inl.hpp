@@ -34,8 +34,8 @@ HWY_NOINLINE inline void rest(UnevenRow& row, Ints number, float clearance) {
   const Floats first = row.excess[0].get();
   const Floats centre = row.excess[1].get();
   const Floats last = row.excess[2].get();
-  const Floats thicker = hn::Max(first, last);
-  const Floats thinner = hn::Min(first, last);
+  const Floats thicker = greater(first, last);
+  const Floats thinner = lesser(first, last);
   const Floats middle = hn::Mul(hn::Add(first, last), hn::Set(floats, 0.5F));
   const auto on_centre = hn::Ge(centre, thicker);
   const auto on_sides = hn::Le(centre, middle);
@@ -57,7 +57,7 @@ HWY_NOINLINE inline void rest(UnevenRow& row, Ints number, float clearance) {
     return hn::IfThenElseZero(hn::RebindMask(ints, is_loose),
                               hn::Set(ints, one_loose + (1 << slot)));
   };
-  const auto is_full = hn::RebindMask(ints, hn::Gt(hn::Min(thinner, centre), none));
+  const auto is_full = hn::RebindMask(ints, hn::Gt(lesser(thinner, centre), none));
   row.loose.set(hn::ShiftLeft<loose_row_shift>(number));
   row.loose.add(hn::IfThenElseZero(is_full, hn::Set(ints, loose_in_full_row)));
   row.loose.add(loose_bits(0, side_gap(first)));
@@ -88,7 +88,7 @@ HWY_INLINE Floats lean_offsets(const LaneRow* rows, const UnevenRow* uneven, int
         hn::MulAdd(hn::Add(lean_across, sloped), half_height, offset[across].get()));
     leaning[row].offset[along].set(
         hn::MulAdd(lean_along, hn::Set(floats, block_height), offset[along].get()));
-    largest = hn::Max(largest, hn::Abs(sloped));
+    largest = greater(largest, hn::Abs(sloped));
     lean_across = lean_along;
     lean_along = sloped;
   }

@@ -43,7 +43,7 @@ class BlockSearch {
       loads_.template describe<may_lean>(choice, candidates[i]);
       if constexpr (may_lean) {
         const auto& [x, y] = candidates[i].slope_change;
-        slope_change = hn::Max(slope_change, hn::Abs(x.get() + y.get()));
+        slope_change = greater(slope_change, hn::Abs(x.get() + y.get()));
       }
     }
     const Reals<T> error = extent.margin_error(model, towers.top + 1, slope_change);
@@ -122,13 +122,13 @@ class BlockSearch {
       }
       const Reals<T> margin =
           EasedLoad<T, may_lean>(tightest_, tightest_choice, candidate).margin();
-      const Reals<T> lower = hn::Min(margin, candidate.bound.get());
+      const Reals<T> lower = lesser(margin, candidate.bound.get());
       const Reals<T> needed = hn::IfThenElse(choice < best.choice, to_match, to_beat);
       const Flags<T> stays = hn::AndNot(hn::Or(ties, choice == tried.choice), lower >= needed);
       const Reals<T> bound = hn::IfThenElse(stays, lower, all<T>(-no_limit));
       candidate.bound.set(bound);
       next = hn::IfThenElse(bound > greatest, choice, next);
-      greatest = hn::Max(greatest, bound);
+      greatest = greater(greatest, bound);
     }
     return next;
   }
@@ -147,8 +147,8 @@ class BlockSearch {
     for (int row = 0; row <= towers.top; ++row) {
       const Reals<T> margin = EasedLoad<T, may_lean>(loads_[row], first_choice, candidate).margin();
       tightest_choice = hn::IfThenElse(margin < least, first_choice, tightest_choice);
-      second_least = hn::Min(second_least, hn::Max(least, margin));
-      least = hn::Min(least, margin);
+      second_least = lesser(second_least, greater(least, margin));
+      least = lesser(least, margin);
       first_choice += all<T>(4);
     }
     tightest_choice_ = tightest_choice;
@@ -156,14 +156,14 @@ class BlockSearch {
 
     const EasedLoad<T, may_lean> tightest(tightest_, tightest_choice, candidate);
     const Flags<T> is_y = tightest.margin(1) < tightest.margin(0);
-    second_least = hn::Min(second_least, hn::Max(tightest.margin(0), tightest.margin(1)));
+    second_least = lesser(second_least, greater(tightest.margin(0), tightest.margin(1)));
     const Flags<T> is_clear = second_least - error > least + error;
     Flags<T> is_fixed = hn::And(is_clear, choice < tightest_choice);
     if constexpr (may_lean) {
       const auto& [x, y] = candidate.slope_change;
       is_fixed = hn::And(is_fixed, hn::IfThenElse(is_y, y.get(), x.get()) == all<T>(0));
     }
-    const Reals<T> margin = hn::Min(least, edge);
+    const Reals<T> margin = lesser(least, edge);
     const Reals<T> contact = tightest_choice + hn::IfThenElseZero(is_y, all<T>(1));
     return {choice, steps_of<T>(margin - error), steps_of<T>(margin + error),
             hn::IfThenElse(is_fixed, contact, all<T>(no_choice))};

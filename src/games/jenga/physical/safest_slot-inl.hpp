@@ -27,11 +27,11 @@ HWY_INLINE Reals<T> top_margin(const Surveyed<T>& towers, int slot, Reals<T> lin
   Reals<T> high = low;
   for (const int other : {0, 1, 2}) {
     const Flags<T> is_there = towers.has_block(towers.top, other);
-    low = hn::IfThenElse(is_there, hn::Min(low, all<T>(slot_centre(other))), low);
-    high = hn::IfThenElse(is_there, hn::Max(high, all<T>(slot_centre(other))), high);
+    low = hn::IfThenElse(is_there, lesser(low, all<T>(slot_centre(other))), low);
+    high = hn::IfThenElse(is_there, greater(high, all<T>(slot_centre(other))), high);
   }
   return hn::IfThenElse(towers.has_block(towers.top, slot), all<T>(-no_limit),
-                        hn::Min(line - low, high - line) + all<T>(block_width / 2));
+                        lesser(line - low, high - line) + all<T>(block_width / 2));
 }
 
 // The first slot of the top row that leaves the greatest margin, or in_doubt.
@@ -45,10 +45,10 @@ HWY_NOINLINE Reals<T> safest_slot(const Model& model, const Surveyed<T>& towers,
   Reals<T> lengthwise = first;
   std::array<PerLane<T>, 3> on_top;
   const auto note = [&](Reals<T> share, const Side<T>& moved, const Side<T>& other) HWY_ATTR {
-    first = hn::Min(first, moved.contact.margin(moved.moment - side_moment, share));
-    centre = hn::Min(centre, moved.contact.margin(moved.moment, share));
-    last = hn::Min(last, moved.contact.margin(moved.moment + side_moment, share));
-    lengthwise = hn::Min(lengthwise, other.contact.margin(other.moment, share));
+    first = lesser(first, moved.contact.margin(moved.moment - side_moment, share));
+    centre = lesser(centre, moved.contact.margin(moved.moment, share));
+    last = lesser(last, moved.contact.margin(moved.moment + side_moment, share));
+    lengthwise = lesser(lengthwise, other.contact.margin(other.moment, share));
   };
   const Extent<T> extent = survey(
       towers, &mass_in_hand,
@@ -78,10 +78,10 @@ HWY_NOINLINE Reals<T> safest_slot(const Model& model, const Surveyed<T>& towers,
   };
   const auto outcome_of = [&](int slot, Reals<T> crosswise) HWY_ATTR {
     const Reals<T> top = top_margin(towers, slot, on_top[slot].get());
-    const Reals<T> rest = hn::Min(crosswise, lengthwise);
-    return Outcome{steps_of<T>(hn::Min(rest - error, top - top_error)),
-                   steps_of<T>(hn::Min(rest + error, top + top_error)),
-                   hn::Min(crosswise, top) - error > lengthwise + error};
+    const Reals<T> rest = lesser(crosswise, lengthwise);
+    return Outcome{steps_of<T>(lesser(rest - error, top - top_error)),
+                   steps_of<T>(lesser(rest + error, top + top_error)),
+                   lesser(crosswise, top) - error > lengthwise + error};
   };
   const std::array outcomes{outcome_of(0, first), outcome_of(1, centre), outcome_of(2, last)};
   const auto beats = [&](int slot, int lower) HWY_ATTR {

@@ -36,59 +36,65 @@ namespace parlour::jenga::physical::HWY_NAMESPACE {
 HWY_INLINE Floats mass_of(const LaneMasses& mass) {
   return hn::Add(hn::Add(mass[0].get(), mass[1].get()), mass[2].get());
 }
-HWY_INLINE Floats moment_of(const LaneMasses& mass) {
-  return hn::Mul(hn::Sub(mass[2].get(), mass[0].get()), hn::Set(floats, block_width));
+// The moment across a row, in block widths.
+HWY_INLINE Floats imbalance_of(const LaneMasses& mass) {
+  return hn::Sub(mass[2].get(), mass[0].get());
 }
 
 HWY_INLINE uint32_t sign_bits(Floats values) {
   return lane_bits(hn::Lt(hn::BitCast(ints, values), hn::Zero(ints)));
 }
 
-// The rows above some row, with moments about that row's centre.
+// The rows above some row. Its moments are those of its line of gravity, about that row's centre.
 struct LaneLoad {
-  PerLane<float> mass;
-  PerLane<float> height_moment;  // in block heights
-  LanePair moment;
-  LanePair drift;  // of the line of gravity over a block's height
+  Floats mass;
+  Floats moment[2];
+  Floats doubt;  // has the sign bit set if a test has failed
 
-  HWY_INLINE explicit LaneLoad(const LanePair& tilt) {
-    for (int axis = 0; axis < 2; ++axis) {
-      drift[axis].set(hn::Mul(tilt[axis].get(), hn::Set(floats, block_height)));
-      moment[axis].set(hn::Zero(floats));
-    }
-    mass.set(hn::Zero(floats));
-    height_moment.set(hn::Zero(floats));
+  // Takes in a row. `drift` is that of the line over a block's height.
+  template <int across>
+  HWY_INLINE void descend(Floats row_mass, Floats imbalance, const LanePair& offset,
+                          const LanePair& drift) {
+    mass = hn::Add(mass, row_mass);
+    moment[across] = hn::MulAdd(imbalance, hn::Set(floats, block_width), moment[across]);
+    moment[0] = hn::MulAdd(mass, hn::Add(offset[0].get(), drift[0].get()), moment[0]);
+    moment[1] = hn::MulAdd(mass, hn::Add(offset[1].get(), drift[1].get()), moment[1]);
   }
 
-  // Takes in `row`, and tests the row below it, on each side of which the line may go out to
-  // `wide`, or to `narrow` if that side's block is gone. The sign bit is set where it goes further.
-  template <int across>
-  HWY_INLINE Floats descend(const LaneRow* row, const LanePair& offset, Floats narrow,
-                            Floats wide) {
-    constexpr int along = 1 - across;
-    mass.add(mass_of(row->mass));
-    height_moment.add(mass.get());
-    moment[across].add(hn::MulAdd(mass.get(), offset[across].get(), moment_of(row->mass)));
-    moment[along].set(hn::MulAdd(mass.get(), offset[along].get(), moment[along].get()));
-    const Floats line = hn::MulAdd(drift[along].get(), height_moment.get(), moment[along].get());
-    const LaneMasses& below = row[-1].mass;
-    const Floats left = hn::IfThenElse(hn::Gt(below[0].get(), hn::Zero(floats)), wide, narrow);
-    const Floats right = hn::IfThenElse(hn::Gt(below[2].get(), hn::Zero(floats)), wide, narrow);
-    return hn::Or(hn::MulAdd(mass.get(), left, line), hn::MulSub(mass.get(), right, line));
+  // The line may go out to `left` and to `right`.
+  template <int axis>
+  HWY_INLINE void test(Floats left, Floats right) {
+    doubt =
+        hn::Or3(doubt, hn::MulAdd(mass, left, moment[axis]), hn::MulSub(mass, right, moment[axis]));
   }
 };
+
+// Takes `row` into the load of each check, and tests the row below it. On each side of that, the
+// line may go out to `wide`, or to `narrow` if that side's block is gone.
+template <int across>
+HWY_INLINE void descend(const LaneRow* row, const LanePair& offset,
+                        const std::array<LanePair, 2>& drifts, Floats narrow, Floats wide,
+                        LaneLoad& first, LaneLoad& second) {
+  const Floats mass = mass_of(row->mass);
+  const Floats imbalance = imbalance_of(row->mass);
+  first.descend<across>(mass, imbalance, offset, drifts[0]);
+  second.descend<across>(mass, imbalance, offset, drifts[1]);
+  const LaneMasses& below = row[-1].mass;
+  const Floats left = hn::IfThenElse(hn::Gt(below[0].get(), hn::Zero(floats)), wide, narrow);
+  const Floats right = hn::IfThenElse(hn::Gt(below[2].get(), hn::Zero(floats)), wide, narrow);
+  first.test<1 - across>(left, right);
+  second.test<1 - across>(left, right);
+}
 
 // For each check of a turn, a bit for each lane whose tower may fall. rows[0..top] are as they are
 // with the block in hand, and `laid` is what the second step adds to rows[top]. rows[-1] is a full
 // row that stands in for the table. No offset is larger than `largest_offset`, and no lean than
 // `largest_lean`. `leaning` has the rows' offsets with their leans, as lean_offsets gives them.
-HWY_INLINE std::array<uint32_t, 2> lanes_in_doubt(const LaneRow* rows, int top,
-                                                  const LaneMasses& laid,
-                                                  const std::array<LanePair, 2>& tilts,
-                                                  Floats largest_offset, Floats largest_lean,
-                                                  const LaneRow* leaning) {
-  const Floats tilt = hn::Max(hn::Max(hn::Abs(tilts[0][0].get()), hn::Abs(tilts[0][1].get())),
-                              hn::Max(hn::Abs(tilts[1][0].get()), hn::Abs(tilts[1][1].get())));
+HWY_NOINLINE inline std::array<uint32_t, 2> lanes_in_doubt(
+    const LaneRow* rows, int top, const LaneMasses& laid, const std::array<LanePair, 2>& tilts,
+    Floats largest_offset, Floats largest_lean, const LaneRow* leaning) {
+  const Floats tilt = greater(greater(hn::Abs(tilts[0][0].get()), hn::Abs(tilts[0][1].get())),
+                              greater(hn::Abs(tilts[1][0].get()), hn::Abs(tilts[1][1].get())));
   const Floats drift = hn::Mul(hn::Add(tilt, largest_lean), hn::Set(floats, block_height));
   const auto count = static_cast<float>(top + 1);
   const Floats lever = hn::MulAdd(hn::Add(largest_offset, drift), hn::Set(floats, count),
@@ -98,33 +104,30 @@ HWY_INLINE std::array<uint32_t, 2> lanes_in_doubt(const LaneRow* rows, int top,
   const Floats narrow = hn::Sub(hn::Set(floats, block_width / 2), slack);
   const Floats wide = hn::Sub(hn::Set(floats, block_length / 2), hn::Add(largest_offset, slack));
 
-  LaneLoad first(tilts[0]);
-  LaneLoad second(tilts[1]);
-  second.mass.set(mass_of(laid));
-  Floats first_doubt = hn::Sub(narrow, largest_offset);
-  Floats second_doubt = first_doubt;
+  std::array<LanePair, 2> drifts;
+  for (const int check : {0, 1}) {
+    for (const int axis : {0, 1}) {
+      drifts[check][axis].set(hn::Mul(tilts[check][axis].get(), hn::Set(floats, block_height)));
+    }
+  }
+  const Floats zero = hn::Zero(floats);
+  LaneLoad first{zero, {zero, zero}, hn::Sub(narrow, largest_offset)};
+  LaneLoad second = first;
+  second.mass = mass_of(laid);
+  const Floats laid_moment = hn::Mul(imbalance_of(laid), hn::Set(floats, block_width));
   int row = top;
   if (across_axis(top) == 1) {
-    second.moment[1].set(moment_of(laid));
-    first_doubt =
-        hn::Or(first_doubt, first.descend<1>(rows + row, leaning[row].offset, narrow, wide));
-    second_doubt =
-        hn::Or(second_doubt, second.descend<1>(rows + row, leaning[row].offset, narrow, wide));
+    second.moment[1] = laid_moment;
+    descend<1>(rows + row, leaning[row].offset, drifts, narrow, wide, first, second);
     --row;
   } else {
-    second.moment[0].set(moment_of(laid));
+    second.moment[0] = laid_moment;
   }
   for (; row > 0; row -= 2) {
-    const Floats first_upper = first.descend<0>(rows + row, leaning[row].offset, narrow, wide);
-    const Floats second_upper = second.descend<0>(rows + row, leaning[row].offset, narrow, wide);
-    const Floats first_lower =
-        first.descend<1>(rows + row - 1, leaning[row - 1].offset, narrow, wide);
-    const Floats second_lower =
-        second.descend<1>(rows + row - 1, leaning[row - 1].offset, narrow, wide);
-    first_doubt = hn::Or3(first_doubt, first_upper, first_lower);
-    second_doubt = hn::Or3(second_doubt, second_upper, second_lower);
+    descend<0>(rows + row, leaning[row].offset, drifts, narrow, wide, first, second);
+    descend<1>(rows + row - 1, leaning[row - 1].offset, drifts, narrow, wide, first, second);
   }
-  return {sign_bits(first_doubt), sign_bits(second_doubt)};
+  return {sign_bits(first.doubt), sign_bits(second.doubt)};
 }
 
 }  // namespace parlour::jenga::physical::HWY_NAMESPACE

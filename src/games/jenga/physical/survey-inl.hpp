@@ -110,7 +110,7 @@ struct Contact {
 
   // `share` is 1 over the load's mass.
   HWY_INLINE Reals<T> margin(Reals<T> moment, Reals<T> share) const {
-    return hn::Min(hn::MulSub(moment, share, low), hn::NegMulAdd(moment, share, high));
+    return lesser(hn::MulSub(moment, share, low), hn::NegMulAdd(moment, share, high));
   }
 };
 
@@ -138,7 +138,7 @@ HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass
   Side<T> y = x;
   const auto add_slope = [&](int row, Side<T>& across) HWY_ATTR {
     across.lean += towers.part_of(towers.uneven[row].slope);
-    extent.lean = hn::Max(extent.lean, hn::Abs(across.lean));
+    extent.lean = greater(extent.lean, hn::Abs(across.lean));
   };
   const bool has_slopes = towers.uneven != nullptr;
   for (int row = 0; has_slopes && row < towers.top; row += 2) {
@@ -179,11 +179,11 @@ HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass
     // The centre of the top of the row below.
     const Reals<T> below_along = along.underside - towers.part_of(row.offset[axis]);
     const Reals<T> below_across = across.underside - towers.part_of(row.offset[1 - axis]);
-    across.contact = {hn::Max(across.underside - to_first, below_across - half_length),
-                      hn::Min(across.underside + to_last, below_across + half_length)};
+    across.contact = {greater(across.underside - to_first, below_across - half_length),
+                      lesser(across.underside + to_last, below_across + half_length)};
     find_outline(index - 1, half_width);
-    along.contact = {hn::Max(below_along - to_first, along.underside - half_length),
-                     hn::Min(below_along + to_last, along.underside + half_length)};
+    along.contact = {greater(below_along - to_first, along.underside - half_length),
+                     lesser(below_along + to_last, along.underside + half_length)};
     visit(index, axis, mass, along, across);
     if (index == 0) return;
 
@@ -191,7 +191,7 @@ HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass
     along.underside = hn::NegMulAdd(along.lean, all<T>(block_height), below_along);
     across.underside = hn::NegMulAdd(across.lean, all<T>(block_height), below_across);
     extent.position =
-        hn::Max(extent.position, hn::Max(hn::Abs(along.underside), hn::Abs(across.underside)));
+        greater(extent.position, greater(hn::Abs(along.underside), hn::Abs(across.underside)));
   };
   int row = towers.top;
   if (along_axis(row) == 0) descend(row--, 0, x, y);
