@@ -64,6 +64,23 @@ TEST(JengaKernels, MatchTheRulesOnBothSidesOfEachCounterWidth) {
   }
 }
 
+// One tower more than a plane of each target, in which stragglers first move. Games of a row or two
+// end almost together, so the stragglers fill their plane to the brim or leave it empty.
+TEST(JengaKernels, MatchTheRulesWhenStragglersChangePlanes) {
+  for (const int64_t towers : {129, 257, 513}) {
+    for (const Policy policy : policies) {
+      for (const int64_t rows : {1, 2, 6, 22}) {
+        expect_literal_counts(rows, policy, {3, 5}, {64, 64 + towers});
+      }
+    }
+  }
+  for (const Fraction side_chance : {Fraction{1, 7}, {1, 2}, {6, 7}}) {
+    expect_literal_counts(1, Policy::block, side_chance, {0, 20'000});
+  }
+  // A total weight of 255 fills its byte.
+  expect_literal_counts(most_ordered_rows, Policy::block, {9, 10}, {0, 513});
+}
+
 // The side chances give `remaining` a whole weight, a small ratio and neither.
 TEST(JengaKernels, MatchTheRulesOverSeveralBatchesOfTallTowers) {
   constexpr int64_t rows = most_ordered_rows + 1;

@@ -10,6 +10,8 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
+
 #include "games/jenga/random/planes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -64,38 +66,46 @@ struct Parity {
 
 inline constexpr hn::Repartition<uint8_t, Groups> bytes;
 
-// Each byte becomes the number of its set bits.
+// Each byte becomes the number of its set bits, times 2^shift.
+template <int shift>
 HWY_INLINE Plane count_in_bytes(Plane plane) {
 #if HWY_TARGET == HWY_EMU128 || (defined(HWY_SSE2) && HWY_TARGET == HWY_SSE2)
   // These targets have no byte shuffle, and looking up half a byte at a time is far slower.
   const Plane twos = hn::Set(groups, 0x3333'3333'3333'3333);
   plane = hn::Sub(plane, hn::ShiftRight<1>(plane) & hn::Set(groups, 0x5555'5555'5555'5555));
   plane = hn::Add(plane & twos, hn::ShiftRight<2>(plane) & twos);
-  return hn::Add(plane, hn::ShiftRight<4>(plane)) & hn::Set(groups, 0x0F0F'0F0F'0F0F'0F0F);
+  plane = hn::Add(plane, hn::ShiftRight<4>(plane)) & hn::Set(groups, 0x0F0F'0F0F'0F0F'0F0F);
+  return hn::ShiftLeft<shift>(plane);
+#elif HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+  // These have no instruction for it, and a table of their own makes the shift free.
+  alignas(16) static constexpr uint64_t counts[] = {uint64_t{0x0302'0201'0201'0100} << shift,
+                                                    uint64_t{0x0403'0302'0302'0201} << shift};
+  const Plane table = hn::LoadDup128(groups, counts);
+  const Plane low_halves = hn::Set(groups, 0x0F0F'0F0F'0F0F'0F0F);
+  return hn::Add(hn::TableLookupBytes(table, plane & low_halves),
+                 hn::TableLookupBytes(table, hn::ShiftRight<4>(plane) & low_halves));
 #else
-  return hn::BitCast(groups, hn::PopulationCount(hn::BitCast(bytes, plane)));
+  return hn::ShiftLeft<shift>(hn::BitCast(groups, hn::PopulationCount(hn::BitCast(bytes, plane))));
 #endif
 }
 
 // The same, summed over `count` planes. A full adder is cheaper than a count, and turns three
-// planes into one of ones and one of twos.
-template <int count>
+// planes into one of ones and one of twos. One less than a power of 2 leaves no plane over.
+template <int count, int shift = 0>
 HWY_INLINE Plane count_in_bytes(const Plane* planes) {
-  static_assert(8 * count < 256);
-  constexpr int adders = (count - 1) / 2;
-  Plane ones = planes[0];
-  Plane total = count % 2 == 0 ? count_in_bytes(planes[count - 1]) : hn::Zero(groups);
-  if constexpr (adders > 0) {
-    Plane twos[adders];
+  static_assert(8 * count < 256 && std::has_single_bit(count + 1U));
+  if constexpr (count == 1) {
+    return count_in_bytes<shift>(planes[0]);
+  } else {
+    Plane ones = planes[0];
+    Plane twos[count / 2];
 #pragma GCC unroll 8
-    for (int i = 0; i < adders; ++i) {
+    for (int i = 0; i < count / 2; ++i) {
       twos[i] = logic<Carry>(ones, planes[2 * i + 1], planes[2 * i + 2]);
       ones = logic<Parity>(ones, planes[2 * i + 1], planes[2 * i + 2]);
     }
-    const Plane pairs = count_in_bytes<adders>(twos);
-    total = hn::Add(total, hn::Add(pairs, pairs));
+    return hn::Add(count_in_bytes<shift>(ones), count_in_bytes<count / 2, shift + 1>(twos));
   }
-  return hn::Add(total, count_in_bytes(ones));
 }
 
 // The number of bits set in each lane of `count` planes together.

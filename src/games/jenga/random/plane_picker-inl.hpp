@@ -32,18 +32,24 @@ class PlanePicker {
     return point.small_weights && point.small_weights->half.value == 1;
   }
 
-  HWY_INLINE void start(const RandomPoint& point, Range towers) {
-    first_tower_ = towers.begin;
+  HWY_INLINE void start(const RandomPoint& point, const RowCounts& counts) {
     weight_ = static_cast<int>(point.full_weight);
-    generators_.seed(point.key, group_picks, towers);
-    for (Shorts& totals : totals_) totals = each(0x0101 * (weight_ * point.rows));
-    for (Plane& digit : halves_) digit = hn::Zero(groups);
+    const auto total_of = [&](int step) HWY_ATTR {
+      return hn::Add(hn::Mul(counts.full[step].load(), each(weight_)), counts.half[step].load());
+    };
+    for (int step = 0; step < 8; ++step) {
+      totals_[step] = total_of(step) | hn::ShiftLeft<8>(total_of(step + 8));
+    }
+    Plane halves[8];
+    digit_planes(counts.half, halves);
+    for (int digit = 0; digit < digits; ++digit) halves_[digit] = halves[digit];
   }
 
   // Sets the digits of the ranks, and returns the towers that pick a half row.
-  HWY_INLINE Plane pick(const RandomPoint& point, int64_t turn, Plane* rank) {
+  HWY_INLINE Plane pick(const RandomPoint& point, PlaneTowers towers, int64_t turn,
+                        const LeadingBits& leading, Plane* rank) {
     Plane place[8];
-    draw_places(point, turn, place);
+    if (HWY_UNLIKELY(!find_places(leading, place))) settle(point, towers, turn, leading, place);
     transpose_bits(place);
 
     Plane beyond[digits + 1];  // place - h
@@ -56,24 +62,20 @@ class PlanePicker {
     beyond[digits] = place[digits] ^ borrow;
     const Plane is_half = without(borrow, place[digits]);
 
-    // Long division by 3, from the top. The remainder so far is 2 * twos + ones.
-    Plane twos = hn::Zero(groups);
-    Plane ones = beyond[digits];
-#pragma GCC unroll 8
-    for (int digit = digits - 1; digit >= 0; --digit) {
-      const Plane third = hn::OrAnd(twos, ones, beyond[digit]);
-      twos = logic<Choice>(beyond[digit], twos, ones);
-      ones = beyond[digit] ^ third;
-      const Plane full_rank = weight_ == 3   ? third
-                              : weight_ == 2 ? beyond[digit + 1]
-                                             : beyond[digit];
-      rank[digit] = logic<Choice>(is_half, place[digit], full_rank);
+    Plane thirds[digits];
+    if (weight_ == 3) {
+      divide_by_3(beyond, thirds);
+      choose(is_half, place, thirds, rank);
+    } else if (weight_ == 2) {
+      choose(is_half, place, beyond + 1, rank);
+    } else {
+      choose(is_half, place, beyond, rank);
     }
     return is_half;
   }
 
   // Takes in what the picks led to.
-  HWY_INLINE void finish_turn(int64_t turn, Plane moved, Plane took_half, Plane new_halves) {
+  HWY_INLINE void finish_turn(int64_t turn, Plane took_half, Plane new_halves) {
     Plane carry = took_half | new_halves;
 #pragma GCC unroll 8
     for (Plane& digit : halves_) {
@@ -82,26 +84,55 @@ class PlanePicker {
       carry = carry & (before ^ took_half);
     }
 
-    // T loses w, unless a new row makes up for it. It gets back 1 for a new half row, w - 1 if the
-    // row was half, and all that it lost if the tower did not move.
-    const int lost = turn % 3 == 2 ? 0 : weight_;
-    const Plane stood = hn::Not(moved);
-    const Plane ones =
-        new_halves | only_if(weight_ == 2, took_half) | only_if(lost % 2 != 0, stood);
-    const Plane twos = only_if(weight_ == 3, took_half) | only_if(lost >= 2, stood);
-    const Plane even_bits = hn::Set(groups, 0x5555'5555'5555'5555);
-    Plane refunds[] = {logic<Choice>(even_bits, ones, hn::ShiftLeft<1>(twos)),
-                       logic<Choice>(even_bits, hn::ShiftRight<1>(ones), twos)};
-#pragma GCC unroll 8
-    for (int step = 0; step < 8; ++step) {
-      const Shorts refund = hn::BitCast(shorts, refunds[step % 2]) & each(0x0303);
-      refunds[step % 2] = hn::ShiftRight<2>(refunds[step % 2]);
-      // Both bytes end within 0..255, so any carry between them is undone.
-      totals_[step] = hn::Sub(hn::Add(totals_[step], refund), each(0x0101 * int64_t{lost}));
+    // A move takes w from T, and gives back 1 for a new half row, or w - 1 if the row was half.
+    const Plane ones = new_halves | only_if(weight_ == 2, took_half);
+    const Plane twos = only_if(weight_ == 3, took_half);
+    if (turn % 3 == 2) {
+      // The new row makes up for the w.
+      change_totals</*adds=*/true>(ones, twos);
+    } else if (weight_ == 2) {
+      change_totals</*adds=*/false>(ones, hn::Not(ones));
+    } else {
+      change_totals</*adds=*/false>(hn::Not(ones), only_if(weight_ == 3, hn::Not(twos)));
     }
   }
 
  private:
+  // By 2 * twos + ones. A finished tower gains nothing, and its T of 0 has nothing to lose.
+  template <bool adds>
+  HWY_INLINE void change_totals(Plane ones, Plane twos) {
+    const Plane even_bits = hn::Set(groups, 0x5555'5555'5555'5555);
+    Plane changes[] = {logic<Choice>(even_bits, ones, hn::ShiftLeft<1>(twos)),
+                       logic<Choice>(even_bits, hn::ShiftRight<1>(ones), twos)};
+#pragma GCC unroll 8
+    for (int step = 0; step < 8; ++step) {
+      const auto change = hn::BitCast(bytes, changes[step % 2]) & hn::Set(bytes, 3);
+      changes[step % 2] = hn::ShiftRight<2>(changes[step % 2]);
+      const auto totals = hn::BitCast(bytes, totals_[step]);
+      totals_[step] =
+          hn::BitCast(shorts, adds ? hn::Add(totals, change) : hn::SaturatedSub(totals, change));
+    }
+  }
+
+  // Long division, from the top. The remainder so far is 2 * twos + ones.
+  static HWY_INLINE void divide_by_3(const Plane* number, Plane* thirds) {
+    Plane twos = hn::Zero(groups);
+    Plane ones = number[digits];
+#pragma GCC unroll 8
+    for (int digit = digits - 1; digit >= 0; --digit) {
+      thirds[digit] = hn::OrAnd(twos, ones, number[digit]);
+      twos = logic<Choice>(number[digit], twos, ones);
+      ones = number[digit] ^ thirds[digit];
+    }
+  }
+
+  static HWY_INLINE void choose(Plane condition, const Plane* yes, const Plane* no, Plane* chosen) {
+#pragma GCC unroll 8
+    for (int digit = 0; digit < digits; ++digit) {
+      chosen[digit] = logic<Choice>(condition, yes[digit], no[digit]);
+    }
+  }
+
   static HWY_INLINE Plane only_if(bool condition, Plane plane) {
     return condition ? plane : hn::Zero(groups);
   }
@@ -111,57 +142,48 @@ class PlanePicker {
     return hn::SaturatedAdd(hn::Mul(leading, total), total);
   }
 
-  // The places go in bytes, laid out like totals_.
-  HWY_INLINE void draw_places(const RandomPoint& point, int64_t turn, Plane* places) {
-    Shorts leading[steps_per_turn];
-    Generators generators = generators_;
-#pragma GCC unroll 16
-    for (Shorts& bits : leading) bits = hn::BitCast(shorts, generators.next());
-    generators_ = generators;
-
+  // The places go in bytes, laid out like totals_. Returns whether none is in doubt.
+  HWY_INLINE bool find_places(const LeadingBits& leading, Plane* places) const {
     Shorts most = hn::Zero(shorts);
 #pragma GCC unroll 8
     for (int step = 0; step < 8; ++step) {
       const Shorts low = totals_[step] & each(0xFF);
       const Shorts high = hn::ShiftRight<8>(totals_[step]);
-      places[step] =
-          hn::BitCast(groups, hn::MulHigh(leading[step], low) |
-                                  hn::ShiftLeft<8>(hn::MulHigh(leading[step + 8], high)));
-      most = hn::Max(
-          most, hn::Max(most_fraction(leading[step], low), most_fraction(leading[step + 8], high)));
+      const Shorts for_low = leading.steps[step].load();
+      const Shorts for_high = leading.steps[step + 8].load();
+      places[step] = hn::BitCast(
+          groups, hn::MulHigh(for_low, low) | hn::ShiftLeft<8>(hn::MulHigh(for_high, high)));
+      most = hn::Max(most, hn::Max(most_fraction(for_low, low), most_fraction(for_high, high)));
     }
-    if (HWY_LIKELY(hn::AllFalse(shorts, hn::Eq(most, each(0xFFFF))))) return;
-    settle(point, turn, leading, places);
+    return hn::AllFalse(shorts, hn::Eq(most, each(0xFFFF)));
   }
 
   // Corrects the places that the leading bits leave in doubt, from the whole pick numbers.
-  HWY_NOINLINE void settle(const RandomPoint& point, int64_t turn, const Shorts* leading,
-                           Plane* places) const {
-    for (int step = 0; step < steps_per_turn; ++step) {
+  HWY_NOINLINE void settle(const RandomPoint& point, PlaneTowers towers, int64_t turn,
+                           const LeadingBits& leading, Plane* places) const {
+    StepShorts totals[steps_per_turn];
+    Shorts in_doubt = hn::Zero(shorts);
+    for (int step = steps_per_turn - 1; step >= 0; --step) {
       const Shorts total =
           step < 8 ? totals_[step] & each(0xFF) : hn::ShiftRight<8>(totals_[step - 8]);
-      const ShortMask in_doubt = hn::Eq(most_fraction(leading[step], total), each(0xFFFF));
-      if (hn::AllFalse(shorts, in_doubt)) continue;
-
-      uint16_t leadings[hn::MaxLanes(shorts)], totals[hn::MaxLanes(shorts)];
-      uint8_t exact[hn::MaxLanes(bytes)];
-      hn::StoreU(leading[step], shorts, leadings);
-      hn::StoreU(total, shorts, totals);
-      hn::StoreU(hn::BitCast(bytes, places[step % 8]), bytes, exact);
-      for (uint64_t rest = lane_bits(in_doubt); rest != 0; rest &= rest - 1) {
-        const int lane = std::countr_zero(rest);
-        const int64_t tower = first_tower_ + lane * steps_per_turn + step;
-        const uint64_t number = pick_number(point.key, tower, turn, leadings[lane]);
-        exact[2 * lane + step / 8] = static_cast<uint8_t>(number * totals[lane] >> 32);
-      }
-      places[step % 8] = hn::BitCast(groups, hn::LoadU(bytes, exact));
+      totals[step].store(total);
+      const auto is_open = hn::Eq(most_fraction(leading.steps[step].load(), total), each(0xFFFF));
+      in_doubt = hn::Sub(hn::Add(in_doubt, in_doubt), hn::VecFromMask(shorts, is_open));
     }
+    for_each_tower(hn::BitCast(groups, in_doubt), [&](size_t place) HWY_ATTR {
+      const size_t step = place % steps_per_turn;
+      const size_t lane = place / steps_per_turn;
+      const uint64_t number =
+          pick_number(point.key, towers.at(place), turn, leading.steps[step].values[lane]);
+      uint8_t exact[hn::MaxLanes(bytes)];
+      hn::StoreU(hn::BitCast(bytes, places[step % 8]), bytes, exact);
+      exact[2 * lane + step / 8] = static_cast<uint8_t>(number * totals[step].values[lane] >> 32);
+      places[step % 8] = hn::BitCast(groups, hn::LoadU(bytes, exact));
+    });
   }
 
-  Generators generators_;
   Shorts totals_[8];  // step j in the low bytes, and step j + 8 in the high ones
   Plane halves_[digits];
-  int64_t first_tower_;
   int weight_;
 };
 

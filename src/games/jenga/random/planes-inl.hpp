@@ -1,4 +1,4 @@
-// What both kernels of jenga.random stand on. A plane is a vector with one bit for each tower: each
+// What the kernels of jenga.random stand on. A plane is a vector with one bit for each tower: each
 // 64-bit lane is a group of towers, with that group's generator in the same lane.
 
 // Highway includes this file once for each target.
@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/philox-inl.hpp"
 #include "games/jenga/random/draws.hpp"
 #include "games/jenga/random/tallies.hpp"
 
@@ -24,6 +25,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Groups = hn::ScalableTag<uint64_t>;
 using Plane = hn::Vec<Groups>;
 inline constexpr Groups groups;
+inline constexpr hn::Repartition<uint32_t, Groups> short_pairs;
 inline constexpr int64_t groups_per_plane = hn::MaxLanes(groups);
 inline constexpr int64_t towers_per_plane = groups_per_plane * towers_per_group;
 
@@ -48,27 +50,39 @@ HWY_INLINE Plane first_towers(int64_t count) {
   return plane.load();
 }
 
-// Sfc64 for each group of a plane.
-class Generators {
- public:
-  HWY_INLINE void seed(const StreamKey& key, Stream stream, Range towers) {
-    PlaneWords a{}, b{}, c{};
-    const int64_t needed = std::min(groups_per_plane, divide_up(towers.size(), towers_per_group));
-    for (int64_t group = 0; group < needed; ++group) {
-      const Sfc64 state = Sfc64::of_group(key, towers.begin / towers_per_group + group, stream);
-      a.words[group] = state.a;
-      b.words[group] = state.b;
-      c.words[group] = state.c;
-    }
-    a_ = a.load();
-    b_ = b.load();
-    c_ = c.load();
-    counter_ = hn::Set(groups, Sfc64{}.counter);
+// Sfc64's counter at each draw of a row or a turn. It is the same in every group, so the planes of
+// a batch can share it.
+template <int draws>
+struct Counters {
+  HWY_INLINE explicit Counters(int64_t row_or_turn) {
+    const Plane first = hn::Set(groups, Sfc64{}.counter + row_or_turn * draws);
+#pragma GCC unroll 16
+    for (int draw = 0; draw < draws; ++draw) at[draw] = hn::Add(first, hn::Set(groups, draw));
   }
 
-  HWY_INLINE Plane next() {
-    const Plane word = hn::Add(hn::Add(a_, counter_), b_);
-    counter_ = hn::Add(counter_, hn::Set(groups, 1));
+  Plane at[draws];
+};
+using SideCounters = Counters<leading_side_bits>;
+
+// The rest of Sfc64, for each group of a plane.
+class Generators {
+ public:
+  // Sfc64::of_group. Each group's two draws are made in the two halves of its lane.
+  HWY_INLINE void seed(const StreamKey& key, Stream stream, int64_t first_tower) {
+    const auto group = hn::BitCast(short_pairs, hn::Iota(groups, first_tower / towers_per_group));
+    auto w0 = hn::DupEven(group);
+    auto w1 = hn::DupOdd(group);
+    auto w2 = hn::Xor(hn::BitCast(short_pairs, hn::Set(groups, uint64_t{1} << 32)),
+                      hn::Set(short_pairs, low_half(key.salt)));
+    auto w3 = hn::Set(short_pairs, stream ^ high_half(key.salt));
+    parlour::HWY_NAMESPACE::philox_lanes(short_pairs, key.key, w0, w1, w2, w3);
+    a_ = hn::BitCast(groups, hn::OddEven(hn::DupEven(w1), w0));
+    b_ = hn::BitCast(groups, hn::OddEven(hn::DupEven(w3), w2));
+    c_ = hn::BitCast(groups, hn::OddEven(w1, hn::DupOdd(w0)));
+  }
+
+  HWY_INLINE Plane next(Plane counter) {
+    const Plane word = hn::Add(hn::Add(a_, counter), b_);
     a_ = hn::Xor(b_, hn::ShiftRight<11>(b_));
     b_ = hn::Add(c_, hn::ShiftLeft<3>(c_));
     c_ = hn::Add(rotate_24(c_), word);
@@ -86,7 +100,7 @@ class Generators {
 #endif
   }
 
-  Plane a_, b_, c_, counter_;
+  Plane a_, b_, c_;
 };
 
 // The leading bits of the side threshold. A chance of 1 has all of them set, and wins every tie.
@@ -108,43 +122,87 @@ HWY_NOINLINE inline void settle_ties(const RandomPoint& point, int64_t first_tow
   }
 }
 
-// Those of the `playing` towers in which this row, the generators' next, loses a side first.
-HWY_INLINE Plane draw_sides(const RandomPoint& point, Generators& generators, int64_t first_tower,
-                            int64_t row, Plane playing) {
+// Sets `sides` to those of the `playing` towers in which this row, the generators' next, loses a
+// side first. The planes are consecutive.
+template <int planes>
+HWY_INLINE void draw_sides(const RandomPoint& point, Generators* generators,
+                           const SideCounters& counters, int64_t first_tower, int64_t row,
+                           const Plane* playing, Plane* sides) {
   const uint32_t threshold = leading_threshold(point);
-  Plane below = hn::Zero(groups);
-  Plane tied = playing;
+  Plane tied[planes];
+  for (int plane = 0; plane < planes; ++plane) {
+    sides[plane] = hn::Zero(groups);
+    tied[plane] = playing[plane];
+  }
 #pragma GCC unroll 12
-  for (int bit = leading_side_bits - 1; bit >= 0; --bit) {
-    const Plane ones = generators.next();
-    if ((threshold >> bit & 1) != 0) {
-      below = hn::Or(below, hn::AndNot(ones, tied));
-      tied = hn::And(ones, tied);
+  for (int draw = 0; draw < leading_side_bits; ++draw) {
+    Plane ones[planes];
+    for (int plane = 0; plane < planes; ++plane)
+      ones[plane] = generators[plane].next(counters.at[draw]);
+    if ((threshold >> (leading_side_bits - 1 - draw) & 1) != 0) {
+      for (int plane = 0; plane < planes; ++plane) {
+        sides[plane] = hn::Or(sides[plane], hn::AndNot(ones[plane], tied[plane]));
+        tied[plane] = hn::And(ones[plane], tied[plane]);
+      }
     } else {
-      tied = hn::AndNot(ones, tied);
+      for (int plane = 0; plane < planes; ++plane)
+        tied[plane] = hn::AndNot(ones[plane], tied[plane]);
     }
   }
-  if (HWY_LIKELY(is_empty(tied))) return below;
-  PlaneWords ties;
-  ties.store(tied);
-  settle_ties(point, first_tower, row, ties);
-  return hn::Or(below, ties.load());
+#pragma GCC unroll 2
+  for (int plane = 0; plane < planes; ++plane) {
+    if (HWY_LIKELY(is_empty(tied[plane]))) continue;
+    PlaneWords ties;
+    ties.store(tied[plane]);
+    settle_ties(point, first_tower + plane * towers_per_plane, row, ties);
+    sides[plane] = hn::Or(sides[plane], ties.load());
+  }
 }
 
-// Counts games of `turns` turns. `offset` is where the plane's towers begin in lengths.turns.
-HWY_INLINE void record_endings(Plane ended, int64_t turns, int64_t offset, LengthTally lengths) {
+HWY_INLINE Plane draw_sides(const RandomPoint& point, Generators& stored,
+                            const SideCounters& counters, int64_t first_tower, int64_t row,
+                            Plane playing) {
+  Generators generators = stored;
+  Plane sides;
+  draw_sides<1>(point, &generators, counters, first_tower, row, &playing, &sides);
+  stored = generators;
+  return sides;
+}
+
+// Calls visit(place) for each set bit.
+template <class Visit>
+HWY_INLINE void for_each_tower(Plane towers, Visit visit) {
+  PlaneWords plane;
+  plane.store(towers);
+  for (size_t group = 0; group < groups_per_plane; ++group) {
+    for (uint64_t rest = plane.words[group]; rest != 0; rest &= rest - 1) {
+      visit(group * towers_per_group + std::countr_zero(rest));
+    }
+  }
+}
+
+// The number of the tower in each place of a plane.
+struct PlaneTowers {
+  int64_t first = 0;
+  const uint16_t* offsets = nullptr;  // from `first`; null if the towers are consecutive
+
+  int64_t at(size_t place) const {
+    return first + static_cast<int64_t>(offsets == nullptr ? place : offsets[place]);
+  }
+};
+
+// Counts games of `turns` turns. lengths.turns begins at the tower `first_of_turns`.
+HWY_INLINE void record_endings(Plane ended, int64_t turns, PlaneTowers towers,
+                               int64_t first_of_turns, LengthTally lengths) {
   PlaneWords plane;
   plane.store(ended);
   int64_t count = 0;
   for (const uint64_t word : plane.words) count += static_cast<int64_t>(hwy::PopCount(word));
   lengths.histogram[turns] += count;
   if (lengths.turns.empty()) return;
-  for (int64_t group = 0; group < groups_per_plane; ++group) {
-    for (uint64_t rest = plane.words[group]; rest != 0; rest &= rest - 1) {
-      lengths.turns[offset + group * towers_per_group + std::countr_zero(rest)] =
-          static_cast<int32_t>(turns);
-    }
-  }
+  for_each_tower(ended, [&](size_t place) {
+    lengths.turns[towers.at(place) - first_of_turns] = static_cast<int32_t>(turns);
+  });
 }
 
 }  // namespace parlour::jenga::HWY_NAMESPACE

@@ -1,12 +1,14 @@
 // Whole games, one bit a tower, for the row densities of towers that keep their rows in order.
 //
-// A row is two planes. All towers are on the same turn, so its tally is a count of set bits.
+// The planes of a batch play side by side (row_games-inl.hpp). All their towers are on the same
+// turn, so a row's tally is a count of set bits.
 //
-// A pick is a kind of row and a rank k among the rows of that kind. To find
-// that row in every tower at once, k is held as a binary counter with a plane for each digit, and
-// each row of the kind subtracts 1 from it. The row at which it borrows past its top digit is the
-// one. Two rows can borrow only once from digit 1, and four only once from digit 2, so rows are
-// taken four at a time and the higher digits are touched once for all four.
+// A plane costs the same however few of its games go on, and the longest of them is a quarter
+// longer than the mean at 18 layers. So as soon as the stragglers of a batch fit one plane, they
+// move into it. Their random numbers are still drawn in their old planes, and fetched from there.
+#include <algorithm>
+#include <array>
+#include <span>
 #include <vector>
 
 #include "games/jenga/random/tallies.hpp"
@@ -16,32 +18,24 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "games/jenga/random/logic-inl.hpp"
-#include "games/jenga/random/plane_picker-inl.hpp"
+#include "games/jenga/random/row_games-inl.hpp"
+#include "games/jenga/random/squeeze-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace parlour::jenga::HWY_NAMESPACE {
 namespace {
 
-// Planes that play side by side, so that their tallies are summed together. More would crowd the
-// first-level cache.
-constexpr int planes_per_batch = std::max<int>(8, 2048 / towers_per_plane);
+// One less than a power of 2 is the cheapest to tally. More would crowd the first-level cache.
+constexpr int planes_per_batch = 7;
 constexpr int64_t towers_per_batch = planes_per_batch * towers_per_plane;
 
-// `last` says that the next block to go is the row's last: it is half, or will lose its centre. So
-// a move always clears `full` and flips `last`, and a spent row has neither.
-struct Row {
-  PlaneWords full;
-  PlaneWords last;
-};
-
-// The rows of each plane of a batch. A plane's are together, in the order in which a turn reads
-// them.
+// The rows of each plane of a batch, and then of its stragglers. A plane's are together, in the
+// order in which a turn reads them. Every batch leaves them empty for the next.
 class BatchRows {
  public:
   // An odd stride spreads the planes over the cache's sets.
   explicit BatchRows(int64_t starting_rows)
-      : stride_((3 * starting_rows + 4) | 1), rows_(planes_per_batch * stride_) {}
+      : stride_((3 * starting_rows + 4) | 1), rows_((planes_per_batch + 1) * stride_) {}
 
   HWY_INLINE Row* of(int plane) { return rows_.data() + plane * stride_; }
 
@@ -50,178 +44,214 @@ class BatchRows {
   std::vector<Row> rows_;
 };
 
-struct OfWantedKind {
-  template <class Bits>
-  static constexpr HWY_INLINE Bits of(Bits full, Bits last, Bits wants_half) {
-    return full ^ (wants_half & (full | last));
-  }
-};
-
-// Those of the borrows `found` that `first` caused.
-struct ByFirst {
-  template <class Bits>
-  static constexpr HWY_INLINE Bits of(Bits digit, Bits first, Bits found) {
-    return without(first, digit) & found;
-  }
-};
-
-// Subtracts two planes from one digit of a counter, and remembers which of them borrowed.
-class Subtraction {
- public:
-  HWY_INLINE Subtraction(Plane& digit, Plane first, Plane second)
-      : before_(digit), first_(first), borrows_(logic<Borrow>(digit, first, second)) {
-    digit = logic<Parity>(digit, first, second);
-  }
-
-  HWY_INLINE Plane borrows() const { return borrows_; }
-  HWY_INLINE Plane by_first(Plane found) const { return logic<ByFirst>(before_, first_, found); }
-  HWY_INLINE Plane by_second(Plane found) const { return found ^ by_first(found); }
-
- private:
-  Plane before_, first_, borrows_;
-};
-
-// Adds the rows from `lowest` up to the cells, and returns the lowest that any tower can still
-// play.
-HWY_NOINLINE int64_t tally_turn(BatchRows& rows, int64_t lowest, std::span<uint64_t> cells) {
-  const Row* planes[planes_per_batch];
-  for (int plane = 0; plane < planes_per_batch; ++plane) planes[plane] = rows.of(plane);
+// Adds the rows from `lowest` up of `count` planes to the cells, and returns the lowest that any
+// tower can still play.
+template <int count>
+HWY_NOINLINE int64_t tally_turn(BatchRows& rows, int first_plane, int64_t lowest,
+                                std::span<uint64_t> cells) {
+  const Row* planes[count];
+  for (int plane = 0; plane < count; ++plane) planes[plane] = rows.of(first_plane + plane);
   PlaneWords counts[3 * most_ordered_rows + 1];
-  for (int64_t row = lowest; row < std::ssize(cells); ++row) {
-    Plane full[planes_per_batch], half[planes_per_batch];
+  const auto count_row = [&](int64_t row) HWY_ATTR {
+    Plane full[count], half[count];
 #pragma GCC unroll 16
-    for (int plane = 0; plane < planes_per_batch; ++plane) {
+    for (int plane = 0; plane < count; ++plane) {
       full[plane] = planes[plane][row].full.load();
       half[plane] = without(planes[plane][row].last.load(), full[plane]);
     }
-    counts[row].store(count_in_lanes<planes_per_batch>(full) |
-                      hn::ShiftLeft<RowTally::half_shift>(count_in_lanes<planes_per_batch>(half)));
+    counts[row].store(count_in_lanes<count>(full) |
+                      hn::ShiftLeft<RowTally::half_shift>(count_in_lanes<count>(half)));
+  };
+  // Sums across lanes come a few rows behind, where they hold nothing up and need no vector unit.
+  const auto add_row = [&](int64_t row) {
+    uint64_t cell = cells[row];
+    for (const uint64_t word : counts[row].words) cell += word;
+    cells[row] = cell;
+  };
+  constexpr int lag = 2;
+  const int64_t end = std::ssize(cells);
+  for (int64_t row = lowest; row < end; ++row) {
+    count_row(row);
+    if (row - lag >= lowest) add_row(row - lag);
   }
-  // Summing across lanes in the loop above would hold up the next row.
-  for (int64_t row = lowest; row < std::ssize(cells); ++row) {
-    for (const uint64_t word : counts[row].words) cells[row] += word;
-  }
+  for (int64_t row = std::max(lowest, end - lag); row < end; ++row) add_row(row);
   while (lowest < std::ssize(cells) && is_empty(counts[lowest].load())) ++lowest;
   return lowest;
 }
 
-// The games of one plane of a batch.
-template <int rank_digits>
-class Games {
+// The random numbers of one plane.
+class PlaneDraws {
  public:
-  HWY_INLINE void start(const RandomPoint& point, Range towers, Row* rows) {
-    first_tower_ = towers.begin;
-    playing_ = first_towers(towers.size());
-    new_halves_.store(hn::Zero(groups));
-    picks_in_planes_ = PlanePicker<rank_digits>::suits(point);
-    if (picks_in_planes_) {
-      plane_picker_.start(point, towers);
-    } else {
-      picker_.start(point, towers);
-    }
-    sides_.seed(point.key, group_sides, towers);
-    for (int64_t row = 0; row < point.rows; ++row) add_row(point, rows, row);
+  HWY_NOINLINE void seed(const StreamKey& key, int64_t first_tower) {
+    first_tower_ = first_tower;
+    picks_.seed(key, group_picks, first_tower);
+    sides_.seed(key, group_sides, first_tower);
   }
 
-  HWY_INLINE bool are_over() const { return is_empty(playing_); }
+  HWY_NOINLINE void next_picks(const PickCounters& counters, LeadingBits& leading) {
+    draw_picks(picks_, counters, leading);
+  }
 
-  // Returns the towers that have just found no move to make.
-  HWY_NOINLINE Plane play_turn(const RandomPoint& point, int64_t turn, Row* rows, int64_t lowest) {
-    Plane rank[rank_digits];
-    const Plane wants_half =
-        picks_in_planes_ ? plane_picker_.pick(point, turn, rank) : pick_in_lanes(point, turn, rank);
-    const int64_t top = point.rows + turn / 3;
-    const Plane were_playing = playing_;
-    take_blocks(rank, wants_half, rows + lowest, rows + top);
-    if (picks_in_planes_) plane_picker_.finish_turn(turn, playing_, wants_half, new_halves_.load());
-    if (turn % 3 == 2) add_row(point, rows, top);
-    return hn::Xor(were_playing, playing_);
+  HWY_NOINLINE Plane next_sides(const RandomPoint& point, const SideCounters& counters, int64_t row,
+                                Plane playing) {
+    return draw_sides(point, sides_, counters, first_tower_, row, playing);
   }
 
  private:
-  HWY_NOINLINE void add_row(const RandomPoint& point, Row* rows, int64_t row) {
-    rows[row].full.store(playing_);
-    Generators sides = sides_;
-    rows[row].last.store(playing_ ^ draw_sides(point, sides, first_tower_, row, playing_));
-    sides_ = sides;
-  }
-
-  // The same as PlanePicker::pick.
-  HWY_INLINE Plane pick_in_lanes(const RandomPoint& point, int64_t turn, Plane* rank) {
-    Shorts codes[steps_per_turn];
-    picker_.pick(point, turn, 1 << rank_digits, new_halves_, codes);
-    Plane digits[8];
-    digit_planes(codes, digits);
-    for (int digit = 0; digit < rank_digits; ++digit) rank[digit] = digits[digit];
-    return hn::Not(digits[rank_digits]);
-  }
-
-  // Reads up to three rows past `end`, which are empty.
-  HWY_INLINE void take_blocks(Plane* rank, Plane wants_half, Row* begin, const Row* end) {
-    Plane moved = hn::Zero(groups);
-    Plane new_halves = hn::Zero(groups);
-    for (Row* four = begin; four < end; four += 4) {
-      const Subtraction lower(rank[0], candidates(four[0], wants_half),
-                              candidates(four[1], wants_half));
-      const Subtraction upper(rank[0], candidates(four[2], wants_half),
-                              candidates(four[3], wants_half));
-      const Subtraction pairs(rank[1], lower.borrows(), upper.borrows());
-      Plane found = pairs.borrows();
-#pragma GCC unroll 8
-      for (int digit = 2; digit < rank_digits; ++digit) {
-        rank[digit] = rank[digit] ^ found;
-        found = found & rank[digit];
-      }
-      moved = moved | found;
-      take(four[0], lower.by_first(pairs.by_first(found)), new_halves);
-      take(four[1], lower.by_second(pairs.by_first(found)), new_halves);
-      take(four[2], upper.by_first(pairs.by_second(found)), new_halves);
-      take(four[3], upper.by_second(pairs.by_second(found)), new_halves);
-    }
-    playing_ = moved;
-    new_halves_.store(new_halves);
-  }
-
-  static HWY_INLINE Plane candidates(const Row& row, Plane wants_half) {
-    return logic<OfWantedKind>(row.full.load(), row.last.load(), wants_half);
-  }
-
-  static HWY_INLINE void take(Row& row, Plane picked, Plane& new_halves) {
-    const Plane last = row.last.load() ^ picked;
-    row.last.store(last);
-    row.full.store(without(row.full.load(), picked));
-    new_halves = hn::OrAnd(new_halves, picked, last);
-  }
-
-  RowPicker picker_;
-  PlanePicker<rank_digits> plane_picker_;
-  Generators sides_;
-  Plane playing_;
-  PlaneWords new_halves_;
+  Generators picks_, sides_;
   int64_t first_tower_;
-  bool picks_in_planes_;
 };
 
-// Every game ends with all its rows spent, so a batch leaves `rows` empty for the next.
 template <int rank_digits>
-void play_batch(const RandomPoint& point, Range towers, int64_t offset, BatchRows& rows,
-                LengthTally lengths, RowTally& tally) {
-  Games<rank_digits> games[planes_per_batch];
-  int planes = 0;
-  for (; planes < planes_per_batch && planes * towers_per_plane < towers.size(); ++planes) {
-    games[planes].start(point, {towers.begin + planes * towers_per_plane, towers.end},
-                        rows.of(planes));
-  }
-  int64_t lowest = 0;
-  for (int64_t turn = 0, planes_playing = planes; planes_playing > 0; ++turn) {
-    lowest = tally_turn(rows, lowest, tally.after(turn));
-    for (int plane = 0; plane < planes; ++plane) {
-      if (games[plane].are_over()) continue;
-      const Plane ended = games[plane].play_turn(point, turn, rows.of(plane), lowest);
-      if (is_empty(ended)) continue;
-      record_endings(ended, turn, offset + plane * towers_per_plane, lengths);
-      if (games[plane].are_over()) --planes_playing;
+class Batch {
+ public:
+  // `lengths.turns` begins at `first_of_turns`, and so may begin before the batch.
+  HWY_INLINE Batch(const RandomPoint& point, BatchRows& rows, int64_t first_of_turns,
+                   LengthTally lengths, RowTally& tally)
+      : point_(point),
+        rows_(rows),
+        first_of_turns_(first_of_turns),
+        lengths_(lengths),
+        tally_(tally) {}
+
+  HWY_INLINE void play(Range towers) {
+    start(towers);
+    if (planes_ == 1) {
+      for (; !is_empty(games_[0].playing()); ++turn_) play_turn</*tallied_planes=*/1>();
+      return;
     }
+    for (; turn_ <= earliest_ending() || !stragglers_fit(); ++turn_) play_turn<planes_per_batch>();
+    gather_stragglers(towers.begin);
+    for (; !is_empty(stragglers_.playing()); ++turn_) play_stragglers_turn();
+  }
+
+ private:
+  // That of a game that takes nothing but centres.
+  int64_t earliest_ending() const { return (3 * point_.rows - 2) / 2; }
+  int64_t top() const { return point_.rows + turn_ / 3; }
+
+  HWY_INLINE void start(Range towers) {
+    planes_ = static_cast<int>(divide_up(towers.size(), towers_per_plane));
+    for (int plane = 0; plane < planes_; ++plane) {
+      const int64_t first = towers.begin + plane * towers_per_plane;
+      const Plane playing = first_towers(towers.end - first);
+      draws_[plane].seed(point_.key, first);
+      games_[plane].start(point_, {first}, playing, RowCounts::at_start(point_, playing),
+                          rows_.of(plane));
+    }
+    for (int64_t row = 0; row < point_.rows; ++row) add_row(row);
+  }
+
+  HWY_INLINE void add_row(int64_t row) {
+    const SideCounters counters(row);
+    for (int plane = 0; plane < planes_; ++plane) {
+      RowGames<rank_digits>& games = games_[plane];
+      games.add_row(row, draws_[plane].next_sides(point_, counters, row, games.playing()));
+    }
+  }
+
+  HWY_INLINE void move(RowGames<rank_digits>& games, const LeadingBits& leading) {
+    const Plane ended = games.move(point_, turn_, leading, lowest_);
+    if (turn_ < earliest_ending()) return;
+    record_endings(ended, turn_, games.towers(), first_of_turns_, lengths_);
+  }
+
+  template <int tallied_planes>
+  HWY_INLINE void play_turn() {
+    lowest_ = tally_turn<tallied_planes>(rows_, 0, lowest_, tally_.after(turn_));
+    const PickCounters counters(turn_);
+    for (int plane = 0; plane < planes_; ++plane) {
+      draws_[plane].next_picks(counters, leading_[plane]);
+    }
+    for (int plane = 0; plane < planes_; ++plane) move(games_[plane], leading_[plane]);
+    if (turn_ % 3 == 2) add_row(top());
+  }
+
+  // A straggler keeps its 64-bit lane.
+  HWY_INLINE bool stragglers_fit() const {
+    Plane playing[planes_per_batch];
+    for (int plane = 0; plane < planes_per_batch; ++plane) {
+      playing[plane] = plane < planes_ ? games_[plane].playing() : hn::Zero(groups);
+    }
+    const Plane counts = count_in_lanes<planes_per_batch>(playing);
+    return hn::AllTrue(groups, hn::Lt(counts, hn::Set(groups, towers_per_group + 1)));
+  }
+
+  HWY_NOINLINE void gather_stragglers(int64_t first_tower) {
+    Row* const gathered = rows_.of(planes_per_batch);
+    Plane playing = hn::Zero(groups);
+    std::array<size_t, groups_per_plane> filled{};
+    for (int plane = 0; plane < planes_; ++plane) {
+      Squeeze& squeeze = squeezes_[plane];
+      squeeze.choose(games_[plane].playing(), count_in_lanes<1>(&playing));
+      playing = playing | squeeze.places();
+      const int64_t first_origin = plane * towers_per_plane;
+      for_each_tower(games_[plane].playing(), [&](size_t origin) {
+        const size_t group = origin / towers_per_group;
+        const size_t place = group * towers_per_group + filled[group]++;
+        origins_[place] = static_cast<uint16_t>(first_origin + origin);
+      });
+      for (int64_t index = lowest_; index < top(); ++index) {
+        Row& row = games_[plane].rows()[index];
+        gathered[index].full.store(gathered[index].full.load() | squeeze.of(row.full.load()));
+        gathered[index].last.store(gathered[index].last.load() | squeeze.of(row.last.load()));
+        row = {};
+      }
+    }
+    // The empty places need some number too, and 0 would leave their picks in doubt.
+    for (StepShorts& step : fetched_.steps) step.store(each(1 << 15));
+    RowCounts counts = RowCounts::at_start(point_, hn::Zero(groups));
+    for (const Row& row : std::span(gathered + lowest_, gathered + top())) {
+      counts.add(row.full.load(), without(row.last.load(), row.full.load()));
+    }
+    stragglers_.start(point_, {first_tower, origins_.data()}, playing, counts, gathered);
+  }
+
+  HWY_INLINE void play_stragglers_turn() {
+    lowest_ = tally_turn<1>(rows_, planes_per_batch, lowest_, tally_.after(turn_));
+    const PickCounters pick_counters(turn_);
+    const SideCounters side_counters(top());
+    Plane sides = hn::Zero(groups);
+    for (int plane = 0; plane < planes_; ++plane) {
+      if (is_empty(stragglers_.playing() & squeezes_[plane].places())) continue;
+      draws_[plane].next_picks(pick_counters, leading_[plane]);
+      if (turn_ % 3 != 2) continue;
+      sides = sides | squeezes_[plane].of(draws_[plane].next_sides(point_, side_counters, top(),
+                                                                   games_[plane].playing()));
+    }
+    for_each_tower(stragglers_.playing(), [&](size_t place) {
+      const size_t origin = origins_[place];
+      fetched_.of(place) = leading_[origin / towers_per_plane].of(origin % towers_per_plane);
+    });
+    move(stragglers_, fetched_);
+    if (turn_ % 3 == 2) stragglers_.add_row(top(), sides);
+  }
+
+  const RandomPoint& point_;
+  BatchRows& rows_;
+  int64_t first_of_turns_;
+  LengthTally lengths_;
+  RowTally& tally_;
+
+  int planes_ = 0;
+  int64_t turn_ = 0;
+  int64_t lowest_ = 0;  // the rows below it are spent in every tower
+  PlaneDraws draws_[planes_per_batch];
+  LeadingBits leading_[planes_per_batch];
+  RowGames<rank_digits> games_[planes_per_batch];
+
+  RowGames<rank_digits> stragglers_;
+  Squeeze squeezes_[planes_per_batch];
+  std::array<uint16_t, towers_per_plane> origins_{};  // each straggler's place in the batch
+  LeadingBits fetched_;
+};
+
+template <int rank_digits>
+void play_batches(const RandomPoint& point, Range towers, LengthTally lengths, RowTally& tally) {
+  BatchRows rows(point.rows);
+  for (int64_t first = towers.begin; first < towers.end; first += towers_per_batch) {
+    Batch<rank_digits>(point, rows, towers.begin, lengths, tally)
+        .play({first, std::min(first + towers_per_batch, towers.end)});
   }
 }
 
@@ -231,11 +261,8 @@ void tally_ordered_rows(const RandomPoint& point, Range towers, LengthTally leng
                         RowTally& tally) {
   // The digits must hold the number of rows of one kind, which is up to 3R/2.
   static_assert(3 * most_ordered_rows / 2 < 1 << 7);
-  const auto play = 3 * point.rows / 2 < 1 << 5 ? play_batch<5> : play_batch<7>;
-  BatchRows rows(point.rows);
-  for (int64_t first = towers.begin; first < towers.end; first += towers_per_batch) {
-    play(point, {first, towers.end}, first - towers.begin, rows, lengths, tally);
-  }
+  const auto play = 3 * point.rows / 2 < 1 << 5 ? play_batches<5> : play_batches<7>;
+  play(point, towers, lengths, tally);
 }
 
 }  // namespace parlour::jenga::HWY_NAMESPACE

@@ -18,6 +18,10 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+#include <bit>
+#include <optional>
+
 #include "games/jenga/random/game.hpp"
 #include "games/jenga/random/planes-inl.hpp"
 
@@ -30,8 +34,68 @@ using ShortMask = hn::Mask<ShortLanes>;
 inline constexpr ShortLanes shorts;
 inline constexpr hn::RebindToSigned<ShortLanes> signed_shorts;
 inline constexpr int steps_per_turn = 16;
+inline constexpr int towers_per_step = hn::MaxLanes(shorts);
 
 HWY_INLINE Shorts each(int64_t value) { return hn::Set(shorts, static_cast<uint16_t>(value)); }
+
+struct alignas(sizeof(Shorts)) StepShorts {
+  uint16_t values[towers_per_step];
+
+  static HWY_INLINE StepShorts of(Shorts lanes) {
+    StepShorts stored;
+    stored.store(lanes);
+    return stored;
+  }
+  HWY_INLINE Shorts load() const { return hn::Load(shorts, values); }
+  HWY_INLINE void store(Shorts lanes) { hn::Store(lanes, shorts, values); }
+};
+
+// The leading bits of a plane's pick numbers for one turn.
+struct LeadingBits {
+  std::array<StepShorts, steps_per_turn> steps;
+
+  uint16_t& of(size_t place) {
+    return steps[place % steps_per_turn].values[place / steps_per_turn];
+  }
+};
+
+using PickCounters = Counters<steps_per_turn>;
+
+HWY_INLINE void draw_picks(Generators& stored, const PickCounters& counters, LeadingBits& leading) {
+  Generators generators = stored;
+#pragma GCC unroll 16
+  for (int step = 0; step < steps_per_turn; ++step) {
+    leading.steps[step].store(hn::BitCast(shorts, generators.next(counters.at[step])));
+  }
+  stored = generators;
+}
+
+// A step's part of a plane.
+HWY_INLINE ShortMask mask_of(Plane plane, int step) {
+  return hn::TestBit(hn::BitCast(shorts, plane), each(1 << step));
+}
+
+// How many playable rows of each kind the towers of a plane have.
+struct RowCounts {
+  StepShorts full[steps_per_turn];
+  StepShorts half[steps_per_turn];
+
+  static HWY_INLINE RowCounts at_start(const RandomPoint& point, Plane playing) {
+    RowCounts counts;
+    for (int step = 0; step < steps_per_turn; ++step) {
+      counts.full[step].store(hn::IfThenElseZero(mask_of(playing, step), each(point.rows)));
+      counts.half[step].store(hn::Zero(shorts));
+    }
+    return counts;
+  }
+
+  HWY_INLINE void add(Plane is_full, Plane is_half) {
+    for (int step = 0; step < steps_per_turn; ++step) {
+      full[step].store(hn::Sub(full[step].load(), hn::VecFromMask(shorts, mask_of(is_full, step))));
+      half[step].store(hn::Sub(half[step].load(), hn::VecFromMask(shorts, mask_of(is_half, step))));
+    }
+  }
+};
 
 // For values below 2^15. AVX2 compares only signed lanes in one instruction.
 HWY_INLINE ShortMask is_less(Shorts a, Shorts b) {
@@ -50,8 +114,13 @@ HWY_INLINE uint64_t lane_bits(ShortMask mask) {
 }
 
 // A pick's code is its rank, plus `full_start` (which is above any rank) for a full row.
-struct Guess {
+struct Pick {
   Shorts code;
+  ShortMask is_half;
+};
+
+struct Guess {
+  Shorts rank;
   ShortMask is_half;
   ShortMask in_doubt;
 };
@@ -65,12 +134,11 @@ class SmallRatio {
     return weights.half.value == 1 || weights.full.value * 3 * starting_rows / 2 < 1024;
   }
 
-  HWY_INLINE SmallRatio(const SmallWeights& weights, int full_start)
+  HWY_INLINE explicit SmallRatio(const SmallWeights& weights)
       : p_(each(weights.full.value)),
         q_(each(weights.half.value)),
         over_p_(each(weights.full.reciprocal)),
-        over_q_(each(weights.half.reciprocal)),
-        full_start_(each(full_start)) {}
+        over_q_(each(weights.half.reciprocal)) {}
 
   HWY_INLINE Guess guess(Shorts leading, Shorts full, Shorts half) const {
     const Shorts halves = hn::Mul(half, q_);
@@ -82,36 +150,34 @@ class SmallRatio {
     const ShortMask is_half = is_less(place, halves);
     // pick_row rounds the weight, so a product with a low half of 0 is in doubt too.
     const Shorts most_fraction = hn::Add(hn::Mul(leading, total), total);
-    return {
-        hn::IfThenElse(is_half, hn::MulHigh(next_place, over_q_), hn::Add(full_rank, full_start_)),
-        is_half, hn::Eq(hn::SaturatedSub(most_fraction, total), hn::Zero(shorts))};
+    return {hn::IfThenElse(is_half, hn::MulHigh(next_place, over_q_), full_rank), is_half,
+            hn::Eq(hn::SaturatedSub(most_fraction, total), hn::Zero(shorts))};
   }
 
  private:
-  Shorts p_, q_, over_p_, over_q_, full_start_;
+  Shorts p_, q_, over_p_, over_q_;
 };
 
 // For any full weight from 1 to 3. It works in floats, on the even lanes and then the odd ones.
 class FractionalWeight {
  public:
-  HWY_INLINE FractionalWeight(double weight, int full_start)
+  HWY_INLINE explicit FractionalWeight(double weight)
       : weight_(hn::Set(floats, static_cast<float>(weight))),
-        reciprocal_(hn::Set(floats, static_cast<float>(1 / weight))),
-        full_start_(each(full_start)) {}
+        reciprocal_(hn::Set(floats, static_cast<float>(1 / weight))) {}
 
   HWY_INLINE Guess guess(Shorts leading, Shorts full, Shorts half) const {
     const Parts even = guess_in_floats(evens(leading), evens(full), evens(half));
     const Parts odd = guess_in_floats(odds(leading), odds(full), odds(half));
     const ShortMask is_half = hn::MaskFromVec(hn::OddEven(odd.is_half, even.is_half));
-    const Shorts odd_rank = hn::BitCast(shorts, hn::ShiftLeft<16>(hn::BitCast(pairs, odd.rank)));
-    return {hn::Add(hn::OddEven(odd_rank, even.rank), hn::IfThenZeroElse(is_half, full_start_)),
-            is_half, hn::MaskFromVec(hn::OddEven(odd.in_doubt, even.in_doubt))};
+    const Shorts odd_rank =
+        hn::BitCast(shorts, hn::ShiftLeft<16>(hn::BitCast(short_pairs, odd.rank)));
+    return {hn::OddEven(odd_rank, even.rank), is_half,
+            hn::MaskFromVec(hn::OddEven(odd.in_doubt, even.in_doubt))};
   }
 
  private:
   static constexpr hn::Repartition<float, Groups> floats{};
   static constexpr hn::Repartition<int32_t, Groups> ints{};
-  static constexpr hn::Repartition<uint32_t, Groups> pairs{};
   using Floats = hn::Vec<hn::Repartition<float, Groups>>;
 
   // Each is in 32-bit lanes, and the last two are all ones or zero.
@@ -123,7 +189,8 @@ class FractionalWeight {
     return hn::ConvertTo(floats, hn::And(hn::BitCast(ints, values), hn::Set(ints, 0xFFFF)));
   }
   static HWY_INLINE Floats odds(Shorts values) {
-    return hn::ConvertTo(floats, hn::BitCast(ints, hn::ShiftRight<16>(hn::BitCast(pairs, values))));
+    return hn::ConvertTo(floats,
+                         hn::BitCast(ints, hn::ShiftRight<16>(hn::BitCast(short_pairs, values))));
   }
 
   // The true number lies within one unit above `leading`. A quarter of a unit more on either side
@@ -148,8 +215,52 @@ class FractionalWeight {
   }
 
   Floats weight_, reciprocal_;
-  Shorts full_start_;
 };
+
+// Replaces the codes of the lanes `in_doubt` by those of pick_row.
+HWY_NOINLINE inline void settle_picks(const RandomPoint& point, PlaneTowers towers, int step,
+                                      int64_t turn, int64_t full_start, uint64_t in_doubt,
+                                      const StepShorts& leading, const StepShorts& full,
+                                      const StepShorts& half, StepShorts& codes) {
+  for (; in_doubt != 0; in_doubt &= in_doubt - 1) {
+    const int lane = std::countr_zero(in_doubt);
+    const int64_t tower = towers.at(lane * steps_per_turn + step);
+    const RowPick pick = pick_row(pick_number(point.key, tower, turn, leading.values[lane]),
+                                  full.values[lane], half.values[lane], point.full_weight);
+    codes.values[lane] = static_cast<uint16_t>(pick.rank + (pick.is_full ? full_start : 0));
+  }
+}
+
+// The picks of one step. Weight is SmallRatio or FractionalWeight.
+template <class Weight>
+struct StepPicker {
+  const RandomPoint& point;
+  Weight weight;
+  int64_t full_start;
+
+  // A finished tower picks a full row of rank 0.
+  HWY_INLINE Pick pick(PlaneTowers towers, int step, int64_t turn, Shorts leading, Shorts full,
+                       Shorts half) const {
+    const Guess guess = weight.guess(leading, full, half);
+    const Shorts code = hn::Add(guess.rank, hn::IfThenZeroElse(guess.is_half, each(full_start)));
+    if (HWY_LIKELY(hn::AllFalse(shorts, guess.in_doubt))) return {code, guess.is_half};
+    StepShorts codes = StepShorts::of(code);
+    settle_picks(point, towers, step, turn, full_start, lane_bits(guess.in_doubt),
+                 StepShorts::of(leading), StepShorts::of(full), StepShorts::of(half), codes);
+    return {codes.load(), is_less(codes.load(), each(full_start))};
+  }
+};
+
+// Calls use(picker) with the quickest StepPicker that suits the point.
+template <class Use>
+HWY_INLINE void with_step_picker(const RandomPoint& point, int64_t full_start, Use use) {
+  const std::optional<SmallWeights>& weights = point.small_weights;
+  if (weights && SmallRatio::suits(*weights, point.rows)) {
+    use(StepPicker<SmallRatio>{point, SmallRatio(*weights), full_start});
+  } else {
+    use(StepPicker<FractionalWeight>{point, FractionalWeight(point.full_weight), full_start});
+  }
+}
 
 // Afterwards, in every byte, bit j of planes[k] is what bit k of planes[j] was.
 template <int distance = 4>
@@ -167,87 +278,43 @@ HWY_INLINE void transpose_bits(Plane* planes) {
 }
 
 // The planes of the binary digits of codes below 256.
-HWY_INLINE void digit_planes(const Shorts* codes, Plane* planes) {
+HWY_INLINE void digit_planes(const StepShorts* codes, Plane* planes) {
 #pragma GCC unroll 8
   for (int j = 0; j < 8; ++j) {
-    planes[j] = hn::BitCast(groups, hn::Or(codes[j], hn::ShiftLeft<8>(codes[j + 8])));
+    planes[j] = hn::BitCast(groups, hn::Or(codes[j].load(), hn::ShiftLeft<8>(codes[j + 8].load())));
   }
   transpose_bits(planes);
 }
 
 class RowPicker {
  public:
-  HWY_INLINE void start(const RandomPoint& point, Range towers) {
-    first_tower_ = towers.begin;
-    generators_.seed(point.key, group_picks, towers);
-    for (int step = 0; step < steps_per_turn; ++step) {
-      full_[step] = each(point.rows);
-      half_[step] = hn::Zero(shorts);
-    }
-  }
+  HWY_INLINE void start(const RowCounts& counts) { counts_ = counts; }
 
   // Sets a code for each step. `new_halves` has the towers whose last turn took a row's first side.
   // A finished tower keeps picking a full row that it does not have, to no effect.
-  HWY_INLINE void pick(const RandomPoint& point, int64_t turn, int full_start,
-                       const PlaneWords& new_halves, Shorts* codes) {
-    const std::optional<SmallWeights>& weights = point.small_weights;
-    if (weights && SmallRatio::suits(*weights, point.rows)) {
-      pick_by<SmallRatio>(*weights, point, turn, full_start, new_halves, codes);
-    } else {
-      pick_by<FractionalWeight>(point.full_weight, point, turn, full_start, new_halves, codes);
-    }
+  HWY_NOINLINE void pick(const RandomPoint& point, PlaneTowers towers, int64_t turn,
+                         const LeadingBits& leading, int full_start, const PlaneWords& new_halves,
+                         StepShorts* HWY_RESTRICT codes) {
+    const Shorts full_rows_lost = each(turn % 3 == 2 ? 0 : 1);
+    with_step_picker(point, full_start, [&](const auto& picker) HWY_ATTR {
+      Shorts gains = hn::BitCast(shorts, new_halves.load());
+#pragma GCC unroll 1
+      for (int step = 0; step < steps_per_turn; ++step) {
+        const Shorts full = counts_.full[step].load();
+        const Shorts half = hn::Add(counts_.half[step].load(), hn::And(gains, each(1)));
+        gains = hn::ShiftRight<1>(gains);
+        const Pick pick = picker.pick(towers, step, turn, leading.steps[step].load(), full, half);
+        codes[step].store(pick.code);
+        const Shorts minus_halves_taken = hn::VecFromMask(shorts, pick.is_half);
+        counts_.half[step].store(hn::Add(half, minus_halves_taken));
+        counts_.full[step].store(
+            hn::SaturatedSub(hn::Sub(full, minus_halves_taken), full_rows_lost));
+      }
+    });
   }
 
  private:
-  template <class Weight, class Source>
-  HWY_NOINLINE void pick_by(const Source& weights, const RandomPoint& point, int64_t turn,
-                            int full_start, const PlaneWords& new_halves,
-                            Shorts* HWY_RESTRICT codes) {
-    const Weight weight(weights, full_start);
-    const Shorts start = each(full_start);
-    const Shorts full_rows_lost = each(turn % 3 == 2 ? 0 : 1);
-    Shorts gains = hn::BitCast(shorts, new_halves.load());
-    Generators generators = generators_;
-    for (int step = 0; step < steps_per_turn; ++step) {
-      const Shorts leading = hn::BitCast(shorts, generators.next());
-      const Shorts half = hn::Add(half_[step], hn::And(gains, each(1)));
-      gains = hn::ShiftRight<1>(gains);
-      Guess guess = weight.guess(leading, full_[step], half);
-      if (HWY_UNLIKELY(!hn::AllFalse(shorts, guess.in_doubt))) {
-        guess.code =
-            settle(point, turn, step, full_start, guess.code, guess.in_doubt, leading, half);
-        guess.is_half = is_less(guess.code, start);
-      }
-      codes[step] = guess.code;
-      const Shorts minus_halves_taken = hn::VecFromMask(shorts, guess.is_half);
-      half_[step] = hn::Add(half, minus_halves_taken);
-      full_[step] = hn::SaturatedSub(hn::Sub(full_[step], minus_halves_taken), full_rows_lost);
-    }
-    generators_ = generators;
-  }
-
-  HWY_INLINE Shorts settle(const RandomPoint& point, int64_t turn, int step, int full_start,
-                           Shorts code, ShortMask in_doubt, Shorts leading, Shorts half) const {
-    constexpr size_t lanes = hn::MaxLanes(shorts);
-    uint16_t codes[lanes], leadings[lanes], fulls[lanes], halves[lanes];
-    hn::StoreU(code, shorts, codes);
-    hn::StoreU(leading, shorts, leadings);
-    hn::StoreU(full_[step], shorts, fulls);
-    hn::StoreU(half, shorts, halves);
-    for (uint64_t rest = lane_bits(in_doubt); rest != 0; rest &= rest - 1) {
-      const int lane = std::countr_zero(rest);
-      const int64_t tower = first_tower_ + lane * steps_per_turn + step;
-      const RowPick pick = pick_row(pick_number(point.key, tower, turn, leadings[lane]),
-                                    fulls[lane], halves[lane], point.full_weight);
-      codes[lane] = static_cast<uint16_t>(pick.rank + (pick.is_full ? full_start : 0));
-    }
-    return hn::LoadU(shorts, codes);
-  }
-
-  Generators generators_;
-  Shorts full_[steps_per_turn];
-  Shorts half_[steps_per_turn];
-  int64_t first_tower_;
+  RowCounts counts_;
 };
 
 }  // namespace parlour::jenga::HWY_NAMESPACE

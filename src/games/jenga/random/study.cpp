@@ -16,16 +16,16 @@
 namespace parlour::jenga {
 namespace {
 
-// Enough to fill the lanes of any kernel on any target.
-constexpr int64_t towers_per_poll = 1 << 13;
+// Whole batches for any kernel on any target.
+constexpr int64_t towers_per_poll = 7 << 11;
 constexpr int64_t towers_per_row_tally = int64_t{1} << 31;
 static_assert(Ladder::alignment % towers_per_group == 0);
 
 // Rough times on one core, for the weights.
 double nanoseconds_per_tower(int64_t rows, bool with_rows) {
   const auto r = static_cast<double>(rows + 1);
-  if (!with_rows) return 0.25 * r;
-  return rows <= most_ordered_rows ? r + 0.1 * r * r : 20 * r;
+  if (!with_rows) return 0.2 * r;
+  return rows <= most_ordered_rows ? r + 0.09 * r * r : 10 * r + 0.02 * r * r;
 }
 
 // Frozen: see Plan.
@@ -154,13 +154,16 @@ class RandomPlan : public SampledPlan {
   }
 
   double kernel_bytes() const override {
-    return with_rows_ ? 8 * static_cast<double>(grid_.cells()) : 0;
+    // Two thirds of the cells can be playable. The log has two bytes a turn for 2,048 towers.
+    return with_rows_ ? 2 * grid_bytes() / 3 + 4096 * static_cast<double>(grid_.turns) : 0;
   }
+
+  double grid_bytes() const { return 8 * static_cast<double>(grid_.cells()); }
 
   // Games reach about 40% of the cells, and each of those has two counts.
   double tally_bytes() const override {
     const auto turns = static_cast<double>(grid_.turns);
-    return 8 * turns + (with_rows_ ? 0.8 * kernel_bytes() + 100 * turns : 100);
+    return 8 * turns + (with_rows_ ? 0.8 * grid_bytes() + 100 * turns : 100);
   }
 
   std::vector<std::string> headline_datasets() const override {
@@ -204,7 +207,7 @@ const Study& random_study() {
                       policy_parameter(), side_chance_parameter(), towers_parameter()},
        .datasets = random_datasets(),
        .limits = {fmt::format("row_density can be stored for at most {} layers. Each thread then "
-                              "needs about 260 * layers^2 bytes.",
+                              "needs about 230 * layers^2 bytes.",
                               most_rows_for_row_tally)},
        .example = {.keys = "layers = [6, 18]\npolicy = [\"block\", \"remaining\"]\ntowers = 1.5e5\n"
                            "store = [\"row_density\", \"turns\"]\n",

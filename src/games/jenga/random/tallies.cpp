@@ -1,5 +1,7 @@
 #include "games/jenga/random/tallies.hpp"
 
+#include <algorithm>
+
 #include "games/jenga/random/game.hpp"
 
 namespace parlour::jenga {
@@ -20,6 +22,13 @@ void tally_rows(int64_t starting_rows, const std::vector<BlockTaken>& moves, Row
 
 }  // namespace
 
+bool RowTally::operator==(const RowTally& other) const {
+  const auto [mine, theirs] = std::ranges::mismatch(cells_, other.cells_);
+  const auto is_zero = [](uint64_t cell) { return cell == 0; };
+  return starting_rows_ == other.starting_rows_ && std::all_of(mine, cells_.end(), is_zero) &&
+         std::all_of(theirs, other.cells_.end(), is_zero);
+}
+
 void tally_literally(const RandomPoint& point, Range towers, LengthTally lengths, RowTally* rows) {
   for (int64_t tower = towers.begin; tower < towers.end; ++tower) {
     const std::vector<BlockTaken> moves = play_tower(point, tower);
@@ -33,6 +42,7 @@ void tally_literally(const RandomPoint& point, Range towers, LengthTally lengths
 
 void tally_lengths_and_rows(const RandomPoint& point, Range towers, LengthTally lengths,
                             RowTally& rows) {
+  if (point.rows == 0) return tally_lengths(point, towers, lengths);
   const auto kernel = point.keeps_rows_in_order() ? tally_ordered_rows : tally_unordered_rows;
   kernel(point, towers, lengths, rows);
 }

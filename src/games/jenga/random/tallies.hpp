@@ -18,24 +18,37 @@ struct LengthTally {
 // It holds fewer than 2^32 towers.
 class RowTally {
  public:
-  explicit RowTally(int64_t starting_rows)
-      : starting_rows_(starting_rows), cells_(turns() * 3 * starting_rows) {}
+  explicit RowTally(int64_t starting_rows) : starting_rows_(starting_rows) {
+    cells_.reserve(cells_before(6 * starting_rows + 1));
+  }
 
   // Both counts share a word, so that one addition serves them.
   static constexpr int half_shift = 32;
   static int64_t full_count(uint64_t cell) { return low_half(cell); }
   static int64_t half_count(uint64_t cell) { return high_half(cell); }
 
-  int64_t turns() const { return 6 * starting_rows_ + 1; }
-  // A cell for each row that can be playable by then.
+  // A cell for each row that can be playable by then. Few games come near the last possible turn,
+  // so cells are cleared only when they are asked for. They never move.
   std::span<uint64_t> after(int64_t turn) {
-    return std::span(cells_).subspan(turn * 3 * starting_rows_, starting_rows_ + turn / 3);
+    if (turn >= turns_) {
+      turns_ = turn + 1;
+      cells_.resize(cells_before(turns_));
+    }
+    return std::span(cells_).subspan(cells_before(turn), starting_rows_ + turn / 3);
   }
+  // All cells from this turn on are 0.
+  int64_t turns() const { return turns_; }
 
-  bool operator==(const RowTally&) const = default;
+  bool operator==(const RowTally& other) const;
 
  private:
+  int64_t cells_before(int64_t turn) const {
+    const int64_t new_rows = turn / 3;
+    return turn * (starting_rows_ + new_rows) - 3 * new_rows * (new_rows + 1) / 2;
+  }
+
   int64_t starting_rows_;
+  int64_t turns_ = 0;
   std::vector<uint64_t> cells_;
 };
 
