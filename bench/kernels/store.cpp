@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include <bit>
+#include <numeric>
 #include <vector>
 
 #include "chunk/chunk.hpp"
@@ -28,9 +29,7 @@ void digest(benchmark::State& state) {
   while (state.KeepRunningBatch(size)) benchmark::DoNotOptimize(value_sum(values, 0));
 }
 
-template <class Element>
-void chunk(benchmark::State& state) {
-  const std::vector<Element> values = usual_values<Element>();
+void make_one_chunk(benchmark::State& state, const Values& values) {
   const Dataset declared{"values", Type::int64};
   const Array array{declared.name, &declared, {}, {size}, Tiling({size}, size)};
   while (state.KeepRunningBatch(size)) {
@@ -38,6 +37,19 @@ void chunk(benchmark::State& state) {
   }
 }
 
+template <class Element>
+void chunk(benchmark::State& state) {
+  make_one_chunk(state, usual_values<Element>());
+}
+
+// An axis's scale, whose higher planes are constant.
+void scale_chunk(benchmark::State& state) {
+  std::vector<int32_t> values(size);
+  std::iota(values.begin(), values.end(), 100'000'000);
+  make_one_chunk(state, values);
+}
+
+BENCHMARK(scale_chunk);
 BENCHMARK(digest<int8_t>);
 BENCHMARK(digest<int32_t>);
 BENCHMARK(digest<int64_t>);

@@ -2,7 +2,6 @@
 #include "chunk/byte_planes.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <stdexcept>
 #include <type_traits>
 
@@ -14,13 +13,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace parlour::HWY_NAMESPACE {
 
-struct BitsInUse {
+struct FindCommonBits {
   template <class Element>
-  HWY_NOINLINE uint64_t operator()(std::span<const Element> values) const {
+  HWY_NOINLINE CommonBits operator()(std::span<const Element> values) const {
     if constexpr (std::is_integral_v<Element>) {
-      Element bits = 0;
-      for (const Element value : values) bits = static_cast<Element>(bits | value);
-      return static_cast<uint64_t>(int64_t{bits});
+      Element in_some = 0;
+      Element in_all = -1;
+      for (const Element value : values) {
+        in_some = static_cast<Element>(in_some | value);
+        in_all = static_cast<Element>(in_all & value);
+      }
+      return {static_cast<uint64_t>(int64_t{in_some}), static_cast<uint64_t>(int64_t{in_all})};
     }
     throw std::logic_error("only integers have byte planes");
   }
@@ -36,10 +39,6 @@ struct CopyPlane {
       // Bytes beyond a narrow type repeat its sign.
       const int shift = std::min<int>(8 * byte, 8 * sizeof(Element) - 1);
       uint8_t* HWY_RESTRICT target = plane;
-      if (sizeof(Element) == 1 && byte == 0) {
-        std::memcpy(target, values.data(), values.size());
-        return;
-      }
       for (size_t i = 0; i < values.size(); ++i) {
         target[i] = static_cast<uint8_t>(values[i] >> shift);
       }
@@ -47,7 +46,7 @@ struct CopyPlane {
   }
 };
 
-uint64_t or_all(const Values& integers) { return std::visit(BitsInUse{}, integers); }
+CommonBits combine_all(const Values& integers) { return std::visit(FindCommonBits{}, integers); }
 
 void copy_plane(const Values& integers, int byte, uint8_t* plane) {
   std::visit(CopyPlane{byte, plane}, integers);
@@ -59,10 +58,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace parlour {
 
-HWY_EXPORT(or_all);
+HWY_EXPORT(combine_all);
 HWY_EXPORT(copy_plane);
 
-uint64_t bits_in_use(const Values& integers) { return HWY_DYNAMIC_DISPATCH(or_all)(integers); }
+CommonBits common_bits(const Values& integers) {
+  return HWY_DYNAMIC_DISPATCH(combine_all)(integers);
+}
 
 void copy_byte_plane(const Values& integers, int byte, uint8_t* plane) {
   HWY_DYNAMIC_DISPATCH(copy_plane)(integers, byte, plane);

@@ -1,14 +1,26 @@
 // Integers seen byte by byte, as if widened to 64 bits.
 #pragma once
 
+#include <cstring>
+#include <span>
+
 #include "study/output.hpp"
 
 namespace parlour {
 
-// The bitwise or of them all.
-uint64_t bits_in_use(const Values& integers);
+struct CommonBits {
+  uint64_t in_some = 0;
+  uint64_t in_all = 0;
+};
+
+CommonBits common_bits(const Values& integers);
 
 // Copies byte number `byte` of each, counting from the lowest.
 void copy_byte_plane(const Values& integers, int byte, uint8_t* plane);
+
+// For one byte or more. Maps have long runs, whose checksums have closed forms.
+inline bool is_one_byte_throughout(std::span<const std::byte> bytes) {
+  return std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0;
+}
 
 }  // namespace parlour

@@ -1,7 +1,8 @@
 // HDF5 compresses on one thread with zlib, so workers do its filters' job themselves, with ISA-L.
-// The shuffle filter gathers byte k of every value into plane k. Most planes of a wide type are all
-// zeros, and those are never made: each plane is deflated by itself, ending on a byte boundary, so
-// a ready-made piece can stand for a plane of zeros, whose effect on Adler-32 has a closed form.
+// The shuffle filter gathers byte k of every value into plane k. Most planes of a wide type hold
+// one byte throughout, usually 0, and those are never made: each plane is deflated by itself,
+// ending on a byte boundary, so a ready-made piece can stand for such a plane, whose effect on
+// Adler-32 has a closed form.
 #include "chunk/chunk.hpp"
 
 #include <isa-l/igzip_lib.h>
@@ -9,6 +10,8 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "chunk/byte_planes.hpp"
@@ -35,9 +38,9 @@ class Deflater {
     stream.append(reinterpret_cast<const char*>(room_.data()), state_->total_out);
   }
 
-  void append_zeros(int64_t count, std::string& stream) {
-    std::string& piece = zeros_[count];
-    if (piece.empty()) append(std::vector<uint8_t>(count), piece);
+  void append_repeated(uint8_t byte, int64_t count, std::string& stream) {
+    std::string& piece = repeats_[{byte, count}];
+    if (piece.empty()) append(std::vector<uint8_t>(count, byte), piece);
     stream += piece;
   }
 
@@ -45,54 +48,87 @@ class Deflater {
   std::unique_ptr<isal_zstream> state_ = std::make_unique<isal_zstream>();
   std::vector<uint8_t> tables_ = std::vector<uint8_t>(ISAL_DEF_LVL1_DEFAULT);
   std::vector<uint8_t> room_;
-  std::map<int64_t, std::string> zeros_;
+  std::map<std::pair<uint8_t, int64_t>, std::string> repeats_;
 };
 
-uint32_t adler_after_zeros(uint32_t adler, int64_t count) {
-  const uint32_t sum = adler & 0xffff;
-  return static_cast<uint32_t>(((adler >> 16) + count * sum) % 65521) << 16 | sum;
+uint32_t adler_after_repeats(uint32_t adler, uint8_t byte, int64_t count) {
+  constexpr int64_t modulus = 65521;
+  const int64_t sum = adler & 0xffff;
+  const int64_t sum_of_sums =
+      (adler >> 16) + count * sum + count * (count + 1) / 2 % modulus * byte;
+  return static_cast<uint32_t>(sum_of_sums % modulus << 16 | (sum + count * byte) % modulus);
 }
 
-// HDF5's variant: big-endian 16-bit words, and a sum that is a multiple of 65535 is 65535.
+uint32_t adler_after(uint32_t adler, std::span<const uint8_t> bytes) {
+  constexpr size_t stretch = 1024;
+  size_t done = 0;
+  for (size_t at = 0; at + stretch <= bytes.size(); at += stretch) {
+    if (!is_one_byte_throughout(std::as_bytes(bytes.subspan(at, stretch)))) continue;
+    if (done < at) adler = isal_adler32(adler, &bytes[done], at - done);
+    adler = adler_after_repeats(adler, bytes[at], stretch);
+    done = at + stretch;
+  }
+  return isal_adler32(adler, bytes.data() + done, bytes.size() - done);
+}
+
+// HDF5's variant: big-endian 16-bit words, and a sum that is a multiple of 65535 is 65535. The
+// words of a short stretch are summed with their weights, which the compiler vectorises.
 uint32_t fletcher32(std::string_view bytes) {
+  constexpr size_t most_without_overflow = 256;
   const auto reduced = [](uint64_t sum) { return sum == 0 ? 0 : (sum - 1) % 65535 + 1; };
-  const auto byte = [&](size_t at) { return uint64_t{static_cast<uint8_t>(bytes[at])}; };
   uint64_t sum = 0;
   uint64_t sum_of_sums = 0;
-  const auto add_word = [&](uint64_t word) {
-    sum += word;
-    sum_of_sums += sum;
-  };
-  for (size_t at = 0; at < bytes.size();) {
-    const size_t end = std::min(bytes.size(), at + (size_t{1} << 20));
-    for (; at + 1 < end; at += 2) add_word(byte(at) << 8 | byte(at + 1));
-    if (at < end) {
-      add_word(byte(at) << 8);
-      ++at;
+  while (bytes.size() > 1) {
+    const auto words = static_cast<uint16_t>(std::min(bytes.size() / 2, most_without_overflow));
+    uint32_t plain = 0;
+    uint32_t weighted = 0;
+    uint16_t weight = words;
+    for (size_t i = 0; i < words; ++i, --weight) {
+      const auto word = static_cast<uint16_t>(static_cast<uint8_t>(bytes[2 * i]) << 8 |
+                                              static_cast<uint8_t>(bytes[2 * i + 1]));
+      plain += word;
+      weighted += uint32_t{word} * weight;
     }
-    sum = reduced(sum);
-    sum_of_sums = reduced(sum_of_sums);
+    sum_of_sums = reduced(sum_of_sums + words * sum + weighted);
+    sum = reduced(sum + plain);
+    bytes.remove_prefix(size_t{2} * words);
+  }
+  if (!bytes.empty()) {
+    sum = reduced(sum + (uint64_t{static_cast<uint8_t>(bytes[0])} << 8));
+    sum_of_sums = reduced(sum_of_sums + sum);
   }
   return static_cast<uint32_t>(sum_of_sums << 16 | sum);
 }
 
-// `used_bits` has a bit set wherever some value has.
-std::string filtered(const Values& values, uint64_t used_bits, int width, int64_t chunk_size) {
-  thread_local Deflater deflater;
+// It lasts until the next is asked for. A chunk at an edge is padded with zeros.
+std::span<const uint8_t> plane_of(const Values& values, int byte, int64_t chunk_size) {
+  const auto* bytes = std::get_if<std::span<const int8_t>>(&values);
+  if (bytes != nullptr && byte == 0 && std::ssize(*bytes) == chunk_size) {
+    return {reinterpret_cast<const uint8_t*>(bytes->data()), bytes->size()};
+  }
   thread_local std::vector<uint8_t> plane;
   plane.resize(chunk_size);
-  std::fill(plane.begin() + size_of(values), plane.end(), 0);  // pads a chunk at an edge
+  copy_byte_plane(values, byte, plane.data());
+  std::fill(plane.begin() + size_of(values), plane.end(), 0);
+  return plane;
+}
 
-  std::string stream = "\x78\x01";  // zlib's header
+std::string filtered(const Values& values, CommonBits bits, int width, int64_t chunk_size) {
+  thread_local Deflater deflater;
+  thread_local std::string stream;  // keeps its room, so that only the result is allocated
+  if (size_of(values) < chunk_size) bits.in_all = 0;
+
+  stream = "\x78\x01";  // zlib's header
   uint32_t adler = 1;
   for (int byte = 0; byte < width; ++byte) {
-    if ((used_bits >> 8 * byte & 0xff) == 0) {
-      deflater.append_zeros(chunk_size, stream);
-      adler = adler_after_zeros(adler, chunk_size);
+    const auto in_some = static_cast<uint8_t>(bits.in_some >> 8 * byte);
+    if (in_some == static_cast<uint8_t>(bits.in_all >> 8 * byte)) {
+      deflater.append_repeated(in_some, chunk_size, stream);
+      adler = adler_after_repeats(adler, in_some, chunk_size);
     } else {
-      copy_byte_plane(values, byte, plane.data());
+      const std::span<const uint8_t> plane = plane_of(values, byte, chunk_size);
       deflater.append(plane, stream);
-      adler = isal_adler32(adler, plane.data(), plane.size());
+      adler = adler_after(adler, plane);
     }
   }
   stream.append({'\x03', '\x00'});  // an empty last block
@@ -116,10 +152,10 @@ void make_chunks(const Array& array, int64_t first, const Values& values,
       std::ranges::transform(*reals, float_bits.begin(), bits_of);
       part = std::span<const int64_t>(float_bits);
     }
-    const uint64_t used_bits = bits_in_use(part);
-    if (used_bits == 0) continue;
+    const CommonBits bits = common_bits(part);
+    if (bits.in_some == 0) continue;
     take({index, value_sum(part, positions.begin),
-          filtered(part, used_bits, width_of(array.declared->type), array.chunks.tile_size())});
+          filtered(part, bits, width_of(array.declared->type), array.chunks.tile_size())});
   }
 }
 

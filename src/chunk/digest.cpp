@@ -13,6 +13,8 @@
 #include <bit>
 #include <cmath>
 
+#include "chunk/byte_planes.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "chunk/digest.cpp"
 #include <hwy/foreach_target.h>
@@ -28,6 +30,7 @@ constexpr int64_t line_length = 4096;
 struct ColumnWeights {
   std::array<int32_t, line_length> whole;
   std::array<int16_t, line_length> low, high;  // whole = low + 65536 * high
+  std::array<int64_t, line_length + 1> sum_before;
 };
 
 constexpr ColumnWeights weights = [] {
@@ -36,6 +39,7 @@ constexpr ColumnWeights weights = [] {
     made.whole[i] = static_cast<int32_t>(mix(i + 1)) >> 1 | 1;
     made.low[i] = static_cast<int16_t>(made.whole[i]);
     made.high[i] = static_cast<int16_t>((made.whole[i] - made.low[i]) >> 16);
+    made.sum_before[i + 1] = made.sum_before[i] + made.whole[i];
   }
   return made;
 }();
@@ -75,6 +79,11 @@ struct LineSum {
     int64_t sum = 0;
     for (size_t first = 0; first < values.size(); first += most_without_overflow) {
       const size_t end = std::min(values.size(), first + most_without_overflow);
+      if (is_one_byte_throughout(std::as_bytes(values.subspan(first, end - first)))) {
+        sum +=
+            values[first] * (weights.sum_before[column + end] - weights.sum_before[column + first]);
+        continue;
+      }
       int32_t low = 0;
       int32_t high = 0;
       for (size_t i = first; i < end; ++i) {

@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
+#include <span>
+#include <type_traits>
 
 #include "study/named.hpp"
 
@@ -31,6 +34,19 @@ std::vector<Dataset> scale_datasets(const Study& study, const Axis& axis) {
                         .is_in_digests = parameter->exact_parts});
   }
   return datasets;
+}
+
+// The sums wrap round, since a step may be wider than the values.
+template <class Whole>
+void give_evenly_spaced(int64_t first, int64_t step, int64_t count,
+                        const std::function<void(const Values&)>& take) {
+  using Bits = std::make_unsigned_t<Whole>;
+  const auto values = std::make_unique_for_overwrite<Whole[]>(count);
+  auto next = static_cast<Bits>(first);
+  for (int64_t i = 0; i < count; ++i, next += static_cast<Bits>(step)) {
+    values[i] = static_cast<Whole>(next);
+  }
+  take(std::span<const Whole>(values.get(), count));
 }
 
 }  // namespace
@@ -71,13 +87,13 @@ void with_scale_values(const Dataset& scale, const Axis& axis, Range positions,
     give([&](int64_t i) { return axis.fraction(i).denominator; });
   } else if (steps != nullptr && steps->denominator == 1) {
     // The one kind of axis that can have billions of values. Narrow ones are cheaper to store.
-    const auto whole = [first = static_cast<uint64_t>(steps->first),
-                        step = steps->step](int64_t i) {
-      return static_cast<int64_t>(first + static_cast<uint64_t>(i) * step);
-    };
-    const auto ends = {whole(positions.begin), whole(positions.end - 1)};
-    if (std::min(ends) < 0 || std::max(ends) > largest_int32) return give(whole);
-    give([&](int64_t i) { return static_cast<int32_t>(whole(i)); });
+    const int64_t first = axis.whole(positions.begin);
+    const auto ends = {first, axis.whole(positions.end - 1)};
+    if (std::min(ends) < 0 || std::max(ends) > largest_int32) {
+      give_evenly_spaced<int64_t>(first, steps->step, positions.size(), take);
+    } else {
+      give_evenly_spaced<int32_t>(first, steps->step, positions.size(), take);
+    }
   } else {
     give([&](int64_t i) { return axis.fraction(i).numerator; });
   }

@@ -77,6 +77,21 @@ def test_the_dump_programs_read_it(result, command):
     assert dump.stderr == ""
 
 
+@pytest.mark.parametrize(
+    ("first", "step"), [(2**24 - 200_000, 1), (2**31 + 1000, -7), (2**62 - 1, -(2**40) - 3)]
+)
+def test_a_long_row_with_constant_bytes_reads_back(parlour, first, step):
+    b = first + step * np.arange(300_001)
+    config = "[sweep.s]\nstudy = 'cribbage.map'\nmultiplier = 3\n"
+    config += f"a = {first // 5}\nb = {{ from = {first}, to = {b[-1]}, step = {step} }}"
+    parlour("run", parlour.write("row.toml", config))
+    with h5py.File(parlour.folder / "row.h5") as file:
+        np.testing.assert_array_equal(file["s/b"], b)
+        # A holds between 1/9 and 2/9 of the total, so the second game cannot be paid.
+        assert (file["s/outcome"][()] == 2).all()
+        assert (file["s/games"][()] == 2).all()
+
+
 def test_a_table_with_no_rows_opens(parlour):
     config = "[sweep.s]\nstudy = 'cribbage.survivors'\nmultiplier = 9\nmax_total = 5"
     parlour("run", parlour.write("empty.toml", config))
