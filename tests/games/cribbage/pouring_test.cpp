@@ -112,8 +112,7 @@ TEST(Pouring, NumbersPassThirtyTwoBitsInOrder) {
   StartWalk walk(5, 2000);
   Rising before{};
   for (int64_t number = 0; number < numbers.size(); number += 1'000'003) {
-    Rising start{};
-    walk.write(number, start.data(), 1);
+    const Rising start = walk.start_at(number);
     ASSERT_EQ(numbers.number_of(start), number);
     ASSERT_LT(std::exchange(before, start), start);
   }

@@ -87,8 +87,7 @@ class BackwardSearch {
       }
     }
     if (first_newest_ >= 0) {
-      Rising hardest;
-      StartWalk(rules_.players, rules_.total).write(first_newest_, hardest.data(), 1);
+      const Rising hardest = StartWalk(rules_.players, rules_.total).start_at(first_newest_);
       census.hardest.assign(hardest.begin(), hardest.begin() + rules_.players);
     }
     return census;
@@ -168,11 +167,10 @@ class BackwardSearch {
       size_t count = 0;
       for (; index < end && count + 64 <= StartBatch::most_starts; ++index) {
         for (uint64_t bits = word_at(index); bits != 0; bits &= bits - 1) {
-          const int64_t number = 64 * index + std::countr_zero(bits);
-          walk.write(number, batch_.column(0) + count, StartBatch::stride);
-          tags[count++] = static_cast<uint32_t>(number - base);
+          tags[count++] = static_cast<uint32_t>(64 * index - base + std::countr_zero(bits));
         }
       }
+      walk.write(base, {tags, count}, batch_.column(0), StartBatch::stride);
       batch_.count = count;
       take(base);
       spend(static_cast<double>(index - first_index + count));
@@ -222,15 +220,7 @@ class BackwardSearch {
   std::span<const int64_t> numbers_after(const StartBatch& starts, BatchGame game) {
     find_excesses(rules_, starts, game, excesses_);
     const std::span numbers(found_numbers_.data(), starts.count);
-    const int64_t last = numbers_.size() - 1;
-    const uint32_t* excess = excesses_.column(rules_.players - 2);
-    for (size_t i = 0; i < numbers.size(); ++i) numbers[i] = last - excess[i] / 2;
-    for (int place = 0; place < rules_.players - 2; ++place) {
-      const int64_t* const splits = numbers_.splits_into(rules_.players - place);
-      excess = excesses_.column(place);
-#pragma GCC unroll 4
-      for (size_t i = 0; i < numbers.size(); ++i) numbers[i] -= splits[excess[i]];
-    }
+    numbers_.write_from_excesses(excesses_.column(0), StartBatch::stride, numbers);
     spent_ += nanoseconds_for_a_game(rules_.players) * static_cast<double>(numbers.size());
     return numbers;
   }

@@ -1,6 +1,21 @@
 #include "games/cribbage/pouring/starts.hpp"
 
+#include <algorithm>
+
 namespace parlour::cribbage {
+namespace {
+
+// Calls use<players>(). Loops over a known number of players are unrolled, and keep their state in
+// registers.
+template <int tried = 2, class Use>
+void with_known_players(int players, const Use& use) {
+  if constexpr (tried < most_players) {
+    if (players > tried) return with_known_players<tried + 1>(players, use);
+  }
+  use.template operator()<tried>();
+}
+
+}  // namespace
 
 StartNumbers::StartNumbers(int players, uint32_t total)
     : players_(players), total_(total), size_(total / 2) {
@@ -25,10 +40,50 @@ int64_t StartNumbers::number_of(const Rising& start) const {
   return size_ - 1 - later;
 }
 
+void StartNumbers::write_from_excesses(const uint32_t* excesses, size_t stride,
+                                       std::span<int64_t> numbers) const {
+  with_known_players(players_, [=, this]<int players>() {
+    constexpr int last_pair = players - 2;
+    std::array<const int64_t*, last_pair> splits{};
+    for (int i = 0; i < last_pair; ++i) splits[i] = splits_into(players - i);
+    const int64_t last = size_ - 1;
+    for (size_t k = 0; k < numbers.size(); ++k) {
+      int64_t number = last - excesses[last_pair * stride + k] / 2;
+      for (int i = 0; i < last_pair; ++i) number -= splits[i][excesses[i * stride + k]];
+      numbers[k] = number;
+    }
+  });
+}
+
 StartWalk::StartWalk(int players, uint32_t total) : last_(players - 1) {
   first_.fill(1);
   first_[last_] = total - (players - 1);
   row_.end = row_size();
+}
+
+Rising StartWalk::start_at(int64_t number) {
+  Rising start{};
+  write(number, std::array<uint32_t, 1>{0}, start.data(), 1);
+  return start;
+}
+
+void StartWalk::write(int64_t base, std::span<const uint32_t> offsets, uint32_t* holdings,
+                      size_t stride) {
+  with_known_players(static_cast<int>(last_) + 1, [=, this]<int players>() {
+    for (size_t k = 0; k < offsets.size();) {
+      while (base + offsets[k] >= row_.end) next_row();
+      std::array<uint32_t, players> first;
+      std::copy_n(first_.begin(), players, first.begin());
+      const int64_t end = row_.end - base;
+      const auto begin = static_cast<uint32_t>(row_.begin - base);
+      for (; k < offsets.size() && offsets[k] < end; ++k) {
+        const uint32_t along = offsets[k] - begin;
+        for (int i = 0; i < players - 2; ++i) holdings[i * stride + k] = first[i];
+        holdings[(players - 2) * stride + k] = first[players - 2] + along;
+        holdings[(players - 1) * stride + k] = first[players - 1] - along;
+      }
+    }
+  });
 }
 
 // Raises the last holding that can rise, and levels those after it.

@@ -25,6 +25,9 @@ class StartNumbers {
 
   int64_t size() const { return size_; }
   int64_t number_of(const Rising& start) const;
+  // The excess at place i of start k is excesses[i * stride + k].
+  void write_from_excesses(const uint32_t* excesses, size_t stride,
+                           std::span<int64_t> numbers) const;
 
   // For each sum, the ways to split it into 3 or more positive parts. Two parts give sum / 2.
   const int64_t* splits_into(int parts) const { return splits_[parts].data(); }
@@ -42,15 +45,10 @@ class StartWalk {
  public:
   StartWalk(int players, uint32_t total);
 
-  // For a number that exists, and is no less than the one before. Player i's holding goes to
-  // holdings[i * stride].
-  void write(int64_t number, uint32_t* holdings, size_t stride) {
-    while (number >= row_.end) next_row();
-    const auto along = static_cast<uint32_t>(number - row_.begin);
-    for (size_t i = 0; i < last_ - 1; ++i) holdings[i * stride] = first_[i];
-    holdings[(last_ - 1) * stride] = first_[last_ - 1] + along;
-    holdings[last_ * stride] = first_[last_] - along;
-  }
+  // These are for numbers that exist, each no less than the one before.
+  Rising start_at(int64_t number);
+  // Player i's holding in the start base + offsets[k] goes to holdings[i * stride + k].
+  void write(int64_t base, std::span<const uint32_t> offsets, uint32_t* holdings, size_t stride);
 
  private:
   int64_t row_size() const { return (first_[last_] - first_[last_ - 1]) / 2 + 1; }
