@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "engine/block_run.hpp"
 #include "engine/pilot.hpp"
@@ -56,7 +57,7 @@ class BlockSampler {
     // given longer, since a block may store nothing until its end.
     const Stopwatch warming_up(CLOCK_THREAD_CPUTIME_ID);
     const Cost first = cost_of(candidate(0).block, 5);
-    const double warm_up_seconds = warming_up.seconds();
+    double warm_up_seconds = warming_up.seconds();
 
     const Stopwatch sampling(CLOCK_THREAD_CPUTIME_ID);
     std::map<int64_t, Cost> costs;
@@ -67,6 +68,12 @@ class BlockSampler {
       const Candidate& chosen = candidate(samples);
       const auto [cost, is_new] = costs.try_emplace(chosen.block);
       if (is_new) cost->second = cost_of(chosen.block, 0);
+      // One that is dearer than those before may have added to the tables, so it is timed again.
+      const double usual = for_each_weight.seconds / std::max(samples, 1) * chosen.weight;
+      if (is_new && samples > 0 && !was_cut_short_ && cost->second.seconds > 2 * usual) {
+        warm_up_seconds += std::exchange(cost->second, cost_of(chosen.block, 0)).seconds;
+        warm_up_seconds -= cost->second.seconds;
+      }
       for_each_weight.seconds += cost->second.seconds / chosen.weight;
       for_each_weight.bytes += cost->second.bytes / chosen.weight;
       for_each_weight.totals += cost->second.totals / chosen.weight;

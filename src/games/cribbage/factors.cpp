@@ -125,14 +125,22 @@ std::vector<PrimePower> prime_factors(int64_t number) {
   powers.reserve(8);
   const int twos = std::countr_zero(static_cast<uint64_t>(number));
   if (twos > 0) powers.push_back({2, twos});
-  uint64_t rest = number >> twos;
+  take_factors_until(number >> twos, 1, powers);
+  return powers;
+}
+
+int64_t take_factors_until(int64_t odd, int64_t small_enough, std::vector<PrimePower>& powers) {
+  if (odd <= small_enough) return odd;
+  auto rest = static_cast<uint64_t>(odd);
   for (const TrialPrime& tried : trial_primes) {
     if (tried.prime * tried.prime > rest) break;
     const int exponent = tried.divide_out_of(rest);
-    if (exponent > 0) powers.push_back({static_cast<int64_t>(tried.prime), exponent});
+    if (exponent == 0) continue;
+    powers.push_back({static_cast<int64_t>(tried.prime), exponent});
+    if (static_cast<int64_t>(rest) <= small_enough) return static_cast<int64_t>(rest);
   }
   if (rest > 1) add_untried_primes(rest, powers);
-  return powers;
+  return 1;
 }
 
 PrimePower least_small_factor(int64_t odd) {

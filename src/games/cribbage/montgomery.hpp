@@ -46,6 +46,16 @@ class Montgomery {
     return power;
   }
 
+  // For an exponent above 0.
+  uint64_t raised(uint64_t base, uint64_t exponent) const {
+    uint64_t power = base;
+    for (auto bit = static_cast<int>(std::bit_width(exponent)) - 1; bit-- > 0;) {
+      power = times(power, power);
+      if ((exponent >> bit & 1) != 0) power = times(power, base);
+    }
+    return power;
+  }
+
  private:
   uint64_t modulus_;
   uint64_t inverse_;

@@ -1,29 +1,51 @@
 #include "games/cribbage/order.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <numeric>
 
 #include "games/cribbage/montgomery.hpp"
 
 namespace parlour::cribbage {
-namespace {
 
-// The order divides prime - 1, so it is what is left when no factor more can be taken from that.
-int64_t order_modulo_prime(int64_t prime) {
-  const Montgomery ring(prime);
-  int64_t order = prime - 1;
-  for (const auto [factor, exponent] : prime_factors(prime - 1)) {
-    for (int taken = 0; taken < exponent && ring.two_to_the(order / factor) == ring.one();
-         ++taken) {
-      order /= factor;
+bool passes_fermat_test(int64_t modulus) {
+  const Montgomery ring(modulus);
+  return ring.two_to_the(modulus - 1) == ring.one();
+}
+
+// The order divides modulus - 1. Each prime is left out of that exponent, and put back until the
+// power is 1. Several go together, since each multiplication has to wait for the one before.
+int64_t order_from_factors(int64_t modulus, std::span<const PrimePower> factors) {
+  constexpr size_t together = 4;
+  const Montgomery ring(modulus);
+  int64_t order = 1;
+  while (!factors.empty()) {
+    const size_t count = std::min(together, factors.size());
+    std::array<uint64_t, together> exponents{};
+    for (size_t i = 0; i < count; ++i) exponents[i] = (modulus - 1) / factors[i].value();
+    std::array<uint64_t, together> powers;
+    powers.fill(ring.one());
+    for (auto bit = static_cast<int>(std::bit_width(std::ranges::max(exponents))); bit-- > 0;) {
+      for (size_t i = 0; i < together; ++i) {
+        powers[i] = ring.with_next_bit(powers[i], exponents[i] >> bit & 1);
+      }
     }
+    for (size_t i = 0; i < count; ++i) {
+      const auto [prime, exponent] = factors[i];
+      for (int left = exponent; powers[i] != ring.one();
+           powers[i] = ring.raised(powers[i], prime)) {
+        order *= prime;
+        if (--left == 0) break;
+      }
+    }
+    factors = factors.subspan(count);
   }
   return order;
 }
 
-}  // namespace
-
 std::vector<int64_t> orders_modulo_powers(PrimePower power) {
-  std::vector<int64_t> orders{order_modulo_prime(power.prime)};
+  std::vector<int64_t> orders{order_from_factors(power.prime, prime_factors(power.prime - 1))};
   // Each further power of the prime keeps the order or multiplies it by the prime.
   for (int64_t modulus = power.prime; std::ssize(orders) < power.exponent;) {
     modulus *= power.prime;

@@ -49,6 +49,12 @@ void run_order_trials(const std::vector<OrderTrial>& trials, const Passed& passe
   }
 }
 
+// The first is usually small, and one division then leaves the gcd little to do.
+template <class Number>
+Number common_multiple(Number first, Number second) {
+  return first / std::gcd(first, second % first) * second;
+}
+
 }  // namespace
 
 PeriodTable::PeriodTable(int64_t largest_total)
@@ -63,7 +69,7 @@ const PeriodTable& PeriodTable::none() {
 }
 
 PeriodTable PeriodTable::repaid_by(double factorings, int64_t largest_total) {
-  constexpr double totals_for_a_factoring = 16;
+  constexpr double totals_for_a_factoring = 8;
   const double repaid = std::min<double>(totals_for_a_factoring * factorings, most_totals);
   return PeriodTable(std::min(largest_total, static_cast<int64_t>(repaid)));
 }
@@ -87,16 +93,19 @@ int64_t PeriodTable::period_of(int64_t a, int64_t odd_total) const {
   return periods_[reduced];
 }
 
-std::vector<PrimePower> PeriodTable::factors(int64_t odd_total) const {
-  if (!covers(odd_total)) return prime_factors(odd_total);
-  need(odd_total / segment_size);
+// Past the table, a small factor or two usually bring the rest within it.
+std::vector<PrimePower> PeriodTable::factors(int64_t number) const {
   std::vector<PrimePower> powers;
   powers.reserve(8);
-  for (auto rest = static_cast<uint32_t>(odd_total); rest > 1;) {
-    const uint32_t prime = least_factor(rest);
+  const int twos = std::countr_zero(static_cast<uint64_t>(number));
+  if (twos > 0) powers.push_back({2, twos});
+  const int64_t rest = take_factors_until(number >> twos, largest_total_, powers);
+  if (rest > 1) need(rest / segment_size);
+  for (auto left = static_cast<uint32_t>(rest); left > 1;) {
+    const uint32_t prime = least_factor(left);
     if (powers.empty() || powers.back().prime != prime) powers.push_back({prime, 0});
     ++powers.back().exponent;
-    rest /= prime;
+    left /= prime;
   }
   return powers;
 }
@@ -111,13 +120,14 @@ std::vector<int64_t> PeriodTable::orders(PrimePower power) const {
   return found;
 }
 
-// Just past the table, one small factor usually brings the rest within it.
 int64_t PeriodTable::order(int64_t odd_total) const {
   if (covers(odd_total)) return periods({odd_total, odd_total + 1})[odd_total];
-  const PrimePower small = least_small_factor(odd_total);
-  int64_t power = 1;
-  for (int i = 0; i < small.exponent; ++i) power *= small.prime;
-  if (power > 1 && power < odd_total) return std::lcm(order(power), order(odd_total / power));
+  const int64_t power = least_small_factor(odd_total).value();
+  if (power > 1 && power < odd_total) {
+    return common_multiple(order(power), order(odd_total / power));
+  }
+  // A prime needs no proof here, which would cost more than its order.
+  if (passes_fermat_test(odd_total)) return order_from_factors(odd_total, factors(odd_total - 1));
 
   int64_t found = 1;
   for (const PrimePower& each : prime_factors(odd_total)) {
@@ -202,10 +212,7 @@ int32_t PeriodTable::composite_period(uint32_t odd) const {
   uint32_t rest = odd / prime;
   for (; rest % prime == 0; rest /= prime) power *= prime;
   if (rest == 1) return static_cast<int32_t>(order_of_two(odd));
-  // The first is usually small, and one division then leaves the gcd little to do.
-  const int32_t first = periods_[power];
-  const int32_t second = periods_[rest];
-  return first / std::gcd(first, second % first) * second;
+  return static_cast<int32_t>(common_multiple(periods_[power], periods_[rest]));
 }
 
 }  // namespace parlour::cribbage

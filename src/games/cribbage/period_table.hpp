@@ -30,8 +30,8 @@ class PeriodTable {
   // Of the start that gives A the holding a, for an odd total that is covered.
   int64_t period_of(int64_t a, int64_t odd_total) const;
 
-  // These are as in factors.hpp and order.hpp, for odd numbers above 1 of any size.
-  std::vector<PrimePower> factors(int64_t odd_total) const;
+  // These are as in factors.hpp and order.hpp, for numbers above 1 of any size.
+  std::vector<PrimePower> factors(int64_t number) const;
   std::vector<int64_t> orders(PrimePower power) const;
   int64_t order(int64_t odd_total) const;
 

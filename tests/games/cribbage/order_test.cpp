@@ -110,6 +110,22 @@ TEST(PeriodTable, MatchesTheRulesOnBothSidesOfItsEnd) {
   }
 }
 
+TEST(PeriodTable, GivesTrueOrdersPastItsEnd) {
+  const PeriodTable table(5000);
+  // Composites that pass Fermat's test are among them.
+  std::vector<int64_t> odds{
+      1093 * 1093,  3511 * 3511, 25'326'001, 4'759'123'141, 3'825'123'056'546'413'051,
+      largest_int64};
+  std::mt19937_64 random(12);
+  for (int trial = 0; trial < 2000; ++trial) {
+    odds.push_back(static_cast<int64_t>(random() >> (20 + trial % 32) | 3));
+  }
+  for (const int64_t odd : odds) {
+    ASSERT_EQ(table.order(odd), order_of_two(odd)) << odd;
+    ASSERT_EQ(table.factors(odd - 1), prime_factors(odd - 1)) << odd;
+  }
+}
+
 TEST(PeriodTable, IsFilledByThreadsInAnyOrder) {
   constexpr int64_t end = int64_t{1093} * 1093;
   const PeriodTable table(end);

@@ -2,6 +2,7 @@
 // the start clears if q = 1, and otherwise cycles with the order of 2 modulo q as its period.
 #pragma once
 
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -17,8 +18,7 @@ class Doubling {
   Doubling(const PeriodTable& table, Fates& fates, SettledStarts& progress)
       : table_(table), fates_(fates), progress_(progress) {}
 
-  // The factors of a total that may recur are kept.
-  void settle(int64_t a, int64_t total, int64_t position, bool may_recur = true);
+  void settle(int64_t a, int64_t total, int64_t position);
   void settle(const Line& line);
 
  private:
@@ -31,15 +31,22 @@ class Doubling {
     std::vector<Prime> primes;
     int64_t coprime_period = 1;
   };
+  struct KnownPeriod {
+    int64_t reduced_total = 0;
+    int64_t period = 0;
+  };
 
   const Total& factored(int64_t odd_total);
-  int64_t period_of(int64_t a, int64_t odd_total, bool may_recur);
+  int64_t period_of(int64_t a, int64_t odd_total);
   void sieve(const Line& line);
+  void write_far_periods(const Line& line, std::span<const int64_t> divisors);
 
   const PeriodTable& table_;
   Fates& fates_;
   SettledStarts& progress_;
   std::unordered_map<int64_t, Total> totals_;
+  std::vector<int64_t> reduced_totals_;  // of a line, each over its odd gcd
+  std::vector<KnownPeriod> known_;
 };
 
 }  // namespace parlour::cribbage

@@ -91,8 +91,9 @@ class SettledStarts {
     output_ = &output;
     all_starts_ = all_starts;
   }
-  void poll() const {
-    if (output_ != nullptr) output_->poll(static_cast<double>(settled) / all_starts_);
+  void poll(int64_t not_yet_counted = 0) const {
+    if (output_ == nullptr) return;
+    output_->poll(static_cast<double>(settled + not_yet_counted) / all_starts_);
   }
   // While starts are being played, nothing tells how many games they still need.
   void poll_in_play() const {
