@@ -32,10 +32,13 @@ constexpr std::array rectangles{
     Rectangle{"doubling_long_row", {{2}}, 1, 1, 2'900'000, 100'000},
     Rectangle{"doubling_huge_row", {{2}}, 1, 1, huge, 2000},
     Rectangle{"doubling_strided", {{2}}, 2000, 32, 1, 1000, 7},
+    Rectangle{"doubling_past_table", {{2}}, 1 << 25, 1000, 1 << 25, 1000},
     Rectangle{"doubling_huge", {{2}}, huge, 100, huge / 3, 100},
     Rectangle{"tripling", {{3}}, 15'000, 200, 1, 30'000},
     Rectangle{"tripling_huge", {{3}}, huge / 5, 40, 1, 30'000, huge / 30'000},
     Rectangle{"five_halves", {{5, 2}, Rounding::nearest}, 15'000, 200, 1, 30'000},
+    Rectangle{
+        "many_digits", {{2'718'281'828'459'045, 999'999'999'999'999}}, 15'000, 200, 1, 30'000},
     Rectangle{"twenty_one_tenths", {{21, 10}, Rounding::up}, 1500, 100, 1, 3000},
     Rectangle{"three_halves", {{3, 2}}, 500, 100, 1, 1000},
     Rectangle{"three_halves_doubles", {{3, 2}}, 2'000'000, 4, 2'000'000, 256},

@@ -197,3 +197,12 @@ def test_the_documented_stream_reproduces_a_random_sweep(parlour):
         assert file["some/games_histogram"][...].ravel().tolist() == [
             lengths[g] for g in range(256)
         ]
+
+
+@pytest.mark.parametrize(("first", "is_taken"), [(2**24, False), (2**50, True)])
+def test_a_map_reuses_only_the_periods_that_are_slow_to_compute(parlour, first, is_taken):
+    sweep = f"[sweep.s]\nstudy = 'cribbage.map'\na = 1\nb = {{ from = {first}, to = %d }}"
+    parlour("run", parlour.write("old.toml", sweep % (first + 99)))
+    config = parlour.write("new.toml", sweep % (first + 199))
+    log = parlour("run", config, "--reuse", "old.h5", "--dry-run")
+    assert ("100 of 200" in log.stdout + log.stderr) == is_taken

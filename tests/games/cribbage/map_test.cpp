@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <numeric>
 
 #include "core/errors.hpp"
@@ -8,6 +9,7 @@
 #include "games/cribbage/known_starts.hpp"
 #include "games/cribbage/order.hpp"
 #include "games/cribbage/parameters.hpp"
+#include "games/cribbage/solver/lane_stakes.hpp"
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
 
@@ -179,6 +181,62 @@ TEST(Map, RandomWindowsMatchTheRules) {
     expect_the_literal_rules(stakes(fmt::format("'{}/{}'", numerator, denominator)) +
                              range("a", a, 1) + b + "max_games = 50");
   }
+}
+
+// Rows long enough for patterns of gaps, on both sides of each lane type's limit and far past them.
+TEST(Map, LongRowsOfEverySizeMatchTheRules) {
+  for (const int bits : {12, 19, 20, 30, 45, 47, 49, 53, 61}) {
+    const int64_t a = (int64_t{1} << bits) / 3;
+    const std::string some =
+        "multiplier = [3, 4, '5/2', '21/10', 2.7182818284590452]\nrounding = 'nearest'\n"
+        "max_games = 90\n" +
+        range("a", a, 1);
+    expect_the_literal_rules(some + range("b", 0, 1200, a / 300));
+    // Under tripling, the share 3/4 cycles and the share 2/3 is cleared.
+    expect_the_literal_rules(some + range("b", 3 * a - 150, 300));
+    expect_the_literal_rules(some + range("b", 2 * a - 150 * (a >> 10), 300, a >> 10));
+  }
+}
+
+TEST(Map, ShortenedStakesGiveTheSameWinnings) {
+  uint64_t draws = 0;
+  const auto below = [&](int64_t count) { return static_cast<int64_t>(mix(++draws) % count); };
+  for (int trial = 0; trial < 3000; ++trial) {
+    // Half are very close to a simple fraction.
+    const int64_t scale = 1 + below(int64_t{2} << below(55));
+    const int64_t simple = 1 + below(12);
+    const int64_t nudge = trial % 2 == 0 ? below(3) - 1 : below(scale);
+    const Stakes stakes{Fraction::reduced((simple + 2 + below(20)) * scale + nudge, simple * scale),
+                        static_cast<Rounding>(trial % 3)};
+    const int64_t total = below(200);
+    const Stakes alike = shortened(stakes, total);
+    ASSERT_LE(alike.multiplier.denominator, std::max<int64_t>(2 * total, 2));
+    ASSERT_EQ(alike.multiplier.is_whole(), stakes.multiplier.is_whole());
+    for (int128_t holding = 0; holding <= total / 2; ++holding) {
+      ASSERT_TRUE(alike.grown(holding) == stakes.grown(holding)) << stakes.multiplier.text();
+    }
+  }
+}
+
+TEST(Map, DoublingLinesOfAnyStepAgreeWithTheTheorem) {
+  const auto by_the_theorem = [](int64_t a, int64_t b) {
+    const auto reduced = static_cast<uint64_t>((a + b) / std::gcd(a, b));
+    const int games = std::countr_zero(reduced);
+    const auto odd = static_cast<int64_t>(reduced >> games);
+    return odd == 1 ? Fate{Outcome::cleared, games}
+                    : Fate{Outcome::cycle, games, order_of_two(odd)};
+  };
+  for (const int64_t first : {int64_t{1}, int64_t{945} << 18, int64_t{945} << 30}) {
+    for (const int64_t step : {1, 6, 35, 1 << 16}) {
+      const MemoryRun run(map_study(), range("a", first, 7, step) + range("b", first, 260, step));
+      std::vector<Fate> fates;
+      for (int64_t i = 0; i < run.sweep().points(); ++i) {
+        fates.push_back(by_the_theorem(first + i / 260 * step, first + i % 260 * step));
+      }
+      expect_fates(run, fates);
+    }
+  }
+  expect_the_literal_rules("a = ['2^61', '2^60']\n" + range("b", 0, 256, int64_t{1} << 54));
 }
 
 TEST(Map, DoublingSieveAgreesWithSingleStartsNearTheLargestAmount) {

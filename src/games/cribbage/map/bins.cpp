@@ -38,18 +38,17 @@ Axis Bins::scale(std::string name, const Amounts& amounts) const {
   return {std::move(name), Kind::whole, std::move(firsts)};
 }
 
-void MapBins::count(const Fates& fates, int64_t first_position, Totals& totals) const {
-  std::array<Totals::Lists, outcome_names.size()> counts;
+void MapBins::count(const Fates& fates, int64_t first_position, Counts& counts) const {
   for (const auto [position, outcome] : fates.unusual) {
-    int64_t cell = 0;
-    if (cells() > 1) {
-      const auto [plane, row, column] = starts_.place_of(first_position + position);
-      cell = (plane * a.count() + a.of(row)) * b.count() + b.of(column);
-    }
+    const auto [plane, row, column] = starts_.place_of(first_position + position);
+    const int64_t cell = (plane * a.count() + a.of(row)) * b.count() + b.of(column);
     std::vector<int64_t>& list = counts[index_of(outcome)][cell / cells_per_key];
     if (cell % cells_per_key >= std::ssize(list)) list.resize(cell % cells_per_key + 1);
     ++list[cell % cells_per_key];
   }
+}
+
+void MapBins::add(const Counts& counts, Totals& totals) {
   for (size_t outcome = 0; outcome < counts.size(); ++outcome) {
     for (const auto& [key, list] : counts[outcome]) totals.add(outcome_names[outcome], key, list);
   }

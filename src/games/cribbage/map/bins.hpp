@@ -40,8 +40,11 @@ class MapBins {
   int64_t cells_per_plane() const { return a.count() * b.count(); }
   int64_t cells() const { return starts_.planes() * cells_per_plane(); }
 
-  // Counts the fates of a tile that begins at that position.
-  void count(const Fates& fates, int64_t first_position, Totals& totals) const;
+  // Counts the fates of a tile that begins at that position. A block adds its counts to the totals
+  // once, since neighbouring tiles share most cells.
+  using Counts = std::array<Totals::Lists, outcome_names.size()>;
+  void count(const Fates& fates, int64_t first_position, Counts& counts) const;
+  static void add(const Counts& counts, Totals& totals);
   // Counts a whole plane, as the plane of an earlier map with the same bins was counted.
   void restore(const EarlierPoint& earlier, int64_t plane, Totals& totals) const;
   // Puts the four counts of some cells.

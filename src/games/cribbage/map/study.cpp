@@ -37,11 +37,11 @@ class MapPlan : public Plan {
     const bool keeps_factors =
         has_doubling_periods && !starts_.periods.covers(starts_.largest_total());
     const double factors = std::min<double>(items(), Doubling::most_totals_kept) * 250;
-    return {
-        .block = 8 * static_cast<double>(cut_.tiles().tile_size()) + (keeps_factors ? factors : 0),
-        .shared = (has_doubling_periods ? starts_.periods.bytes() : 0) +
-                  20 * static_cast<double>(bins_.cells()) +
-                  48 * static_cast<double>(bins_.a.count() + bins_.b.count())};
+    return {.block = (keeps_factors ? 24 : 12) * static_cast<double>(cut_.tiles().tile_size()) +
+                     (keeps_factors ? factors : 0),
+            .shared = (has_doubling_periods ? starts_.periods.bytes() : 0) +
+                      20 * static_cast<double>(bins_.cells()) +
+                      48 * static_cast<double>(bins_.a.count() + bins_.b.count())};
   }
 
   int64_t blocks() const override { return cut_.count(); }
@@ -64,6 +64,7 @@ class MapPlan : public Plan {
                recall_starts(plane, rectangle, position, solver, output);
       };
     }
+    MapBins::Counts counts;
     const Range tiles = cut_.tiles_of(block);
     for (int64_t tile = tiles.begin; tile < tiles.end; ++tile) {
       starts_.solve(cut_.tiles().slab(tile), solver, recall);
@@ -72,9 +73,10 @@ class MapPlan : public Plan {
       if (detail_.outcome) output.put("outcome", first, std::span(fates.outcomes));
       fates.games.put(output, "games", first);
       fates.periods.put(output, "period", first);
-      bins_.count(fates, first, output.totals);
+      bins_.count(fates, first, counts);
       solver.progress.poll();
     }
+    MapBins::add(counts, output.totals);
   }
 
   void finish(const Totals& totals, Output& output) const override {
@@ -121,8 +123,11 @@ class MapPlan : public Plan {
            earlier.is_linked(keys::a.name) == starts_.are_linked();
   }
 
-  // Finding and reading a start takes about a microsecond.
+  // Finding and reading a start takes about a microsecond, and so does factoring a total of 2^32.
   bool is_worth_copying(const MapStarts::Place& place) const {
+    const int64_t total = starts_.a_at(place.row, place.column) + starts_.b[place.column];
+    if (starts_.stakes(place.plane).multiplier == Fraction{2} && total < int64_t{1} << 32)
+      return false;
     const int64_t size = cut_.tiles().tile_size();
     return cut_.seconds(place, size) > 1e-6 * static_cast<double>(size);
   }

@@ -1,7 +1,13 @@
 // The ends of the gaps are held in floating point. That is safe because each is a sum of positive
 // terms, so its relative error stays below 2^-44, and every gap is narrowed by more than that. An
-// error can only send a start to the lanes that need not have gone there.
+// error can only cause a start to be played that need not have been.
 #include "games/cribbage/solver/gaps.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "games/cribbage/solver/first_games.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -10,7 +16,11 @@ constexpr double slightly_more = 1 + 0x1p-40;
 constexpr double slightly_less = 1 - 0x1p-40;
 
 // Fewer starts than this are played faster than their gap is found.
-constexpr int64_t fewest_to_split = 4;
+constexpr int64_t fewest_to_split = 16;
+// The same, for the starts within a gap of a pattern.
+constexpr double fewest_in_a_gap = 1.5;
+// The first games leave about this share of their starts to the lanes that look for cycles.
+constexpr double share_left_to_lanes = 1.0 / 256;
 
 // The first of the indices that lies beyond a place on the line.
 int64_t index_after(double place, Range indices) {
@@ -20,71 +30,118 @@ int64_t index_after(double place, Range indices) {
 
 }  // namespace
 
-void Gaps::use(Fraction multiplier) {
-  shrink_ = 1 / multiplier.to_double();
-  drift_ = multiplier.is_whole() ? 0 : shrink_ / (1 - shrink_) * slightly_more;
-  deepest_game_ = multiplier.is_whole() ? INT8_MAX : std::min<int64_t>(max_games_, INT8_MAX);
-  has_table_ = false;
-}
-
-Gaps::Interval Gaps::lower_part(const Interval& interval) const {
-  return {interval.below, interval.width * shrink_, interval.above + interval.width * (1 - shrink_),
-          interval.games + 1};
-}
-
-Gaps::Interval Gaps::upper_part(const Interval& interval) const {
-  return {interval.below + interval.width * (1 - shrink_), interval.width * shrink_, interval.above,
-          interval.games + 1};
+void Gaps::use(const Stakes& stakes) {
+  const bool is_whole = stakes.multiplier.is_whole();
+  if (stakes.multiplier != stakes_.multiplier) {
+    patterns_.clear();
+    has_table_ = false;
+  }
+  stakes_ = stakes;
+  shrink_ = 1 / stakes.multiplier.to_double();
+  drift_ = is_whole ? 0 : shrink_ / (1 - shrink_) * slightly_more;
+  deepest_game_ = std::min(is_whole ? unlimited_games : max_games_, FirstGames::most_games);
 }
 
 void Gaps::settle(const Line& line) {
-  starts_per_unit_ = 1 / static_cast<double>(line.step);
-  descend(line, {0, line.size}, {});
+  const auto step = static_cast<double>(line.step);
+  const double fixed = static_cast<double>(line.fixed) / step;
+  line_ = {.begin = {fixed * slightly_more, drift_ / step * slightly_more},
+           .end = {fixed * slightly_less, -drift_ / step},
+           .first = static_cast<double>(line.first) / step};
+  const size_t room = line.size + std::max(SortedStarts::spare_places, FirstGames::spare_places);
+  if (to_play_.size() < room) {
+    to_play_.resize(room);
+    if (fates_.detail.games) bust_games_.resize(room);
+  }
+  sorted_ = {.to_play = to_play_.data(),
+             .bust_games = fates_.detail.games ? bust_games_.data() : nullptr};
+  games_reached_ = 0;
+  descend({0, line.size}, {});
+
+  size_t left = sorted_.count_to_play;
+  if (left > 0) {
+    const double more_games = std::log(share_left_to_lanes) / std::log(2 * shrink_ * slightly_less);
+    const auto games =
+        std::min(games_reached_ + 1 + static_cast<int64_t>(more_games), deepest_game_);
+    left = drop_early_busts({stakes_, games}, line, {to_play_.data(), left}, sorted_.bust_games);
+  }
+  if (fates_.detail.games) write_games(line);
+  progress_.settled += line.size - static_cast<int64_t>(left);
+  for (const int64_t index : std::span(to_play_).first(left)) {
+    lanes_.add(line.a_at(index), line.total_at(index), line.position_at(index));
+  }
 }
 
 // The gaps are the same for both players, so shares here are those of the amount that rises.
-void Gaps::descend(const Line& line, Range indices, const Interval& interval) {
+void Gaps::descend(Range indices, const ShareInterval& interval) {
   if (indices.size() < fewest_to_split || interval.games == deepest_game_) {
-    return lanes_.add(line, indices);
+    return leave_to_play(indices, interval.games);
   }
-  const Interval lower = lower_part(interval);
-  const Interval upper = upper_part(interval);
-  // amount > share * (amount + fixed) + drift when amount > (share * fixed + drift) / (1 - share).
-  const auto fixed = static_cast<double>(line.fixed);
-  const double from = ((lower.below + lower.width) * fixed + drift_) * slightly_more / lower.above;
-  const double to = (upper.below * fixed * slightly_less - drift_) / (upper.above + upper.width);
-  if (!(from < to)) return lanes_.add(line, indices);
+  if (const std::optional<int> games = games_worth_a_pattern(interval)) {
+    games_reached_ = std::max(games_reached_, interval.games + *games);
+    return sort_by_pattern(pattern_of(*games), interval, line_, indices, sorted_);
+  }
 
-  const auto first = static_cast<double>(line.first);
-  const Range busts{index_after((from - first) * starts_per_unit_, indices),
-                    index_after((to - first) * starts_per_unit_, indices)};
-  write_busts(line, busts, lower.games);
-  descend(line, {indices.begin, busts.begin}, lower);
-  descend(line, {busts.end, indices.end}, upper);
+  const ShareInterval lower = interval.lower_part(shrink_);
+  const ShareInterval upper = interval.upper_part(shrink_);
+  const double from =
+      ((lower.below + lower.width) * line_.begin.fixed + line_.begin.drift) / lower.above;
+  const double to = (upper.below * line_.end.fixed + line_.end.drift) / (upper.above + upper.width);
+  if (!(from < to)) return leave_to_play(indices, interval.games);
+  const Range busts{index_after(from - line_.first, indices),
+                    index_after(to - line_.first, indices)};
+  descend({indices.begin, busts.begin}, lower);
+  if (sorted_.bust_games != nullptr) {
+    std::fill_n(sorted_.bust_games + busts.begin, busts.size(), static_cast<int8_t>(lower.games));
+  }
+  descend({busts.end, indices.end}, upper);
 }
 
-void Gaps::write_busts(const Line& line, Range indices, int64_t games) {
-  progress_.settled += indices.size();
-  if (!fates_.detail.games || indices.size() == 0) return;
-  fates_.games.write(games, [&]<class Number>(Number* numbers) {
-    Number* const first = numbers + line.position_at(indices.begin);
-    const auto value = static_cast<Number>(games);
+// Nothing if one pattern would not do. Near a share of 1 the starts are too unevenly spread.
+std::optional<int> Gaps::games_worth_a_pattern(const ShareInterval& interval) const {
+  if (interval.above < interval.width) return std::nullopt;
+  const double middle = interval.above + interval.width / 2;
+  const double least_gap = fewest_in_a_gap + 2 * line_.begin.drift / middle;
+  double gap = interval.width * (1 - 2 * shrink_) * line_.begin.fixed / (middle * middle);
+  for (int games = 0; games <= GapPattern::most_games; ++games, gap *= shrink_) {
+    if (gap < least_gap || interval.games + games == deepest_game_) return games;
+  }
+  return std::nullopt;
+}
+
+const GapPattern& Gaps::pattern_of(int games) {
+  while (std::ssize(patterns_) <= games) patterns_.emplace_back(shrink_, std::ssize(patterns_));
+  return patterns_[games];
+}
+
+void Gaps::leave_to_play(Range indices, int64_t games) {
+  if (indices.size() == 0) return;
+  int32_t* const place = sorted_.to_play + sorted_.count_to_play;
+  std::iota(place, place + indices.size(), static_cast<int32_t>(indices.begin));
+  sorted_.count_to_play += indices.size();
+  games_reached_ = std::max(games_reached_, games);
+}
+
+void Gaps::write_games(const Line& line) {
+  fates_.games.write(1, [&](auto* numbers) {
+    const int8_t* const games = bust_games_.data();
+    auto* const first = numbers + line.position;
     const int64_t stride = line.stride;
-    const int64_t size = indices.size();
+    const int64_t size = line.size;
     if (stride == 1) {
-      std::fill_n(first, size, value);
+      std::copy_n(games, size, first);
     } else {
-      for (int64_t i = 0; i < size; ++i) first[i * stride] = value;
+      for (int64_t i = 0; i < size; ++i) first[i * stride] = games[i];
     }
   });
 }
 
 // A cell counts only if half a cell on each side of it lies in the gap too. That covers the error
 // of a share, and the drift, which is below 1, of any total of at least 4 * cells.
-void Gaps::tabulate(const Interval& interval) {
+void Gaps::tabulate(const ShareInterval& interval) {
   if (interval.width * cells < 4 || interval.games == deepest_game_) return;
-  const Interval lower = lower_part(interval);
-  const Interval upper = upper_part(interval);
+  const ShareInterval lower = interval.lower_part(shrink_);
+  const ShareInterval upper = interval.upper_part(shrink_);
   const auto begin = static_cast<int64_t>((lower.below + lower.width) * cells + 1.5);
   const auto end = static_cast<int64_t>(upper.below * cells - 0.5);
   for (int64_t cell = begin; cell < end; ++cell)

@@ -225,15 +225,13 @@ LanePlayer::~LanePlayer() = default;
 
 template <class Visitor>
 void LanePlayer::with_batch(const Visitor& visitor) {
-  if (width_ == Width::floats) return visitor(floats_);
-  if (width_ == Width::doubles) return visitor(doubles_);
+  if (width_ == LaneWidth::floats) return visitor(floats_);
+  if (width_ == LaneWidth::doubles) return visitor(doubles_);
   visitor(integers_);
 }
 
 void LanePlayer::use(const Stakes& stakes, int64_t largest_total) {
-  width_ = RealStakes<float>::are_exact(stakes, largest_total)    ? Width::floats
-           : RealStakes<double>::are_exact(stakes, largest_total) ? Width::doubles
-                                                                  : Width::integers;
+  width_ = lane_width(stakes, largest_total);
   with_batch([&]<class Kind>(std::unique_ptr<Kind>& batch) {
     if (!batch) batch = std::make_unique<Kind>(*this);
     batch->use(stakes);
@@ -244,9 +242,9 @@ void LanePlayer::add(int64_t a, int64_t total, int64_t position) {
   with_batch([&](auto& batch) { batch->add(a, total, position); });
 }
 
-void LanePlayer::add(const Line& line, Range indices) {
+void LanePlayer::add(const Line& line) {
   with_batch([&](auto& batch) {
-    for (int64_t i = indices.begin; i < indices.end; ++i) {
+    for (int64_t i = 0; i < line.size; ++i) {
       batch->add(line.a_at(i), line.total_at(i), line.position_at(i));
     }
   });

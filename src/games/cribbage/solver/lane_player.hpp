@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "games/cribbage/solver/fates.hpp"
+#include "games/cribbage/solver/lane_stakes.hpp"
 
 namespace parlour::cribbage {
 
@@ -17,13 +18,12 @@ class LanePlayer {
   // For the starts that are added next.
   void use(const Stakes& stakes, int64_t largest_total);
   void add(int64_t a, int64_t total, int64_t position);
-  void add(const Line& line, Range indices);
+  void add(const Line& line);
   void finish();
 
  private:
   template <class Number>
   class Batch;
-  enum class Width : int8_t { floats, doubles, integers };
 
   template <class Visitor>
   void with_batch(const Visitor& visitor);
@@ -31,7 +31,7 @@ class LanePlayer {
   int64_t max_games_;
   Fates& fates_;
   SettledStarts& progress_;
-  Width width_ = Width::floats;
+  LaneWidth width_ = LaneWidth::floats;
   std::unique_ptr<Batch<float>> floats_;
   std::unique_ptr<Batch<double>> doubles_;
   std::unique_ptr<Batch<int64_t>> integers_;

@@ -124,18 +124,6 @@ HWY_EXPORT(play_floats);
 HWY_EXPORT(play_doubles);
 HWY_EXPORT(play_integers);
 
-WideStakes::WideStakes(const Stakes& stakes)
-    : denominator(stakes.multiplier.denominator),
-      whole(stakes.multiplier.numerator / denominator),
-      rest(stakes.multiplier.numerator % denominator),
-      offset(stakes.rounding_offset()),
-      scaled_rest(static_cast<uint64_t>((uint128_t{rest} << 64) / denominator)),
-      scaled_offset(static_cast<uint64_t>((uint128_t{offset} << 64) / denominator)) {
-  const uint128_t harmless =
-      ((uint128_t{denominator} << 63) - offset - 1) / stakes.multiplier.numerator;
-  ruinous = static_cast<int64_t>(std::min<uint128_t>(harmless, largest_amount)) + 1;
-}
-
 void play_round(Lanes<float>& lanes, const Round& round) {
   HWY_DYNAMIC_DISPATCH(play_floats)(lanes, round);
 }

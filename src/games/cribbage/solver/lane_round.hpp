@@ -3,47 +3,9 @@
 
 #include <array>
 
-#include "games/cribbage/rules.hpp"
+#include "games/cribbage/solver/lane_stakes.hpp"
 
 namespace parlour::cribbage {
-
-// A multiplier and its rounding in floating point: grown(w) = floor(w * ratio + offset).
-template <class Real>
-struct RealStakes {
-  // The exact value of w * ratio + offset lies at least 1 / (2 * denominator) from a whole number,
-  // and four roundings move it by less than that while w * numerator + denominator is below this.
-  static constexpr int64_t exact_below = int64_t{1} << (std::numeric_limits<Real>::digits - 3);
-
-  static bool are_exact(const Stakes& stakes, int64_t largest_total) {
-    const auto [numerator, denominator] = stakes.multiplier;
-    return int128_t{largest_total / 2 + 1} * numerator + denominator < exact_below;
-  }
-
-  RealStakes() = default;
-  explicit RealStakes(const Stakes& stakes)
-      : ratio(static_cast<Real>(stakes.multiplier.to_double())),
-        offset(static_cast<Real>((static_cast<double>(stakes.rounding_offset()) + 0.5) /
-                                 static_cast<double>(stakes.multiplier.denominator))) {}
-
-  Real ratio = 0;
-  Real offset = 0;
-};
-
-// The same for any amounts, in 64-bit integers. The multiplier is whole + rest / denominator.
-struct WideStakes {
-  WideStakes() = default;
-  explicit WideStakes(const Stakes& stakes);
-
-  uint64_t denominator = 1;
-  uint64_t whole = 0;
-  uint64_t rest = 0;
-  uint64_t offset = 0;
-  uint64_t scaled_rest = 0;  // 2^64 * rest / denominator
-  uint64_t scaled_offset = 0;
-  int64_t ruinous = 0;  // a holding of this or more outgrows every total, or is no winner's
-
-  bool operator==(const WideStakes&) const = default;
-};
 
 // Number is float, double or int64_t.
 template <class Number>

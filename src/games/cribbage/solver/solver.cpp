@@ -8,14 +8,16 @@ void Solver::use(const Stakes& stakes, int64_t largest_total, Range positions) {
   is_doubling_ = stakes.multiplier == Fraction{2};
   has_gaps_ = usual == Outcome::bust;
   repays_gap_table_ = has_gaps_ && positions.size() >= 1024;
-  if (!is_doubling_) lanes_.use(stakes, largest_total);
-  if (has_gaps_) gaps_.use(stakes.multiplier);
+  if (is_doubling_) return;
+  const Stakes played = shortened(stakes, largest_total);
+  lanes_.use(played, largest_total);
+  if (has_gaps_) gaps_.use(played);
 }
 
 void Solver::add(const Line& line) {
   if (is_doubling_) return doubling_.settle(line);
   if (has_gaps_) return gaps_.settle(line);
-  lanes_.add(line, {0, line.size});
+  lanes_.add(line);
 }
 
 void Solver::add(std::span<const int64_t> a, std::span<const int64_t> b, int64_t first_position) {

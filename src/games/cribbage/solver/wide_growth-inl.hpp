@@ -10,7 +10,7 @@
 
 #include <hwy/highway.h>
 
-#include "games/cribbage/solver/lane_round.hpp"
+#include "games/cribbage/solver/lane_stakes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace parlour::cribbage::HWY_NAMESPACE {
