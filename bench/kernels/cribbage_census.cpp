@@ -40,6 +40,7 @@ constexpr Stakes doubling{{2}};
 constexpr Stakes tripling{{3}};
 constexpr Stakes three_halves{{3, 2}};
 constexpr Stakes three_halves_up{{3, 2}, Rounding::up};
+constexpr Stakes root_of_two{{14'142'135'623'730'951, 10'000'000'000'000'000}};
 constexpr Stakes just_above_one{{101, 100}};
 constexpr Stakes just_above_two{{201, 100}};
 constexpr Stakes five_halves{{5, 2}, Rounding::nearest};
@@ -56,6 +57,7 @@ BENCHMARK_CAPTURE(census, times_100_past_doubles, kernel, Stakes{{100}})->Arg(la
 BENCHMARK_CAPTURE(census, three_halves_literal, literal_rules, three_halves)->Arg(2)->Arg(7000);
 BENCHMARK_CAPTURE(census, three_halves, kernel, three_halves)->Arg(2)->Arg(7000)->Arg(10'000'000);
 BENCHMARK_CAPTURE(census, three_halves_up, kernel, three_halves_up)->Arg(7000);
+BENCHMARK_CAPTURE(census, root_of_two, kernel, root_of_two)->Arg(100'000)->Arg(100'000'000);
 BENCHMARK_CAPTURE(census, five_halves_literal, literal_rules, five_halves)->Arg(2)->Arg(7000);
 BENCHMARK_CAPTURE(census, five_halves, kernel, five_halves)
     ->Arg(2)

@@ -129,7 +129,8 @@ TEST(Census, FractionsMatchTheRules) {
       const Stakes stakes{multiplier, rounding};
       for (int64_t total = 2; total <= 400; total += total < 110 ? 1 : 29) {
         const Census played = literal(stakes, total);
-        ASSERT_EQ(fast(stakes, total), played) << multiplier.text() << " " << total;
+        testing::on_each_simd_target(
+            [&] { EXPECT_EQ(fast(stakes, total), played) << multiplier.text() << " " << total; });
         ASSERT_EQ(fraction_census_in<uint64_t>(stakes, total, false, never_stop), played);
       }
     }
@@ -146,6 +147,37 @@ TEST(Census, RandomFractionsMatchTheRules) {
     const auto total = static_cast<int64_t>(2 + random() % 1500);
     ASSERT_EQ(fast(stakes, total), literal(stakes, total))
         << stakes.multiplier.text() << " " << total;
+  }
+}
+
+// With the sums, a table finds the cycles. Close to 1 it is small even for a large total.
+TEST(Census, CyclesInEachTypeOfLaneMatchTheTable) {
+  std::vector<std::pair<Fraction, int64_t>> cases{
+      {{3, 2}, 50'000},
+      {{199, 100}, 30'000},
+      {{99'999, 50'000}, 30'000},
+      {{1'414'213'562'373'095, 1'000'000'000'000'001}, 40'000},
+      {{1'000'123'456'789'012'347, 1'000'000'000'000'000'000}, 100'000'000}};
+  for (int64_t near = -3; near <= 3; ++near) {
+    cases.push_back({{21, 20}, (1 << 22) / 21 + near});
+    cases.push_back({{1'000'003, 1'000'000}, (int64_t{1} << 51) / 1'000'003 + near});
+  }
+  int trial = 0;
+  for (const auto& each : cases) {
+    const Stakes stakes{each.first, static_cast<Rounding>(++trial % 3)};
+    Census expected = fraction_census(stakes, each.second, true, never_stop);
+    expected.sums = {};
+    testing::on_each_simd_target([&] {
+      EXPECT_EQ(fast(stakes, each.second), expected) << each.first.text() << " " << each.second;
+    });
+  }
+}
+
+TEST(Census, ALongSearchForCyclesCanBeStopped) {
+  const Poll stop = [](double) { throw Failure("stopped"); };
+  for (const Fraction multiplier :
+       {Fraction{3, 2}, Fraction{2 * largest_amount - 1, largest_amount}}) {
+    EXPECT_THROW((TotalCensus{{multiplier}, largest_uncut_fraction_total}.run(stop)), Failure);
   }
 }
 
@@ -215,12 +247,13 @@ TEST(CensusStudy, AuditNoticesEachWrongValue) {
 }
 
 TEST(CensusStudy, StatesTheMemoryOfAFractionAndRefusesTooMuch) {
-  const auto plan_for = [](const char* keys) {
+  const auto plan_for = [](const std::string& keys) {
     const Sweep sweep = testing::sweep_of(census_study(), keys);
     return census_study().plan(sweep)->memory();
   };
-  EXPECT_NEAR(plan_for("multiplier = 1.5\nrounding = \"up\"\ntotal = 1e9").block, 1e9, 1e6);
-  EXPECT_NEAR(plan_for("multiplier = 1.5\nrounding = \"up\"\ntotal = 1e10").block, 20e9, 1e6);
+  const std::string three_halves = "multiplier = 1.5\nrounding = 'up'\n";
+  EXPECT_LT(plan_for(three_halves + "total = 1e11").block, 1e6);
+  EXPECT_NEAR(plan_for(three_halves + "total = 1e10\nstore = ['cycles']").block, 30e9, 10e9);
   EXPECT_THROW(plan_for("multiplier = 1.5\nrounding = \"up\"\ntotal = 1e12"), BadInput);
   EXPECT_THROW(plan_for("multiplier = 1.5\ntotal = 10"), BadInput);
 }

@@ -11,6 +11,7 @@
 #include "games/cribbage/census/audit.hpp"
 #include "games/cribbage/census/fraction.hpp"
 #include "games/cribbage/census/linear.hpp"
+#include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
 
 namespace parlour::cribbage {
@@ -19,12 +20,14 @@ namespace {
 constexpr std::array roundings{Rounding::down, Rounding::up, Rounding::nearest};
 
 void expect_descent(const Stakes& stakes, int64_t total, int part_games, const Census& expected) {
-  Census found;
-  for (int64_t part = 0; part < 1 << part_games; ++part) {
-    found.add_part(descent_census(stakes, total, {part_games, part}, true, never_stop));
-  }
-  EXPECT_TRUE(found == expected) << fmt::format("{} {} {} {}", stakes.multiplier.text(),
-                                                stakes.rounding_offset(), total, part_games);
+  testing::on_each_simd_target([&] {
+    Census found;
+    for (int64_t part = 0; part < 1 << part_games; ++part) {
+      found.add_part(descent_census(stakes, total, {part_games, part}, true, never_stop));
+    }
+    EXPECT_TRUE(found == expected) << fmt::format("{} {} {} {}", stakes.multiplier.text(),
+                                                  stakes.rounding_offset(), total, part_games);
+  });
 }
 
 TEST(RoundedLine, IsExactUpToTheLargestNumbers) {
@@ -92,6 +95,16 @@ TEST(Descent, MatchesAWholeMultiplierThatRoundsTheSame) {
   EXPECT_GT(whole.cleared, 0);
   EXPECT_TRUE((TotalCensus{{{100 * denominator + 1, denominator}}, total, true}.run(never_stop)) ==
               whole);
+}
+
+// These need a ratio of two doubles, up to its limit. A total that 101 divides has cycles.
+TEST(Descent, MatchesAWholeMultiplierWhereOneDoubleIsNotExact) {
+  constexpr Fraction just_above_100{100 * (int64_t{1} << 45) + 1, int64_t{1} << 45};
+  for (const int64_t total : {int64_t{10'100'000'000}, int64_t{40'400'000'000'000},
+                              int64_t{45'035'996'273'702}, int64_t{45'035'996'273'704}}) {
+    const Census whole = TotalCensus{{{100}}, total, true}.run(never_stop);
+    expect_descent({just_above_100}, total, 0, whole);
+  }
 }
 
 TEST(Descent, GivesTheKnownCensusOfFiveHalves) {

@@ -9,8 +9,8 @@
 // it began, which takes only a few games on average. Going back from a cycle counts the starts that
 // reach it.
 //
-// Whether an interval is empty, or a play is over, is as good as random. So both go in batches,
-// through loops with no branch.
+// Whether an interval is empty is as good as random. So intervals go in batches, through a loop
+// with no branch.
 #include "games/cribbage/census/descent.hpp"
 
 #include <algorithm>
@@ -20,6 +20,7 @@
 #include <utility>
 #include <vector>
 
+#include "games/cribbage/census/cycles.hpp"
 #include "games/cribbage/census/linear.hpp"
 #include "games/cribbage/census/pace.hpp"
 
@@ -53,10 +54,9 @@ class IntervalDescent {
  public:
   IntervalDescent(const Stakes& stakes, int64_t total, DescentPart part, bool with_sums,
                   const Poll& poll)
-      : grown_(growth_of(stakes)),
-        least_to_win_(stakes.multiplier.denominator,
-                      stakes.multiplier.numerator - 1 - stakes.rounding_offset(),
-                      stakes.multiplier.numerator),
+      : stakes_(stakes),
+        grown_(growth_of(stakes)),
+        least_to_win_(least_winner_of(stakes)),
         total_(total),
         least_ending_(least_to_win_(total)),
         part_(part),
@@ -81,11 +81,6 @@ class IntervalDescent {
   struct Interval {
     Range states;
     int64_t games;  // until the end
-  };
-  struct Candidate {
-    int64_t start;
-    int64_t state;
-    int64_t mark;  // Brent's, for a play that falls into a cycle above its start
   };
 
   // The states whose winner then has one of these holdings.
@@ -160,56 +155,30 @@ class IntervalDescent {
       try_outlasting(leading_to(states, true), games + 1);
     } else {
       for (int64_t start = states.begin; start < states.end; ++start) {
-        candidates_[candidate_count_++] = {start, start, start};
+        candidates_[candidate_count_++] = start;
         if (candidate_count_ == candidates_.size()) play_candidates();
       }
     }
   }
 
   void play_candidates() {
-    const RoundedLine grown = grown_;
-    const int64_t total = total_;
-    const int64_t least_ending = least_ending_;
-    size_t count = std::exchange(candidate_count_, 0);
-    for (int64_t games = 1; count > 0; ++games) {
-      const bool moves_marks = (games & (games - 1)) == 0;
-      size_t kept = 0;
-      for (const auto [start, state, mark] : std::span(candidates_).first(count)) {
-        const int64_t won = grown(state);
-        const int64_t next = std::min(won, total - won);
-        if (next == start) [[unlikely]] {
-          add_cycle(start);
-        }
-        candidates_[kept] = {start, next, moves_marks ? next : mark};
-        kept += static_cast<size_t>(next > start) & static_cast<size_t>(next < least_ending) &
-                static_cast<size_t>(next != mark);
-      }
-      pace_.step(static_cast<int64_t>(count));
-      count = kept;
-    }
+    pace_.step(static_cast<int64_t>(candidate_count_));
+    find_least_states({stakes_, total_, pace_, [this](int64_t least) { add_cycle(least); }},
+                      std::span(candidates_).first(std::exchange(candidate_count_, 0)));
   }
 
-  // If the players have changed places when the state comes round, the cycle is its own mirror
-  // image.
   void add_cycle(int64_t least) {
-    int64_t period = 0;
-    bool changes_places = false;
-    for (int64_t state = least; state != least || period == 0; ++period) {
-      const int64_t won = grown_(state);
-      changes_places ^= won > total_ - won;
-      state = std::min(won, total_ - won);
-      pace_.step();
-    }
-    if (changes_places) period *= 2;
+    const auto [period, copies] = cycle_through(least, grown_, total_, pace_);
     census_.longest_period = std::max(census_.longest_period, period);
     if (!with_sums_) return;
-    census_.sums.cycles += changes_places ? 1 : 2;
+    census_.sums.cycles += copies;
     census_.sums.periods +=
         2 * int128_t{period} * with_ancestors({}, {{least, least + 1}, 0}).states;
   }
 
+  const Stakes stakes_;
   const RoundedLine grown_;
-  const RoundedLine least_to_win_;  // the least holding that grows to this much or more
+  const RoundedLine least_to_win_;
   const int64_t total_;
   const int64_t least_ending_;
   const DescentPart part_;
@@ -218,7 +187,7 @@ class IntervalDescent {
   Pace pace_;
   Census census_;
   std::vector<Interval> waiting_;
-  std::array<Candidate, 4 * batch_size> candidates_;
+  std::array<int64_t, CycleSearch::most_at_once> candidates_;
   size_t candidate_count_ = 0;
 };
 
@@ -235,7 +204,7 @@ double descent_nanoseconds(Fraction multiplier, int64_t total) {
       std::pow(static_cast<double>(total) / (2 * m), std::log(2) / std::log(m));
   // A play lasts about m / (m - 2) games, and stays above its start for n games once in n tries.
   const double lifetime = std::min(m / std::max(m - 2, 1e-18), static_cast<double>(total));
-  return 500 + nanoseconds_for_a_descent_step * intervals * (12 + 4 * std::log(lifetime));
+  return 1000 + nanoseconds_for_a_descent_step * intervals * (2.5 + 1.25 * std::log(lifetime));
 }
 
 }  // namespace parlour::cribbage

@@ -4,14 +4,17 @@
 // once. Only a new cycle is played again, for the period of its ordered pairs.
 //
 // Winnings rise with the holding, so if the most even start can be paid, no start ends. Then only
-// the cycles matter, and the table need only cover the states in which the richer player can land.
-//
-// For the sums, the entry of a state that cycles also keeps its period.
+// the cycles matter, and those are found with no table. The sums do need one, in which the entry of
+// a state that cycles also keeps its period. If no start ends, it need only cover the states in
+// which the richer player can land.
 #include "games/cribbage/census/fraction.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <memory>
 
 #include "games/cribbage/census/climbs.hpp"
+#include "games/cribbage/census/cycles.hpp"
 #include "games/cribbage/census/linear.hpp"
 #include "games/cribbage/census/pace.hpp"
 #include "games/cribbage/census/queue.hpp"
@@ -61,27 +64,40 @@ void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t 
   });
 }
 
-// Records a new cycle of states, and returns its period. The start is on a cycle, or its mirror
-// image is. Only a cycle through a tie has no mirror image, and both starts lead to that tie.
+// Records a new cycle of states, and returns its period.
 template <bool with_sums>
-int64_t add_cycle(const RoundedLine& grown, int64_t start, int64_t total, Census& census,
+int64_t add_cycle(const RoundedLine& grown, int64_t state, int64_t total, Census& census,
                   Pace& pace) {
-  int64_t a = start;
-  bool has_twin = true;
-  for (int64_t period = 1;; ++period) {
-    a = a <= total - a ? grown(a) : total - grown(total - a);
-    if (with_sums && a == total - start) has_twin = false;
-    if (a == start) {
-      census.longest_period = std::max(census.longest_period, period);
-      if (with_sums) census.sums.cycles += has_twin ? 2 : 1;
-      return period;
-    }
-    if (a == total - a) {
-      start = total / 2;
-      period = 0;
-    }
-    pace.step();
-  }
+  const auto [period, copies] = cycle_through(state, grown, total, pace);
+  census.longest_period = std::max(census.longest_period, period);
+  if (with_sums) census.sums.cycles += copies;
+  return period;
+}
+
+// The states from which the richer player falls to no more than the state itself. If no start ends,
+// the least state of every cycle follows one of them, unless its winner gains nothing.
+Range states_before_a_fall(const Stakes& stakes, int64_t total) {
+  const auto [numerator, denominator] = stakes.multiplier;
+  const int128_t too_little = int128_t{total} * denominator - stakes.rounding_offset() - 1;
+  return {static_cast<int64_t>(too_little / (int128_t{numerator} + denominator)) + 1,
+          total / 2 + 1};
+}
+
+// Of n plays that start above the lowest states, about one lasts n games, up to a cycle's length.
+double games_to_find_cycles(const Stakes& stakes, int64_t total) {
+  const auto plays = static_cast<double>(states_before_a_fall(stakes, total).size() + 1);
+  // Near a multiplier of 1 play swings about a fixed point, and soon falls.
+  const double mixing = std::min(2.5 * (stakes.multiplier.to_double() - 1), 1.0);
+  return plays * (4 + mixing * std::log(plays));
+}
+
+Census find_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
+  Pace pace(poll, games_to_find_cycles(stakes, total) / CycleSearch::games_in_a_step);
+  const RoundedLine grown = growth_of(stakes);
+  Census census{.cycle = total - 1, .longest_period = 1};
+  const auto add = [&](int64_t least) { add_cycle<false>(grown, least, total, census, pace); };
+  find_least_states_after({stakes, total, pace, add}, states_before_a_fall(stakes, total));
+  return census;
 }
 
 template <class Entry>
@@ -107,13 +123,13 @@ void add_other_periods(const Stakes& stakes, int64_t total, Range states, const 
   sums.cycles += 2 * stuck;
 }
 
-template <class Entry, bool with_sums>
+template <class Entry>
 Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   constexpr Entry passed = ~(~Entry{0} >> 1);  // the other bits tell by which walk
   constexpr Entry has_period = passed >> 1;    // or, with this bit too, the period
   const Range states = states_to_walk(stakes, total);
   const auto table = std::make_unique_for_overwrite<Entry[]>(states.size());
-  Pace pace(poll, (with_sums ? 4 : 3) * static_cast<double>(states.size()));
+  Pace pace(poll, 4 * static_cast<double>(states.size()));
   const RoundedLine grown = growth_of(stakes);
   fill_successors(stakes, total, states, states.size(), table.get(), pace);
 
@@ -129,16 +145,16 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
       pace.step();
     }
     if (entry == this_walk) {
-      const int64_t period = add_cycle<with_sums>(grown, states.begin + state, total, census, pace);
-      if (with_sums) table[start] = passed | has_period | static_cast<Entry>(period);
-    } else if (with_sums) {
+      const int64_t period = add_cycle<true>(grown, states.begin + state, total, census, pace);
+      table[start] = passed | has_period | static_cast<Entry>(period);
+    } else {
       // Each earlier walk has left its period where it began.
       table[start] = table[(entry & has_period) != 0 ? state : entry - passed];
     }
-    if (with_sums) periods += period_in(table[start]);
+    periods += period_in(table[start]);
   });
   census.sums.periods = periods;
-  if (with_sums) add_other_periods(stakes, total, states, table.get(), census.sums, pace);
+  add_other_periods(stakes, total, states, table.get(), census.sums, pace);
   return census;
 }
 
@@ -201,15 +217,10 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   return census;
 }
 
-template <class Entry, bool with_sums>
-Census walk_table(const Stakes& stakes, int64_t total, const Poll& poll) {
-  return some_start_ends(stakes, total) ? walk_endings<Entry, with_sums>(stakes, total, poll)
-                                        : walk_cycles<Entry, with_sums>(stakes, total, poll);
-}
-
 }  // namespace
 
 double fraction_census_bytes(const Stakes& stakes, int64_t total, bool with_sums) {
+  if (!with_sums && !some_start_ends(stakes, total)) return 0;
   const int64_t states = states_to_walk(stakes, total).size();
   const double entry = fits_narrow_entries(states, with_sums) ? 4 : 8;
   const double climb =
@@ -217,10 +228,21 @@ double fraction_census_bytes(const Stakes& stakes, int64_t total, bool with_sums
   return (entry + climb) * static_cast<double>(states);
 }
 
+double fraction_census_nanoseconds(const Stakes& stakes, int64_t total, bool with_sums) {
+  if (!with_sums && !some_start_ends(stakes, total)) {
+    return 1000 + 0.25 * games_to_find_cycles(stakes, total);
+  }
+  const auto states = static_cast<double>(states_to_walk(stakes, total).size());
+  return 100 + states * (states < 1e6 ? 6 : 20);
+}
+
 template <class Entry>
 Census fraction_census_in(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll) {
-  return with_sums ? walk_table<Entry, true>(stakes, total, poll)
-                   : walk_table<Entry, false>(stakes, total, poll);
+  if (!some_start_ends(stakes, total)) {
+    return with_sums ? walk_cycles<Entry>(stakes, total, poll) : find_cycles(stakes, total, poll);
+  }
+  return with_sums ? walk_endings<Entry, true>(stakes, total, poll)
+                   : walk_endings<Entry, false>(stakes, total, poll);
 }
 template Census fraction_census_in<uint32_t>(const Stakes&, int64_t, bool, const Poll&);
 template Census fraction_census_in<uint64_t>(const Stakes&, int64_t, bool, const Poll&);

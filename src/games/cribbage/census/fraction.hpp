@@ -1,4 +1,4 @@
-// The census of one total under a multiplier that is not whole, from a table of its states.
+// The census of one total under a multiplier that is not whole, by a look at each of its states.
 #pragma once
 
 #include "games/cribbage/census/census.hpp"
@@ -6,8 +6,10 @@
 namespace parlour::cribbage {
 
 // The memory that fraction_census needs: 4 bytes for each state of its table, or 8 from 2^30
-// states. With the sums, that step comes at 2^28.
+// states. With the sums, that step comes at 2^28. With no sums and no start that ends, it needs no
+// table.
 double fraction_census_bytes(const Stakes& stakes, int64_t total, bool with_sums);
+double fraction_census_nanoseconds(const Stakes& stakes, int64_t total, bool with_sums);
 
 Census fraction_census(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll);
 

@@ -43,4 +43,10 @@ inline RoundedLine growth_of(const Stakes& stakes) {
   return {stakes.multiplier.numerator, stakes.rounding_offset(), stakes.multiplier.denominator};
 }
 
+// The least holding that grows to this much or more.
+inline RoundedLine least_winner_of(const Stakes& stakes) {
+  const auto [numerator, denominator] = stakes.multiplier;
+  return {denominator, numerator - 1 - stakes.rounding_offset(), numerator};
+}
+
 }  // namespace parlour::cribbage

@@ -98,14 +98,14 @@ double table_bytes_of(const Sweep& sweep) {
   for (int64_t i = 0; i < multipliers.size(); ++i) {
     const Fraction multiplier = multipliers.fraction(i);
     const int64_t total = in_step ? totals.whole(i) : greatest;
-    const double bytes = TotalCensus{{multiplier}, total, stores_census_sums(sweep)}.table_bytes();
     if (multiplier < Fraction{2} && total > largest_uncut_fraction_total) {
-      sweep.refuse("total", fmt::format("a total of {} with multiplier {} would need {} of memory "
-                                        "on one thread; a multiplier below 2 takes totals "
+      sweep.refuse("total", fmt::format("a total of {} with multiplier {} is too much for one "
+                                        "block on one thread; a multiplier below 2 takes totals "
                                         "up to {}, and cribbage.random samples larger ones",
-                                        with_commas(total), multiplier.text(), rough_bytes(bytes),
+                                        with_commas(total), multiplier.text(),
                                         with_commas(largest_uncut_fraction_total)));
     }
+    const double bytes = TotalCensus{{multiplier}, total, stores_census_sums(sweep)}.table_bytes();
     most_bytes = std::max(most_bytes, bytes);
   }
   return most_bytes;
@@ -309,9 +309,9 @@ const Study& census_study() {
                    statistic("mean_period", Type::float64,
                              "the mean period of the starts that cycle, or NaN if none does"),
                    statistic("cycles", Type::int64, "distinct cycles of ordered pairs")},
-      .limits = {"A multiplier below 2 takes totals up to 1e11. Each is one block, and "
-                 "needs up to 2 bytes of memory for each unit of the total, or 4 if that comes to "
-                 "more than 4 GB (1 GB if an optional dataset is stored).",
+      .limits = {"A multiplier below 2 takes totals up to 1e11, and each is one block. With an "
+                 "optional dataset it needs up to 2 bytes of memory for each unit of the total, or "
+                 "4 if that comes to more than 1 GB.",
                  "A sweep has at most 1,000,000 multipliers."},
       .example = {.keys = "multiplier = [2, 3, \"3/2\", 2.5]\nrounding = [\"down\", \"nearest\"]\n"
                           "total = { from = 2, to = 3000 }\n",

@@ -9,7 +9,13 @@
 namespace parlour::cribbage {
 namespace {
 
-bool is_doubling(const Stakes& stakes) { return stakes.multiplier == Fraction{2}; }
+// Just below 2, rounding up may double every holding that can win.
+bool is_doubling(const TotalCensus& counted) {
+  const Fraction multiplier = counted.stakes.multiplier;
+  if (multiplier.is_whole()) return multiplier.numerator == 2;
+  const int128_t most_to_win = counted.total / 2;
+  return multiplier < Fraction{2} && counted.stakes.grown(most_to_win) == 2 * most_to_win;
+}
 
 // Above doubling a table is still the quicker method for small totals, and more so close to 2.
 constexpr double most_table_bytes_above_doubling = 16e6;
@@ -18,7 +24,7 @@ bool descends(const TotalCensus& counted) {
   const auto& [stakes, total, with_sums] = counted;
   if (stakes.multiplier.is_whole() || stakes.multiplier < Fraction{2}) return false;
   const double bytes = fraction_census_bytes(stakes, total, with_sums);
-  const double nanoseconds_for_a_byte = bytes < 2e6 ? 2 : 8;
+  const double nanoseconds_for_a_byte = bytes < 5e5 ? 2 : 6;
   return bytes > most_table_bytes_above_doubling || counted.cut().parts() > 1 ||
          descent_nanoseconds(stakes.multiplier, total) < nanoseconds_for_a_byte * bytes;
 }
@@ -26,8 +32,11 @@ bool descends(const TotalCensus& counted) {
 }  // namespace
 
 double TotalCensus::nanoseconds(const PeriodTable& periods) const {
-  if (is_doubling(stakes) && periods.covers(total)) return with_sums ? 500 : 100;
-  return descends(*this) ? descent_nanoseconds(stakes.multiplier, total) : cut().nanoseconds();
+  if (is_doubling(*this) && periods.covers(total)) return with_sums ? 500 : 100;
+  if (is_doubling(*this)) return TotalCut({2}, total).nanoseconds();
+  if (stakes.multiplier.is_whole()) return cut().nanoseconds();
+  return descends(*this) ? descent_nanoseconds(stakes.multiplier, total)
+                         : fraction_census_nanoseconds(stakes, total, with_sums);
 }
 
 double TotalCensus::table_bytes() const {
@@ -37,7 +46,7 @@ double TotalCensus::table_bytes() const {
 }
 
 Census TotalCensus::run_part(int64_t part, const Poll& poll, const PeriodTable& periods) const {
-  if (is_doubling(stakes)) return doubling_census(total, with_sums, periods);
+  if (is_doubling(*this)) return doubling_census(total, with_sums, periods);
   if (stakes.multiplier.is_whole()) {
     return WholeCensus(stakes.multiplier.numerator, total).run(part, poll, with_sums);
   }
@@ -46,7 +55,7 @@ Census TotalCensus::run_part(int64_t part, const Poll& poll, const PeriodTable& 
 }
 
 Census TotalCensus::run(const Poll& poll, const PeriodTable& periods) const {
-  const int64_t count = is_doubling(stakes) ? 1 : cut().parts();
+  const int64_t count = is_doubling(*this) ? 1 : cut().parts();
   if (count == 1) return run_part(0, poll, periods);
   Census all;
   for (int64_t part = 0; part < count; ++part) {

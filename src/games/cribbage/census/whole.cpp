@@ -26,10 +26,6 @@ namespace {
 // Below this depth, lanes cost more to set up than they save.
 constexpr int least_depth_for_lanes = 4;
 
-bool fits_lanes(int64_t multiplier, int64_t total, int depth) {
-  return depth >= least_depth_for_lanes && int128_t{multiplier} * total <= Outlast::exact_limit;
-}
-
 // One part of the starts in which A wins first. Each also stands for its mirror image.
 class Splitter {
  public:
@@ -60,8 +56,8 @@ class Splitter {
     // The horizon affects the time alone.
     int horizon = 0;
     const double solvent_share = 2 / static_cast<double>(m_);
-    for (auto left = static_cast<double>(total_ >> (part_games_ + 1)); left > 4 || horizon < depth_;
-         left *= solvent_share) {
+    for (auto left = static_cast<double>(total_ >> (part_games_ + 1));
+         left > 16 || horizon < depth_; left *= solvent_share) {
       ++horizon;
     }
 
@@ -92,6 +88,7 @@ class Splitter {
   template <class Visit>
   void for_each_outlasting(int horizon, const Visit& visit) {
     const int splits = std::min(depth_ - 1, Outlast::most_splits);
+    outlasting_.reserve(64);
     split_to(depth_ - splits, [&](HoldingsProgression holdings) {
       outlasting_.clear();
       const Outlast lanes{m_, total_, holdings, splits, horizon - depth_};
@@ -151,12 +148,13 @@ class Splitter {
   // Games permute the states of a total that is coprime to m, so play needs no cycle finder, and
   // nobody is cleared. This matters next to a power of m, where most progressions hold a cycle.
   Fate play_until_return(int64_t start) const {
-    const int64_t offset = (m_ - 1) * total_;
     int64_t a = start;
     for (int64_t games = 1;; ++games) {
-      a = m_ * a - (offset & -int64_t{2 * a > total_});
+      const int64_t poorer = std::min(a, total_ - a);
+      if (poorer > payable_) return {Outcome::bust, games, 0};
+      const int64_t won = m_ * poorer;
+      a = won + ((total_ - won - won) & -int64_t{a > poorer});
       if (a == start) return {Outcome::cycle, 0, games};
-      if (a < 0 || a > total_) return {Outcome::bust, games, 0};
     }
   }
 
@@ -273,8 +271,7 @@ Census WholeCensus::run(int64_t part, const Poll& poll, bool with_sums,
   Census census;
   if (depth_ > 1) {
     Splitter splitter(multiplier_, total_, depth_, part_games_, part, poll, with_sums, visit);
-    census = fits_lanes(multiplier_, total_, depth_) ? splitter.count_in_lanes()
-                                                     : splitter.count_singly();
+    census = depth_ >= least_depth_for_lanes ? splitter.count_in_lanes() : splitter.count_singly();
   } else {
     census.cleared = 2;
   }

@@ -1,0 +1,41 @@
+// Finds the cycles of one total by their least states, with no table. A state is the poorer
+// holding.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "games/cribbage/census/linear.hpp"
+#include "games/cribbage/census/pace.hpp"
+
+namespace parlour::cribbage {
+
+// A cycle of states, as the ordered pairs go round it.
+struct Cycle {
+  int64_t period = 0;
+  int64_t copies = 0;  // 1 if it is its own mirror image, and 2 if not
+};
+
+// For a state that is on a cycle.
+Cycle cycle_through(int64_t state, const RoundedLine& grown, int64_t total, Pace& pace);
+
+struct CycleSearch {
+  static constexpr size_t most_at_once = 2016;
+  // Of the pace. Lanes play this many in about the time of one game by itself.
+  static constexpr int64_t games_in_a_step = 16;
+
+  Stakes stakes;
+  int64_t total = 0;
+  Pace& pace;
+  std::function<void(int64_t least_state)> found;
+};
+
+// Tells of each state that is the least of a cycle, among up to most_at_once states that do not end
+// in one game.
+void find_least_states(const CycleSearch& search, std::span<const int64_t> states);
+
+// The same, among the states that follow any number of these, in which the loser can pay and
+// becomes the poorer.
+void find_least_states_after(const CycleSearch& search, Range states);
+
+}  // namespace parlour::cribbage
