@@ -75,7 +75,7 @@ class PlanePicker {
   }
 
   // Takes in what the picks led to.
-  HWY_INLINE void finish_turn(int64_t turn, Plane took_half, Plane new_halves) {
+  HWY_INLINE void finish_turn(int64_t turn, Plane moved, Plane took_half, Plane new_halves) {
     Plane carry = took_half | new_halves;
 #pragma GCC unroll 8
     for (Plane& digit : halves_) {
@@ -91,14 +91,15 @@ class PlanePicker {
       // The new row makes up for the w.
       change_totals</*adds=*/true>(ones, twos);
     } else if (weight_ == 2) {
-      change_totals</*adds=*/false>(ones, hn::Not(ones));
+      change_totals</*adds=*/false>(ones, without(moved, ones));
     } else {
-      change_totals</*adds=*/false>(hn::Not(ones), only_if(weight_ == 3, hn::Not(twos)));
+      change_totals</*adds=*/false>(without(moved, ones),
+                                    only_if(weight_ == 3, without(moved, twos)));
     }
   }
 
  private:
-  // By 2 * twos + ones. A finished tower gains nothing, and its T of 0 has nothing to lose.
+  // By 2 * twos + ones. Each byte ends within 0..255, so none carries into the next.
   template <bool adds>
   HWY_INLINE void change_totals(Plane ones, Plane twos) {
     const Plane even_bits = hn::Set(groups, 0x5555'5555'5555'5555);
@@ -106,11 +107,9 @@ class PlanePicker {
                        logic<Choice>(even_bits, hn::ShiftRight<1>(ones), twos)};
 #pragma GCC unroll 8
     for (int step = 0; step < 8; ++step) {
-      const auto change = hn::BitCast(bytes, changes[step % 2]) & hn::Set(bytes, 3);
+      const Shorts change = hn::BitCast(shorts, changes[step % 2]) & each(0x0303);
       changes[step % 2] = hn::ShiftRight<2>(changes[step % 2]);
-      const auto totals = hn::BitCast(bytes, totals_[step]);
-      totals_[step] =
-          hn::BitCast(shorts, adds ? hn::Add(totals, change) : hn::SaturatedSub(totals, change));
+      totals_[step] = adds ? hn::Add(totals_[step], change) : hn::Sub(totals_[step], change);
     }
   }
 
@@ -145,7 +144,12 @@ class PlanePicker {
   // The places go in bytes, laid out like totals_. Returns whether none is in doubt.
   HWY_INLINE bool find_places(const LeadingBits& leading, Plane* places) const {
     Shorts most = hn::Zero(shorts);
+#if HWY_TARGET == HWY_EMU128
+    // Unrolled, g++ would take the emulated lanes one at a time.
+#pragma GCC unroll 1
+#else
 #pragma GCC unroll 8
+#endif
     for (int step = 0; step < 8; ++step) {
       const Shorts low = totals_[step] & each(0xFF);
       const Shorts high = hn::ShiftRight<8>(totals_[step]);

@@ -97,7 +97,7 @@ class RowGames {
                                  : pick_in_lanes(point, turn, leading, rank);
     const Plane were_playing = playing_;
     take_blocks(rank, wants_half, rows_ + lowest, rows_ + point.rows + turn / 3);
-    if (picks_in_planes_) plane_picker_.finish_turn(turn, wants_half, new_halves_.load());
+    if (picks_in_planes_) plane_picker_.finish_turn(turn, playing_, wants_half, new_halves_.load());
     return hn::Xor(were_playing, playing_);
   }
 
