@@ -49,12 +49,12 @@ void Gaps::settle(const Line& line) {
            .end = {fixed * slightly_less, -drift_ / step},
            .first = static_cast<double>(line.first) / step};
   const size_t room = line.size + std::max(SortedStarts::spare_places, FirstGames::spare_places);
-  if (to_play_.size() < room) {
-    to_play_.resize(room);
-    if (fates_.detail.games) bust_games_.resize(room);
+  if (room_ < room) {
+    room_ = room;
+    to_play_ = std::make_unique_for_overwrite<int32_t[]>(room);
+    if (fates_.detail.games) bust_games_ = std::make_unique_for_overwrite<int8_t[]>(room);
   }
-  sorted_ = {.to_play = to_play_.data(),
-             .bust_games = fates_.detail.games ? bust_games_.data() : nullptr};
+  sorted_ = {.to_play = to_play_.get(), .bust_games = bust_games_.get()};
   games_reached_ = 0;
   descend({0, line.size}, {});
 
@@ -63,11 +63,11 @@ void Gaps::settle(const Line& line) {
     const double more_games = std::log(share_left_to_lanes) / std::log(2 * shrink_ * slightly_less);
     const auto games =
         std::min(games_reached_ + 1 + static_cast<int64_t>(more_games), deepest_game_);
-    left = drop_early_busts({stakes_, games}, line, {to_play_.data(), left}, sorted_.bust_games);
+    left = drop_early_busts({stakes_, games}, line, {to_play_.get(), left}, sorted_.bust_games);
   }
   if (fates_.detail.games) write_games(line);
   progress_.settled += line.size - static_cast<int64_t>(left);
-  for (const int64_t index : std::span(to_play_).first(left)) {
+  for (const int64_t index : std::span(to_play_.get(), left)) {
     lanes_.add(line.a_at(index), line.total_at(index), line.position_at(index));
   }
 }
@@ -124,7 +124,7 @@ void Gaps::leave_to_play(Range indices, int64_t games) {
 
 void Gaps::write_games(const Line& line) {
   fates_.games.write(1, [&](auto* numbers) {
-    const int8_t* const games = bust_games_.data();
+    const int8_t* const games = bust_games_.get();
     auto* const first = numbers + line.position;
     const int64_t stride = line.stride;
     const int64_t size = line.size;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -50,8 +51,9 @@ class Gaps {
   LineMeasure line_;
   SortedStarts sorted_;
   int64_t games_reached_ = 0;  // by the gaps of this line
-  std::vector<int32_t> to_play_;
-  std::vector<int8_t> bust_games_;
+  size_t room_ = 0;
+  std::unique_ptr<int32_t[]> to_play_;  // mostly unused, and so never cleared
+  std::unique_ptr<int8_t[]> bust_games_;
 
   bool has_table_ = false;
   std::array<int8_t, cells + 1> bust_game_{};  // by share; 0 where that does not tell
