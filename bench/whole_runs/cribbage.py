@@ -341,8 +341,15 @@ def map_ladders() -> list[Ladder]:
         Ladder(
             "map, ×3/2, 1,000 games, by amounts",
             [
-                map_step(f"2^{bits}", f"{stakes('3/2')}; max_games = 1000", 200, 250, 2**bits)
-                for bits in (19, 20, 49)
+                map_step(f"2^{bits}", f"{stakes('3/2')}; max_games = 1000", 400, 400, 2**bits)
+                for bits in (19, 20)
+            ],
+        ),
+        Ladder(
+            "map, ×1.499, 1,000 games, by amounts",
+            [
+                map_step(f"2^{bits}", f"{stakes('1.499')}; max_games = 1000", 200, 250, 2**bits)
+                for bits in (39, 40, 55)
             ],
         ),
         Ladder(

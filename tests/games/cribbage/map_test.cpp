@@ -150,6 +150,18 @@ TEST(Map, MatchesTheRulesOnBothSidesOfEachLaneTypesLimit) {
   }
 }
 
+// Integer lanes check each quotient once total / 2 * denominator passes 2^64.
+TEST(Map, MatchesTheRulesOnBothSidesOfTheCheckedQuotient) {
+  for (const int64_t denominator : {7, 1001, 1'000'000'007}) {
+    const auto edge = static_cast<int64_t>(UINT64_MAX / denominator);
+    for (const int64_t a : {edge - 45, edge + 1}) {
+      expect_the_literal_rules(stakes(fmt::format("['{0}/{2}', '{1}/{2}']", 2 * denominator - 1,
+                                                  2 * denominator + 1, denominator)) +
+                               range("a", a, 1) + range("b", a, 40) + "max_games = 150");
+    }
+  }
+}
+
 TEST(Map, MatchesTheRulesAtTheLargestAmountsAndMultipliers) {
   const std::string some =
       stakes(

@@ -38,12 +38,14 @@ class LanePlayer::Batch {
   explicit Batch(const LanePlayer& player)
       : max_games_(player.max_games_), fates_(player.fates_), progress_(player.progress_) {}
 
-  void use(const Stakes& stakes) {
-    const LaneStakes next(stakes);
-    if constexpr (!is_real) {
+  void use(const Stakes& stakes, int64_t largest_total) {
+    if constexpr (is_real) {
+      stakes_ = LaneStakes(stakes);
+    } else {
+      const WideStakes next(stakes, largest_total);
       if (next != stakes_) finish();
+      stakes_ = next;
     }
-    stakes_ = next;
     is_limited_ = !stakes.multiplier.is_whole();
     usual_ = usual_outcome(stakes.multiplier);
     if (!fates_.detail.measures_cycles()) {
@@ -234,7 +236,7 @@ void LanePlayer::use(const Stakes& stakes, int64_t largest_total) {
   width_ = lane_width(stakes, largest_total);
   with_batch([&]<class Kind>(std::unique_ptr<Kind>& batch) {
     if (!batch) batch = std::make_unique<Kind>(*this);
-    batch->use(stakes);
+    batch->use(stakes, largest_total);
   });
 }
 

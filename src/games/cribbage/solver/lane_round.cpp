@@ -28,14 +28,14 @@ struct RealGrowth {
   }
 };
 
-template <bool is_whole>
+template <WideStakes::Quotient way>
 struct WideGrowth {
   // Gives no more than total + 1, which is enough to show a bust.
   template <class D, class V>
   HWY_INLINE V operator()(D d, const Lanes<int64_t>& lanes, size_t i, V holding) const {
     const hn::RebindToUnsigned<D> du;
     const auto grown =
-        grow<is_whole>(du, stakes, hn::BitCast(du, hn::Min(holding, hn::Set(d, stakes.ruinous))));
+        grow<way>(du, stakes, hn::BitCast(du, hn::Min(holding, hn::Set(d, stakes.ruinous))));
     const auto bust = hn::Add(hn::Load(d, &lanes.total[i]), hn::Set(d, 1));
     return hn::BitCast(d, hn::Min(grown, hn::BitCast(du, bust)));
   }
@@ -111,8 +111,12 @@ void play_doubles(Lanes<double>& lanes, const Round& round) {
 }
 
 void play_integers(Lanes<int64_t>& lanes, const Round& round, const WideStakes& stakes) {
-  stakes.denominator == 1 ? play_all(lanes, round, WideGrowth<true>{stakes})
-                          : play_all(lanes, round, WideGrowth<false>{stakes});
+  using Quotient = WideStakes::Quotient;
+  if (stakes.quotient == Quotient::none)
+    return play_all(lanes, round, WideGrowth<Quotient::none>{stakes});
+  if (stakes.quotient == Quotient::direct)
+    return play_all(lanes, round, WideGrowth<Quotient::direct>{stakes});
+  play_all(lanes, round, WideGrowth<Quotient::checked>{stakes});
 }
 
 }  // namespace parlour::cribbage::HWY_NAMESPACE

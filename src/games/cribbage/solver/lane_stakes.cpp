@@ -12,7 +12,7 @@ LongStakes::LongStakes(const Stakes& stakes) : rough(stakes) {
   rest_of_ratio = std::fma(-rough.ratio, denominator, numerator) / denominator;
 }
 
-WideStakes::WideStakes(const Stakes& stakes)
+WideStakes::WideStakes(const Stakes& stakes, int64_t largest_total)
     : denominator(stakes.multiplier.denominator),
       whole(stakes.multiplier.numerator / denominator),
       rest(stakes.multiplier.numerator % denominator),
@@ -22,6 +22,10 @@ WideStakes::WideStakes(const Stakes& stakes)
   const uint128_t harmless =
       ((uint128_t{denominator} << 63) - offset - 1) / stakes.multiplier.numerator;
   ruinous = static_cast<int64_t>(std::min<uint128_t>(harmless, largest_amount)) + 1;
+  if (denominator == 1) return;
+  // Rounding both scaled fractions up then adds less than 1 / denominator.
+  const bool has_room = uint128_t(largest_total / 2 + 1) * denominator >> 64 == 0;
+  quotient = has_room ? Quotient::direct : Quotient::checked;
 }
 
 // Winnings depend only on which side the multiplier is of each fraction whose denominator is the

@@ -46,9 +46,13 @@ struct LongStakes {
 
 // The same for any amounts, in 64-bit integers. The multiplier is whole + rest / denominator.
 struct WideStakes {
-  WideStakes() = default;
-  explicit WideStakes(const Stakes& stakes);
+  // How the fraction's share of the winnings is found.
+  enum class Quotient : int8_t { none, direct, checked };
 
+  WideStakes() = default;
+  WideStakes(const Stakes& stakes, int64_t largest_total);
+
+  Quotient quotient = Quotient::none;
   uint64_t denominator = 1;
   uint64_t whole = 0;
   uint64_t rest = 0;

@@ -44,10 +44,14 @@ HWY_INLINE V high_product(D d, V x, uint64_t factor, uint64_t addend) {
 }
 
 // For holdings up to stakes.ruinous.
-template <bool is_whole, class D, class V>
+template <WideStakes::Quotient way, class D, class V>
 HWY_INLINE V grow(D d, const WideStakes& stakes, V holding) {
   const V whole_part = low_product(d, holding, stakes.whole);
-  if constexpr (is_whole) return whole_part;
+  if constexpr (way == WideStakes::Quotient::none) return whole_part;
+  if constexpr (way == WideStakes::Quotient::direct) {
+    return hn::Add(whole_part,
+                   high_product(d, holding, stakes.scaled_rest + 1, stakes.scaled_offset + 1));
+  }
   // The scaled fractions give a quotient that is right or one too small. Its remainder tells.
   const V quotient = high_product(d, holding, stakes.scaled_rest, stakes.scaled_offset);
   const V remainder =
