@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -154,7 +155,7 @@ def is_toml(config: object) -> bool:
 def lacks_output(config: Config) -> bool:
     if isinstance(config, Mapping):
         return "output" not in config
-    return is_toml(config) and "output" not in str(config)
+    return is_toml(config) and not re.search(r"""^\s*["']?output["']?\s*=""", str(config), re.M)
 
 
 def run_options(

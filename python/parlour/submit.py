@@ -80,18 +80,25 @@ class Submission:
     def part(self, shard: int) -> Path:
         return self.folder / f"part-{shard}"
 
-    def has_part(self, shard: int) -> bool:
-        """A part that was cut short or damaged is mended by running its shard again."""
+    def describe_part(self, shard: int) -> dict[str, object]:
+        """What `parlour info` says of a part. It is empty if the part is missing or unreadable."""
         part = self.part(shard)
         if not part.exists():
-            return False
+            return {}
         try:
-            return bool(json.loads(call(self.parlour, "info", "--json", part)).get("whole"))
-        except SubmitError:
-            # Nothing in it can be read, and a run would not replace a file that it does not know.
+            return dict(json.loads(call(self.parlour, "info", "--json", part)))
+        except SubmitError as error:
+            # Any other failure, such as a read error, may pass and leave a good part.
+            if "is not a Parlour result file" not in str(error):
+                raise
+            # A run would not replace a file that it does not know.
             if not self.arguments.print:
                 part.replace(self.folder / f"unreadable-{part.name}")
-            return False
+            return {}
+
+    def has_part(self, shard: int) -> bool:
+        """A part that was cut short or damaged is mended by running its shard again."""
+        return bool(self.describe_part(shard).get("whole"))
 
     def read_record(self) -> Record:
         shards = 0 if self.arguments.mpi else self.arguments.shards
@@ -133,7 +140,7 @@ class Submission:
             )
         # Parlour knows whether the difference matters to the work that is saved.
         for shard in range(self.record.shards):
-            if self.part(shard).exists() or Path(f"{self.part(shard)}.partial").exists():
+            if self.describe_part(shard) or Path(f"{self.part(shard)}.partial").exists():
                 self.check("--shard", f"{shard}/{self.record.shards}", "-o", self.part(shard))
                 return
 

@@ -218,6 +218,7 @@ def test_a_config_names_its_result_or_is_told_to(parlour):
     assert package.run("job.toml").path == parlour.folder / "job.h5"
     with pytest.raises(BadInput, match="output: this config names no result file"):
         package.run(one(TOWERS))
+    assert package.estimate("# no output\n" + running.toml_of(one(TOWERS)))["output"] is None
     with pytest.raises(BadInput, match="config: cannot take 5"):
         package.run(5)
 

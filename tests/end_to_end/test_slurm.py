@@ -121,8 +121,10 @@ def test_a_part_that_was_cut_short_is_submitted_again(submit, slurm, tmp_path, m
     slurm.drain()
     (tmp_path / RESULT).unlink()
     parts = sorted(tmp_path.glob("*.jobs/part-?"))
-    os.truncate(parts[0], parts[0].stat().st_size // 2)
-    os.truncate(parts[2], 0)
+    os.truncate(parts[0], 0)
+    os.truncate(parts[2], parts[2].stat().st_size // 2)
+    with open(tmp_path / "job.toml", "a") as config:
+        config.write("# This changes nothing.\n")
     assert "shards 0,2 of 3" in submit().stdout
     slurm.drain()
     assert matches_a_plain_run()
