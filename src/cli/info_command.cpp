@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/contradictions.hpp"
 #include "cli/report.hpp"
-#include "core/errors.hpp"
 #include "core/text.hpp"
 #include "engine/open.hpp"
 #include "games/catalog.hpp"
@@ -73,9 +73,7 @@ void describe_journal(const Path& path, const JournalHeader& header, const Argum
 }
 
 ExitStatus describe(const Arguments& arguments) {
-  if (arguments.has("--json") && arguments.has("--config")) {
-    throw BadInput("--json and --config ask for different things; give one of them");
-  }
+  refuse_both(arguments, "--json", "--config");
   const Path path = arguments.text("FILE");
   if (const std::optional<JournalHeader> header = read_header(path)) {
     describe_journal(path, *header, arguments);

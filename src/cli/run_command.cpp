@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/contradictions.hpp"
 #include "cli/dry_run.hpp"
 #include "cli/events.hpp"
 #include "cli/faults.hpp"
@@ -170,11 +171,6 @@ ExitStatus run_and_part(Team& team, const Arguments& arguments, Stop& stop) {
   });
   if (is_lone_fault) team.abandon(status);
   return status;
-}
-
-void refuse_both(const Arguments& arguments, const char* one, const char* other) {
-  if (!arguments.has(one) || !arguments.has(other)) return;
-  throw BadInput(fmt::format("{} and {} contradict each other; give one of them", one, other));
 }
 
 ExitStatus run_config(const Arguments& arguments) {

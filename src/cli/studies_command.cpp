@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "cli/contradictions.hpp"
 #include "cli/studies_json.hpp"
 #include "cli/studies_text.hpp"
-#include "core/errors.hpp"
 #include "core/spelling.hpp"
 #include "games/catalog.hpp"
 
@@ -11,9 +11,7 @@ namespace parlour::cli {
 namespace {
 
 ExitStatus show_studies(const Arguments& arguments) {
-  if (arguments.has("--json") && arguments.has("--markdown")) {
-    throw BadInput("--json and --markdown ask for different things; give one of them");
-  }
+  refuse_both(arguments, "--json", "--markdown");
   Studies studies = all_studies();
   if (arguments.has("STUDY")) {
     std::vector<std::string> names;
