@@ -87,13 +87,7 @@ SampledPlan::SampledPlan(const Sweep& sweep, const SampleCut& cut,
       ladder_(ladder_of(sweep, cut)),
       holds_whole_points_(!ladder_ && blocks_.tile_size() >= samples_),
       point_groups_(sweep.shape(),
-                    holds_whole_points_ ? blocks_.tile_size() / samples_ : cut.most_points) {
-  if (!ladder_) return;
-  const std::string judged = Precision(sweep).dataset();
-  if (!sweep.stores(judged))
-    sweep.refuse(sampling::precision_of,
-                 fmt::format("{0} is not stored; add store = [\"{0}\"]", judged));
-}
+                    holds_whole_points_ ? blocks_.tile_size() / samples_ : cut.most_points) {}
 
 std::vector<Axis> SampledPlan::dimensions(const Totals& /*totals*/) const {
   std::vector<Axis> scales = tally_dimensions_;
@@ -240,6 +234,7 @@ void SampledPlan::put_points(Range points, const Totals& totals, Output& output)
   for (const std::string& dataset : sweep_.study->parameter(sampling::precision_of).words) {
     if (sweep_.stores(dataset)) put_estimates(dataset, points, totals, output);
   }
+  if (!sweep_.stores("samples")) return;
   std::vector<int64_t> samples;
   for (int64_t point = points.begin; point < points.end; ++point)
     samples.push_back(samples_tallied(totals, point));

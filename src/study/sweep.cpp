@@ -1,5 +1,6 @@
 #include "study/sweep.hpp"
 
+#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,17 +16,24 @@ bool begins_a_dimension(const Sweep& sweep, const Axis& axis) {
   return !sweep.is_linked(axis.name()) || axis.name() == sweep.together[0];
 }
 
-std::string text_without_seed(const Sweep& sweep, int64_t point) {
-  std::string text;
+int64_t index_along(const Sweep& sweep, const Axis& wanted, int64_t point) {
+  if (wanted.size() == 1) return 0;
+  const Axis& first = sweep.is_linked(wanted.name()) ? sweep.values_of(sweep.together[0]) : wanted;
+  for (const Axis* later = &sweep.axes.back(); later != &first; --later) {
+    if (later->size() > 1 && begins_a_dimension(sweep, *later)) point /= later->size();
+  }
+  return point % wanted.size();
+}
+
+// Appends " name=value" for each axis but the seed.
+void append_point(const Sweep& sweep, int64_t point, fmt::memory_buffer& text) {
   for (const Axis& each : sweep.axes) {
     if (each.name() == sampling::seed.name) continue;
-    const Value value = sweep.value_at(point, each.name());
+    const Value value = each.value(index_along(sweep, each, point));
     const Axis* later_default = find_named(sweep.later_defaults, each.name());
     if (later_default != nullptr && later_default->value(0) == value) continue;
-    if (!text.empty()) text += ' ';
-    text.append(each.name()).append("=").append(text_of(value));
+    fmt::format_to(fmt::appender(text), FMT_COMPILE(" {}={}"), each.name(), text_of(value));
   }
-  return text;
 }
 
 }  // namespace
@@ -85,28 +93,32 @@ int64_t Sweep::points() const {
 }
 
 int64_t Sweep::index_at(int64_t point, std::string_view axis_name) const {
-  const Axis& wanted = values_of(axis_name);
-  if (wanted.size() == 1) return 0;
-  const Axis& first = is_linked(axis_name) ? values_of(together[0]) : wanted;
-  for (const Axis* later = &axes.back(); later != &first; --later) {
-    if (later->size() > 1 && begins_a_dimension(*this, *later)) point /= later->size();
-  }
-  return point % wanted.size();
+  return index_along(*this, values_of(axis_name), point);
 }
 
 Value Sweep::value_at(int64_t point, std::string_view axis_name) const {
-  return values_of(axis_name).value(index_at(point, axis_name));
+  const Axis& wanted = values_of(axis_name);
+  return wanted.value(index_along(*this, wanted, point));
 }
 
 std::string Sweep::point_text(int64_t point) const {
-  if (find_named(axes, sampling::seed.name) == nullptr) return text_without_seed(*this, point);
-  return fmt::format("seed={} {}", at(sampling::seed, point), text_without_seed(*this, point));
+  fmt::memory_buffer text;
+  if (find_named(axes, sampling::seed.name) != nullptr)
+    fmt::format_to(fmt::appender(text), " seed={}", at(sampling::seed, point));
+  append_point(*this, point, text);
+  return fmt::to_string(text).erase(0, 1);
 }
 
 StreamKey Sweep::stream_key(int64_t point) const {
-  const bool is_common = setting(sampling::common_random_numbers) == Switch::on;
-  return StreamKey::of(fmt::format("{} seed={} {}", study->name, at(sampling::seed, point),
-                                   is_common ? "common" : text_without_seed(*this, point)));
+  fmt::memory_buffer text;
+  fmt::format_to(fmt::appender(text), FMT_COMPILE("{} seed={}"), study->name,
+                 at(sampling::seed, point));
+  if (setting(sampling::common_random_numbers) == Switch::on) {
+    text.append(std::string_view(" common"));
+  } else {
+    append_point(*this, point, text);
+  }
+  return StreamKey::of({text.data(), text.size()});
 }
 
 void Sweep::refuse(std::string_view key, std::string_view cause_and_fix) const {

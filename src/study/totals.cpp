@@ -41,7 +41,10 @@ Totals::Lists& Totals::lists_of(std::string_view name, Rule rule) {
 }
 
 void Totals::add(std::string_view name, int64_t key, std::span<const int64_t> values) {
-  std::vector<int64_t>& sums = lists_of(name, Rule::add)[key];
+  Lists& lists = lists_of(name, Rule::add);
+  // Keys mostly come in rising order.
+  std::vector<int64_t>& sums = lists.try_emplace(lists.end(), key)->second;
+  if (sums.empty()) return sums.assign(values.begin(), values.end());
   prepare_to_add(name, sums, values);
   add_to(sums, values);
 }
