@@ -105,6 +105,11 @@ def test_an_example_config_runs_and_verifies(parlour, config):
     assert "passed" in parlour("verify", "out.h5", "--samples", 1).stdout
 
 
+def test_the_citation_names_this_version(parlour):
+    version = parlour("--version").stdout.split()[1]
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if links_of(page)], ids=name_of)
 def test_links_lead_somewhere(page):
     for path, anchor in links_of(page):
