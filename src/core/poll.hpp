@@ -10,6 +10,8 @@ namespace parlour {
 using Poll = std::function<void(double share_done)>;
 inline const Poll never_stop = [](double) {};
 inline constexpr double unknown_share = -1;
+// For work on a table that all blocks share, which an estimate must count only once.
+inline constexpr double building_shared_table = -2;
 
 // The same, for work that cannot tell how far it has come.
 using StopCheck = std::function<void()>;

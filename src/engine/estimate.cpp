@@ -17,6 +17,7 @@ namespace {
 
 constexpr double text_bytes = 40;
 constexpr double seconds_to_write_text = 5e-7;
+constexpr double most_table_seconds = 15;
 
 double raw_bytes(Type type, int64_t values) {
   return static_cast<double>(values) * (type == Type::text ? text_bytes : width_of(type));
@@ -127,6 +128,7 @@ class BlockSampler {
   Cost cost_of(int64_t block, double patience) {
     check_stop_();
     const Stopwatch processor_time(CLOCK_THREAD_CPUTIME_ID);
+    double on_tables = 0;
     double bytes = 0;
     double share = 1;
     BlockRun run(
@@ -137,7 +139,13 @@ class BlockSampler {
         },
         [&](double share_done) {
           check_stop_();
-          const double seconds = processor_time.seconds();
+          if (share_done == building_shared_table) {
+            on_tables = processor_time.seconds();
+            if (table_seconds_ + on_tables < most_table_seconds) return;
+            is_lower_bound_ = true;
+            throw CutShort();
+          }
+          const double seconds = processor_time.seconds() - on_tables;
           if (share_done <= 0) {
             if (seconds < std::max(patience, 1.5)) return;
             is_lower_bound_ = true;
@@ -153,7 +161,8 @@ class BlockSampler {
       was_cut_short_ = true;
       if (bytes == 0) missed_bytes_ = true;
     }
-    Cost cost{processor_time.seconds() / share, bytes / share};
+    table_seconds_ += on_tables;
+    Cost cost{(processor_time.seconds() - on_tables) / share, bytes / share};
     for (const auto& [name, tally] : run.totals.tallies()) {
       for (const auto& [key, values] : tally.lists) {
         if (!cost.first_total) cost.first_total = {name, key};
@@ -168,6 +177,7 @@ class BlockSampler {
   std::vector<Candidate> candidates_;
   double whole_weight_ = 0;
   std::set<int64_t> filled_;
+  double table_seconds_ = 0;
   double totals_ = 0;  // of all blocks together
   bool was_cut_short_ = false;
   bool missed_bytes_ = false;

@@ -220,7 +220,7 @@ class PouringPlan : public Plan {
 
   void search_part(const PrunedSearch& search, int64_t part, BlockOutput& output) const {
     if (search.totals.empty()) return;
-    triples_.fill([&] { output.poll(unknown_share); });
+    triples_.fill([&] { output.poll(building_shared_table); });
     const Poll poll = [&](double share) { output.poll(share); };
     for (const auto& [total, hard] : search_pruned(search, part, triples_, poll)) {
       keep_hardest({2, search.players, total}, hard, output.totals);
