@@ -5,15 +5,24 @@
 #include "core/text.hpp"
 
 namespace parlour::cli {
+namespace {
+
+std::string cost_text(const StoredGroup& sweep) {
+  std::string text = rough_time(sweep.real_attribute("cpu_seconds")) + " of processor time";
+  if (!sweep.has_attribute("reused_cpu_seconds")) return text;
+  return fmt::format("{}, reusing results that took {}", text,
+                     rough_time(sweep.real_attribute("reused_cpu_seconds")));
+}
+
+}  // namespace
 
 void print_findings(const ResultFile& file, const Config& config) {
   for (const Sweep& each : config.sweeps) {
     const StoredGroup sweep = file.sweep(each.name);
-    fmt::print("\n{} ({}{}): {} in {} of processor time, digest {}\n{}", each.name,
-               sweep.text_attribute("study"), each.is_unfinished ? ", unfinished" : "",
+    fmt::print("\n{} ({}{}): {} in {}, digest {}\n{}", each.name, sweep.text_attribute("study"),
+               each.is_unfinished ? ", unfinished" : "",
                rough_count(sweep.real_attribute("items"), sweep.text_attribute("item")),
-               rough_time(sweep.real_attribute("cpu_seconds")), sweep.text_attribute("digest"),
-               sweep.text_attribute("findings"));
+               cost_text(sweep), sweep.text_attribute("digest"), sweep.text_attribute("findings"));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct PlannedSweep {
   std::unique_ptr<Plan> plan;
   Layout layout;  // with tables still empty
   Earlier earlier;
+  // Those of a reused sweep that is the very same, and so has the same blocks.
+  std::map<int64_t, BlockSample> earlier_samples;
 };
 
 // A config cut into blocks.

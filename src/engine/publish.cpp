@@ -8,10 +8,11 @@
 #include <ctime>
 #include <numeric>
 
-#include "chunk/digest.hpp"
 #include "core/errors.hpp"
+#include "engine/block_samples.hpp"
 #include "engine/metadata.hpp"
 #include "engine/progress_meter.hpp"
+#include "engine/reuse.hpp"
 #include "journal/shards.hpp"
 #include "journal/writer.hpp"
 #include "result/writer.hpp"
@@ -41,17 +42,13 @@ std::string time_now() {
 
 // What the sweep ran on and cost, and what `verify` needs.
 Attributes provenance_of(const PlannedSweep& planned, const SweepProgress& progress) {
-  std::vector<std::string> samples;
-  for (const auto& [block, sample] : progress.samples) {
-    samples.push_back(fmt::format("{} {} {}", block, hex_of(sample.digest), sample.microseconds));
-  }
   return {{"cpu_seconds", 1e-6 * static_cast<double>(progress.microseconds)},
           {"machines", fmt::format("{}", fmt::join(progress.machines, "; "))},
           {"items", planned.plan->items()},
           {"item", planned.sweep.study->item},
           {"blocks", planned.plan->blocks()},
           {"plan_version", plan_version},
-          {"sample_blocks", fmt::format("{}", fmt::join(samples, "\n"))}};
+          {"sample_blocks", block_samples_text(progress.samples)}};
 }
 
 Attributes root_attributes(const Job& job, const RunOptions& options) {
@@ -65,9 +62,12 @@ Attributes root_attributes(const Job& job, const RunOptions& options) {
 }
 
 // All that follows the blocks' own chunks.
-void end_sweep(ResultWriter& file, const PlannedSweep& planned, const SweepProgress& progress) {
+void end_sweep(ResultWriter& file, const Job& job, const PlannedSweep& planned,
+               const SweepProgress& progress) {
   planned.plan->finish(progress.totals, file);
   Attributes attributes = provenance_of(planned, progress);
+  if (const auto seconds = reused_seconds(job.header, planned.sweep.name))
+    attributes["reused_cpu_seconds"] = *seconds;
   const StoredGroup stored = file.seal_sweep();
   attributes["findings"] = planned.plan->findings(stored, progress.totals).text();
   if (planned.sampled() != nullptr && planned.sweep.stores("samples")) {
@@ -101,7 +101,7 @@ void write_unfinished(ResultWriter& file, const Job& job, int64_t index, const R
     for (int64_t block = 0; block < planned.plan->blocks(); ++block)
       planned.sampled()->put_unfinished(block, is_saved(block), file);
   }
-  end_sweep(file, planned, progress);
+  end_sweep(file, job, planned, progress);
 }
 
 }  // namespace
@@ -125,7 +125,7 @@ void write_result(const Path& path, const Job& job, const Progress& progress,
       file.add_chunk(found.array, found.chunk);
       meter.add_chunk(found.chunk);
     });
-    end_sweep(file, planned, progress.sweeps[i]);
+    end_sweep(file, job, planned, progress.sweeps[i]);
     meter.add_sweep();
   }
   require_all_chunks(chunks.roll(), progress);
@@ -147,7 +147,7 @@ void write_snapshot(const Path& path, const Job& job, const Recovered& found,
     if (progress.blocks.size() == planned.plan->blocks() && found.lacking_chunks[i].empty()) {
       file.begin_sweep(planned.sweep, Layout(planned.sweep, *planned.plan, progress.totals));
       chunks.read(i, [&](const BlockChunk& each) { file.add_chunk(each.array, each.chunk); });
-      end_sweep(file, planned, progress);
+      end_sweep(file, job, planned, progress);
       with_chunks.push_back(i);
     } else if (planned.sampled() != nullptr) {
       write_unfinished(file, job, i, found, chunks);

@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
+#include "engine/block_samples.hpp"
 #include "engine/shared_reader.hpp"
 #include "result/contents.hpp"
 #include "system/log.hpp"
@@ -99,6 +101,21 @@ bool holds_all_of(const Result& result, const Job& job) {
          });
 }
 
+bool has_same_blocks(const Sweep& theirs, const Sweep& ours) {
+  return theirs.axes == ours.axes && theirs.settings == ours.settings &&
+         theirs.together == ours.together && theirs.store == ours.store;
+}
+
+// All the processor time behind a sweep of a result.
+double whole_cost_of(const StoredGroup& group) {
+  const bool reused = group.has_attribute("reused_cpu_seconds");
+  return group.real_attribute("cpu_seconds") +
+         (reused ? group.real_attribute("reused_cpu_seconds") : 0);
+}
+
+// Begins the header's line for each source of a sweep, before its cost. No name holds a slash.
+std::string source_mark(std::string_view sweep) { return fmt::format("/{}/ takes ", sweep); }
+
 // What one earlier sweep has of one of ours.
 struct Share {
   double common_points = 0;
@@ -187,7 +204,11 @@ void reuse_results(Job& job, const std::vector<Path>& files, const Studies& stud
       for (const Sweep& theirs : result->config.sweeps) {
         if (theirs.study != planned.sweep.study || !lend(result, theirs, planned, refusals))
           continue;
-        lines.insert(fmt::format("{} takes {}/{}\n", planned.sweep.name, fingerprint, theirs.name));
+        const StoredGroup group = result->file.sweep(theirs.name);
+        lines.insert(fmt::format("{}{} s from {}/{}\n", source_mark(planned.sweep.name),
+                                 whole_cost_of(group), fingerprint, theirs.name));
+        if (has_same_blocks(theirs, planned.sweep))
+          planned.earlier_samples.merge(block_samples_in(group));
         gives = true;
       }
       gives_any |= gives;
@@ -204,6 +225,16 @@ void reuse_results(Job& job, const std::vector<Path>& files, const Studies& stud
       log::info(planned.sweep.name + ": all is to be computed");
   }
   job.header.reuse = fmt::format("{}", fmt::join(lines, ""));
+}
+
+std::optional<double> reused_seconds(const JournalHeader& header, std::string_view sweep) {
+  const std::string mark = source_mark(sweep);
+  std::optional<double> seconds;
+  std::istringstream lines(header.reuse);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(mark)) seconds = seconds.value_or(0) + std::stod(line.substr(mark.size()));
+  }
+  return seconds;
 }
 
 bool is_reused(const ResultFile& file, const JournalHeader& header) {

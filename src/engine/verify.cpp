@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <mutex>
-#include <sstream>
 
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
 #include "engine/block_run.hpp"
+#include "engine/block_samples.hpp"
 #include "engine/room.hpp"
 #include "result/contents.hpp"
 #include "system/machine.hpp"
@@ -37,11 +37,7 @@ using Samples = std::vector<std::pair<int64_t, BlockSample>>;
 
 Samples samples_of(const StoredGroup& group, const Plan& plan) {
   Samples samples;
-  std::istringstream lines(group.text_attribute("sample_blocks"));
-  int64_t block = 0;
-  BlockSample sample;
-  while (lines >> std::dec >> block >> std::hex >> sample.digest >> std::dec >>
-         sample.microseconds) {
+  for (const auto& [block, sample] : block_samples_in(group)) {
     if (block >= 0 && block < plan.blocks()) samples.emplace_back(block, sample);
   }
   // So that the first few are spread over the sweep.

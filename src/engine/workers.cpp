@@ -96,6 +96,8 @@ void Workers::compute(BlockQueue::Turn turn) {
     // Computed afresh, a block that took from an earlier result could come out otherwise.
     if (planned.is_sample(turn.block) && !run.took_earlier()) {
       finished.samples[turn.block] = {run.digest(), finished.microseconds};
+    } else if (planned.earlier_samples.contains(turn.block)) {
+      finished.samples[turn.block] = planned.earlier_samples.at(turn.block);
     }
     finished.totals = std::move(run.totals);
     finished.machines.insert(machine_);

@@ -40,7 +40,8 @@ void note_other_attributes(const Names& found, std::initializer_list<Names> ours
 }
 
 void note_additions(const StoredGroup& group, const Sweep& sweep, Names& additions) {
-  Names numbers{"model_version", "items", "cpu_seconds", "blocks", "plan_version", "snapshot"};
+  Names numbers{"model_version", "items",        "cpu_seconds", "reused_cpu_seconds",
+                "blocks",        "plan_version", "snapshot"};
   for (const Axis& setting : sweep.settings) numbers.push_back(setting.name());
   note_other_attributes(group.attribute_names(), {sweep_labels, numbers}, "/" + sweep.name,
                         additions);

@@ -80,6 +80,25 @@ def test_a_period_table_grows(parlour):
     grow(parlour, keys, [run_in_shards, run_with_kills], random.Random(1))
 
 
+def test_a_reused_sweep_keeps_its_cost_and_the_blocks_that_verify_checks(parlour):
+    config = write_sweep(parlour, "towers", TOWERS)
+    parlour("run", config, "-o", "first.h5")
+    parlour("run", config, "-o", "second.h5", "--reuse", "first.h5")
+    run_in_shards(parlour, ["run", config, "--reuse", "second.h5"], "third.h5")
+
+    def attributes(name):
+        with h5py.File(parlour.folder / name) as file:
+            (sweep,) = (each for each in file.values() if isinstance(each, h5py.Group))
+            return dict(sweep.attrs)
+
+    first, second, third = map(attributes, ["first.h5", "second.h5", "third.h5"])
+    assert "reused_cpu_seconds" not in first
+    assert third["reused_cpu_seconds"] == first["cpu_seconds"] + second["cpu_seconds"]
+    assert third["sample_blocks"] == first["sample_blocks"] != ""
+    assert "reusing results that took" in parlour("info", "third.h5").stdout
+    assert "not Parlour's" not in parlour("verify", "third.h5").stdout
+
+
 def test_a_dry_run_says_what_is_taken(parlour):
     old = run_sweep(parlour, "old", TOWERS)
     config = write_sweep(parlour, "more", TOWERS | {"layers": [9, 12, 6], "towers": 70_001})
