@@ -11,7 +11,7 @@ namespace {
 
 // Text where it is a fraction, or where readers of JSON would round it.
 Json limit_json(Fraction limit) {
-  const bool is_safe = limit.is_whole() && limit.numerator <= int64_t{1} << 53;
+  const bool is_safe = limit.is_whole() && limit.numerator <= largest_json_integer;
   return is_safe ? Json(limit.numerator) : Json(limit.text());
 }
 

@@ -3,12 +3,16 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 namespace parlour {
 
 using Json = nlohmann::ordered_json;
+
+// Many readers hold a JSON number in a double, so a greater integer is written as a string.
+inline constexpr int64_t largest_json_integer = int64_t{1} << 53;
 
 // On one line, unless it is given an indent.
 inline std::string json_text(const Json& json, int indent = -1) {

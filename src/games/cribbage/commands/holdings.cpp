@@ -51,7 +51,7 @@ std::string games_table(std::span<const Holdings> states) {
 }
 
 Json json_integer(const mpz_class& number) {
-  return number <= int64_t{1} << 53 ? Json(number.get_si()) : Json(number.get_str());
+  return number <= largest_json_integer ? Json(number.get_si()) : Json(number.get_str());
 }
 
 Json json_states(std::span<const Holdings> states) {
