@@ -12,6 +12,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <type_traits>
 
 #include "chunk/byte_planes.hpp"
 
@@ -98,6 +99,18 @@ struct LineSum {
   template <class Element>
   HWY_NOINLINE uint64_t operator()(std::span<const Element> values) const {
     uint64_t sum = 0;
+    if constexpr (std::is_same_v<Element, int64_t>) {
+      // Counts are mostly small, and then each is its own term.
+      int64_t bits = 0;
+      for (const int64_t value : values) bits |= value;
+      if (bits >> 31 == 0) {
+        for (size_t i = 0; i < values.size(); ++i) {
+          const int64_t value = static_cast<int32_t>(values[i]);
+          sum += static_cast<uint64_t>(value * weights.whole[column + i]);
+        }
+        return sum;
+      }
+    }
     for (size_t i = 0; i < values.size(); ++i) {
       if constexpr (sizeof(Element) <= 4) {
         sum += static_cast<uint64_t>(int64_t{values[i]} * weights.whole[column + i]);

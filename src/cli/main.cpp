@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <malloc.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -159,6 +160,9 @@ ExitStatus parse_and_run(std::vector<std::string> words) {
 }  // namespace parlour::cli
 
 int main(int count, char** words) {
+  // By default each block's buffers go back to the system, and the next must fault them in again.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   return parlour::cli::reporting_faults([&] {
     return parlour::cli::parse_and_run({words + 1, words + count});
   });
