@@ -20,5 +20,5 @@ foreach(source ${baselines})
   target_link_libraries(${name}_baseline PRIVATE OpenMP::OpenMP_CXX)
 endforeach()
 
-add_executable(clock_rate clock_rate.cpp)
-target_compile_options(clock_rate PRIVATE -O2)
+add_executable(processor_pace processor_pace.cpp)
+target_compile_options(processor_pace PRIVATE -O2)

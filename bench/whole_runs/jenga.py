@@ -38,6 +38,12 @@ def uneven_towers(count: int, player: str) -> Job:
     )
 
 
+def towers_apart(name: str, keys_and_axis: str, together: Job) -> Job:
+    """The side chance stays near the baseline's 2/3, so that the games are as long."""
+    keys = f"{keys_and_axis} = {{ from = 0.66000001, to = 0.67, step = 1e-8 }}; towers = 1"
+    return Job(f"{name}, a million points of one tower", keys, 1e6, together.peer)
+
+
 def headlines(quick: bool) -> list[Job]:
     scale = 1 if quick else 20
     return [
@@ -68,6 +74,13 @@ def awkward_cases() -> list[Job]:
             "side_chance = { from = 1e-6, to = 1, step = 1e-6 }",
             1e8,
             Peer("jenga", "6 20000000 0", 2e7),
+        ),
+        towers_apart("Jenga", "study = 'jenga.random'; side_chance", towers("", 2_000_000, 18)),
+        towers_apart(
+            "falling towers",
+            "study = 'jenga.physical'; placement_sd_mm = 1; drag_sd_mm = 1; tremor_sd_deg = 0.5; "
+            "side_chance",
+            falling_towers("", 100_000, 1),
         ),
     ]
 

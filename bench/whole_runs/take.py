@@ -165,6 +165,11 @@ def period_ladders() -> list[Ladder]:
         ),
         ladder(
             "grundy",
+            "largest move, with a least of 1",
+            [searches(n, "grundy", (1, 11, n), short) for n in (128, 129)],
+        ),
+        ladder(
+            "grundy",
             "least move",
             [searches(n, "grundy", (n, 7, 601), short) for n in (1, 2, 3, 7, 15, 16, 32, 33)],
         ),

@@ -45,6 +45,7 @@ class Bench:
     threads: int
     quick: bool
     only: str
+    release: Path | None  # the build folder of the first release
 
     @property
     def parlour(self) -> Path:
