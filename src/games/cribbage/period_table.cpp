@@ -49,10 +49,21 @@ void run_order_trials(const std::vector<OrderTrial>& trials, const Passed& passe
   }
 }
 
-// The first is usually small, and one division then leaves the gcd little to do.
+// Entry [a][b] is a / gcd(a, b).
+constexpr auto unshared_parts = [] {
+  std::array<std::array<uint8_t, 128>, 128> parts{};
+  for (size_t a = 1; a < parts.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) parts[a][b] = static_cast<uint8_t>(a / std::gcd(a, b));
+  }
+  return parts;
+}();
+
+// The first is usually small, and a look-up then spares the gcd's unpredictable branches.
 template <class Number>
 Number common_multiple(Number first, Number second) {
-  return first / std::gcd(first, second % first) * second;
+  const Number rest = second % first;
+  if (first < std::ssize(unshared_parts)) return unshared_parts[first][rest] * second;
+  return first / std::gcd(first, rest) * second;
 }
 
 }  // namespace
@@ -121,7 +132,7 @@ std::vector<int64_t> PeriodTable::orders(PrimePower power) const {
 }
 
 int64_t PeriodTable::order(int64_t odd_total) const {
-  if (covers(odd_total)) return periods({odd_total, odd_total + 1})[odd_total];
+  if (covers(odd_total)) return covered_period(odd_total);
   const int64_t power = least_small_factor(odd_total).value();
   if (power > 1 && power < odd_total) {
     return common_multiple(order(power), order(odd_total / power));

@@ -27,6 +27,10 @@ class PeriodTable {
   // By total, and 0 for a power of two. It holds these totals, which are covered, and their
   // divisors.
   const int32_t* periods(Range totals) const;
+  int64_t covered_period(int64_t total) const {
+    if (!segments_[total / segment_size].is_filled) need(total / segment_size);
+    return periods_[total];
+  }
   // Of the start that gives A the holding a, for an odd total that is covered.
   int64_t period_of(int64_t a, int64_t odd_total) const;
 

@@ -197,9 +197,11 @@ class PlanOfTotals : public CensusPlan {
     };
     for_each_total(sweep_, points, [&](int64_t point, const TotalCensus& counted) {
       if (point % 64 == 0) poll(0);
-      const std::optional<EarlierPoint> earlier =
-          has_earlier ? output.earlier(point) : std::nullopt;
-      columns.append(earlier ? census_of(*earlier) : counted.run(poll, periods_), counted);
+      if (has_earlier) {
+        if (const std::optional<EarlierPoint> earlier = output.earlier(point))
+          return columns.append(census_of(*earlier), counted);
+      }
+      columns.append(counted.run(poll, periods_), counted);
     });
     columns.put(points.begin, output);
   }

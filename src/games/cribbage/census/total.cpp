@@ -55,7 +55,8 @@ Census TotalCensus::run_part(int64_t part, const Poll& poll, const PeriodTable& 
 }
 
 Census TotalCensus::run(const Poll& poll, const PeriodTable& periods) const {
-  const int64_t count = is_doubling(*this) ? 1 : cut().parts();
+  if (is_doubling(*this)) return doubling_census(total, with_sums, periods);
+  const int64_t count = cut().parts();
   if (count == 1) return run_part(0, poll, periods);
   Census all;
   for (int64_t part = 0; part < count; ++part) {

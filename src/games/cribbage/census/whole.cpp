@@ -244,7 +244,9 @@ Census doubling_census(int64_t total, bool with_sums, const PeriodTable& periods
   if (with_sums) census.sums.games = int128_t{twos - 1} * (cleared + 1) + 1;
   if (odd == 1) return census;
   if (!with_sums) {
-    census.longest_period = periods.order(odd);
+    // Neighbouring totals are neighbours in the table, and their odd parts are not.
+    census.longest_period =
+        periods.covers(total) ? periods.covered_period(total) : periods.order(odd);
     return census;
   }
 
