@@ -10,7 +10,7 @@ namespace {
 std::string cost_text(const StoredGroup& sweep) {
   std::string text = rough_time(sweep.real_attribute("cpu_seconds")) + " of processor time";
   if (!sweep.has_attribute("reused_cpu_seconds")) return text;
-  return fmt::format("{}, reusing results that took {}", text,
+  return fmt::format("{}, reusing work that took {}", text,
                      rough_time(sweep.real_attribute("reused_cpu_seconds")));
 }
 

@@ -106,13 +106,6 @@ bool has_same_blocks(const Sweep& theirs, const Sweep& ours) {
          theirs.together == ours.together && theirs.store == ours.store;
 }
 
-// All the processor time behind a sweep of a result.
-double whole_cost_of(const StoredGroup& group) {
-  const bool reused = group.has_attribute("reused_cpu_seconds");
-  return group.real_attribute("cpu_seconds") +
-         (reused ? group.real_attribute("reused_cpu_seconds") : 0);
-}
-
 // Begins the header's line for each source of a sweep, before its cost. No name holds a slash.
 std::string source_mark(std::string_view sweep) { return fmt::format("/{}/ takes ", sweep); }
 
@@ -167,9 +160,21 @@ std::string why_nothing(const Share& share, const Sweep& theirs, const Sweep& ou
                      with_commas(samples_per_point(ours)));
 }
 
-// Gives whether the earlier sweep was lent.
-bool lend(const std::shared_ptr<const Result>& result, const Sweep& theirs, PlannedSweep& planned,
-          std::vector<std::string>& refusals) {
+// The processor time behind that share of an earlier sweep.
+double cost_of(const Share& share, const Sweep& theirs, const StoredGroup& group,
+               const Sweep& ours) {
+  double seconds = group.real_attribute("cpu_seconds");
+  if (group.has_attribute("reused_cpu_seconds"))
+    seconds += group.real_attribute("reused_cpu_seconds");
+  if (ours.study->sample.empty())
+    return seconds * share.points / static_cast<double>(theirs.points());
+  const double samples = share.work * static_cast<double>(samples_per_point(ours));
+  return seconds * samples / group.real_attribute("items");
+}
+
+// Gives the processor time behind what was lent, if anything was.
+std::optional<double> lend(const std::shared_ptr<const Result>& result, const Sweep& theirs,
+                           PlannedSweep& planned, std::vector<std::string>& refusals) {
   const Sweep& ours = planned.sweep;
   const std::string source = fmt::format("{}:/{}", result->file.path().string(), theirs.name);
   std::optional<std::string> objection = why_values_differ(*result, theirs, ours);
@@ -181,12 +186,14 @@ bool lend(const std::shared_ptr<const Result>& result, const Sweep& theirs, Plan
     if (share.points > 0 || (!share.is_exact && share.common_points == 0)) {
       planned.earlier.add(ours, theirs, stored);
       log::info(fmt::format("{}: {} has {}", ours.name, source, share_text(share, ours)));
-      return true;
+      const StoredGroup group = result->file.sweep(theirs.name);
+      if (has_same_blocks(theirs, ours)) planned.earlier_samples.merge(block_samples_in(group));
+      return cost_of(share, theirs, group, ours);
     }
     objection = why_nothing(share, theirs, ours);
   }
   refusals.push_back(fmt::format("{}: nothing from {}, since {}", ours.name, source, *objection));
-  return false;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -202,13 +209,11 @@ void reuse_results(Job& job, const std::vector<Path>& files, const Studies& stud
       std::vector<std::string> refusals;
       bool gives = false;
       for (const Sweep& theirs : result->config.sweeps) {
-        if (theirs.study != planned.sweep.study || !lend(result, theirs, planned, refusals))
-          continue;
-        const StoredGroup group = result->file.sweep(theirs.name);
-        lines.insert(fmt::format("{}{} s from {}/{}\n", source_mark(planned.sweep.name),
-                                 whole_cost_of(group), fingerprint, theirs.name));
-        if (has_same_blocks(theirs, planned.sweep))
-          planned.earlier_samples.merge(block_samples_in(group));
+        if (theirs.study != planned.sweep.study) continue;
+        const std::optional<double> seconds = lend(result, theirs, planned, refusals);
+        if (!seconds) continue;
+        lines.insert(fmt::format("{}{} s from {}/{}\n", source_mark(planned.sweep.name), *seconds,
+                                 fingerprint, theirs.name));
         gives = true;
       }
       gives_any |= gives;

@@ -16,7 +16,7 @@ void reuse_results(Job& job, const std::vector<Path>& files, const Studies& stud
 // Whether the job takes anything from this file, and whether its result would hold all of it.
 bool is_reused(const ResultFile& file, const JournalHeader& header);
 bool is_superseded(const ResultFile& file, const JournalHeader& header);
-// The processor time behind the earlier sweeps that this one draws on, if there are any.
+// The processor time behind what this sweep reuses, if it reuses anything.
 std::optional<double> reused_seconds(const JournalHeader& header, std::string_view sweep);
 
 }  // namespace parlour

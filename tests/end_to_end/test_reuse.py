@@ -93,9 +93,14 @@ def test_a_reused_sweep_keeps_its_cost_and_the_blocks_that_verify_checks(parlour
 
     first, second, third = map(attributes, ["first.h5", "second.h5", "third.h5"])
     assert "reused_cpu_seconds" not in first
-    assert third["reused_cpu_seconds"] == first["cpu_seconds"] + second["cpu_seconds"]
+    assert third["reused_cpu_seconds"] == pytest.approx(
+        first["cpu_seconds"] + second["cpu_seconds"]
+    )
+    half = write_sweep(parlour, "half", TOWERS | {"layers": 6})
+    parlour("run", half, "-o", "half.h5", "--reuse", "first.h5")
+    assert attributes("half.h5")["reused_cpu_seconds"] == pytest.approx(first["cpu_seconds"] / 2)
     assert third["sample_blocks"] == first["sample_blocks"] != ""
-    assert "reusing results that took" in parlour("info", "third.h5").stdout
+    assert "reusing work that took" in parlour("info", "third.h5").stdout
     assert "not Parlour's" not in parlour("verify", "third.h5").stdout
 
 
