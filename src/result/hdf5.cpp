@@ -1,5 +1,7 @@
 #include "result/hdf5.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
@@ -85,6 +87,12 @@ void for_each_box(hid_t dataset, Range positions,
   }
 }
 
+int descriptor_of(hid_t file) {
+  void* descriptor = nullptr;
+  check(H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor));
+  return *static_cast<int*>(descriptor);
+}
+
 }  // namespace
 
 int64_t check(int64_t status) {
@@ -115,11 +123,13 @@ Handle open_file(const Path& path, unsigned mode) {
 
 File file_of(hid_t object) {
   const Handle file(H5Iget_file_id(object));
-  void* descriptor = nullptr;
-  check(H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor));
   std::string name(check(H5Fget_name(file, nullptr, 0)), '\0');
   H5Fget_name(file, name.data(), name.size() + 1);
-  return {name, *static_cast<int*>(descriptor)};
+  return {name, descriptor_of(file)};
+}
+
+void begin_writing_to_disk(hid_t file) {
+  sync_file_range(descriptor_of(file), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 // A writer sets the lowest of the superblock's flags until it closes the file.

@@ -37,6 +37,8 @@ Handle create_file(const Path& path);
 Handle open_file(const Path& path, unsigned mode = H5F_ACC_RDONLY);
 // The very file that holds this object, whatever has become of its name.
 File file_of(hid_t object);
+// Only a hint, which leaves less for the final sync to wait for. That sync reports any error.
+void begin_writing_to_disk(hid_t file);
 bool is_open_for_writing(const Path& path);
 
 // Properties for a new file, group or dataset: no time stamps, and names listed as they were made.

@@ -224,6 +224,11 @@ void ResultWriter::put(std::string_view dataset, int64_t first, Values values) {
 void ResultWriter::add_chunk(int64_t array, const Chunk& chunk) {
   check_stop_();
   arrays_.at(array)->add_chunk(chunk);
+  constexpr size_t most_waiting_bytes = 4 << 20;
+  waiting_bytes_ += chunk.bytes.size();
+  if (waiting_bytes_ < most_waiting_bytes) return;
+  hdf5::begin_writing_to_disk(*file_);
+  waiting_bytes_ = 0;
 }
 
 StoredGroup ResultWriter::seal_sweep() {

@@ -62,6 +62,7 @@ class ResultWriter : public Output {
   StopCheck check_stop_;
   std::shared_ptr<hdf5::Handle> file_;
   LabelsDigest labels_;
+  size_t waiting_bytes_ = 0;  // of chunks that the disk has not been asked to take
 
   // Of the open sweep.
   const Sweep* sweep_ = nullptr;
