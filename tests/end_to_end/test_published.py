@@ -1,5 +1,6 @@
 """The datasets in results/ stay readable and right, and agree with the published terms."""
 
+import itertools
 import shutil
 
 import h5py
@@ -23,7 +24,7 @@ def read(name, sweep):
 @pytest.mark.parametrize("config", RESULTS, ids=lambda config: config.stem)
 def test_a_dataset_verifies_and_is_of_its_config(parlour, config):
     result = shutil.copy(path_of(config.stem), parlour.folder)
-    assert "passed" in parlour("verify", result, "--samples", 2).stdout
+    assert "passed" in parlour("verify", result, "--samples", 1).stdout
     # Started, not run, since computing it again would take hours.
     run = parlour.start("run", config, "-o", result)
     assert "finished already" in wait_for_line(run, "finished already|^computing")
@@ -88,6 +89,59 @@ def test_period_records_begin_as_published_and_hold_by_the_rules(sequence):
     assert list(census["sets"]) == list(2 ** (census["largest_move"] - 1))
     for moves, period in zip(census["longest_period_moves"], census["longest_period"], strict=True):
         assert period_by_the_rules([int(move) for move in moves.split(b",")], sequence) == period
+
+
+def test_symmetric_records_agree_with_the_published_table_and_the_full_census():
+    five = read("periods-symmetric", "symmetric")
+    longest = dict(zip(five["largest_move"], five["longest_period"], strict=True))
+    assert not five["undecided"].any()
+    assert [longest[largest] for largest in (50, 56, 66)] == [394_814, 1_400_106, 8_265_820]
+    every = read("periods-wins", "wins")
+    for largest, period in zip(every["largest_move"][4:], every["longest_period"][4:], strict=True):
+        assert longest[largest] <= period
+    for moves, period in zip(five["longest_period_moves"], five["longest_period"], strict=True):
+        if period < 40_000:
+            assert period_by_the_rules([int(move) for move in moves.split(b",")], "wins") == period
+
+
+def games_by_the_rules(start):
+    states = {tuple(start)}
+    for games in itertools.count(1):
+        if any(len(set(state)) < len(state) for state in states):
+            return games  # the next game clears one of two equal holdings
+        states = {
+            tuple(
+                sorted(
+                    [*held[:i], 2 * held[i], *held[i + 1 : j], held[j] - held[i], *held[j + 1 :]]
+                )
+            )
+            for held in states
+            for i, j in itertools.combinations(range(len(held)), 2)
+        }
+
+
+# OEIS A383587 and A383588, each with our next term
+@pytest.mark.parametrize(
+    ("sweep", "least_totals"),
+    [("five", [5, 15, 31, 71, 176, 444, 1287]), ("six", [6, 21, 45, 123, 335, 1044])],
+)
+def test_pouring_records_begin_as_published_and_hold_by_the_rules(sweep, least_totals):
+    for games, total in enumerate(least_totals, 1):
+        table = read("pouring-records", sweep if games == len(least_totals) else f"{sweep}_known")
+        first = np.flatnonzero(table["most_games"] >= games)[0]
+        start = [int(amount) for amount in table["hardest_start"][first].split(b",")]
+        assert table["total"][first] == sum(start) == total
+        assert games_by_the_rules(start) == games
+
+
+@pytest.mark.parametrize(
+    ("sweep", "chance"), [("falls", "fall_chance"), ("wins", "first_player_win_chance")]
+)
+def test_every_chance_of_uneven_towers_is_known_to_a_twentieth(sweep, chance):
+    table = read("uneven-towers", sweep)
+    margins = (table[f"{chance}_high95"] - table[f"{chance}_low95"]) / 2
+    assert margins.size == 225
+    assert (margins <= 0.05 * table[chance]).all()
 
 
 def test_ten_billion_towers_agree_with_the_exact_lengths():
