@@ -1,5 +1,6 @@
 // Single choices of the careful player's kernel, where rounding is most likely to change them.
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "games/jenga/physical/game.hpp"
@@ -25,6 +26,7 @@ int careful_kernel_choice(const Model& model, std::span<const Row> tower, int pl
   std::vector<UnevenRow> uneven(top + 1);
   for (PerLane<float>& table : rows[0].mass) table.set(hn::Set(floats, 1));
   Ints loose = hn::Zero(ints);
+  bool is_crooked = false;
   for (int row = 0; row <= top; ++row) {
     for (const int slot : {0, 1, 2}) {
       const float mass = tower[row].mass[slot];
@@ -33,6 +35,7 @@ int careful_kernel_choice(const Model& model, std::span<const Row> tower, int pl
     }
     for (const int axis : {0, 1}) {
       rows[row + 1].offset[axis].set(hn::Set(floats, tower[row].offset[axis]));
+      is_crooked |= std::abs(tower[row].offset[axis]) >= block_width;
     }
     rest(uneven[row], hn::Set(ints, row), model.clearance);
     if (row < playable) loose = hn::Add(loose, loose_count(uneven[row].loose.get()));
@@ -41,9 +44,10 @@ int careful_kernel_choice(const Model& model, std::span<const Row> tower, int pl
   const LaneMask lanes = hn::FirstN(ints, lane_count());
   PerLane<float> mass;
   mass.set(hn::Set(floats, mass_in_hand));
-  const PerLane<int32_t> chosen =
-      mass_in_hand > 0 ? player.choose_slot(&rows[1], uneven.data(), top, mass, lanes)
-                       : player.choose_block(&rows[1], uneven.data(), playable, top, loose, lanes);
+  const Surveyed<float> towers{&rows[1], uneven.data(), top, 0, is_crooked};
+  const PerLane<int32_t> chosen = mass_in_hand > 0
+                                      ? player.choose_slot(towers, mass, lanes)
+                                      : player.choose_block(towers, playable, loose, lanes);
   return chosen[lane_count() - 1];
 }
 
@@ -93,11 +97,10 @@ void add_both_sides_of_a_change(const Model& model, Dilemma dilemma, TowerRandom
   }
 }
 
-TEST(PhysicalCareful, ChoosesByTheRulesOnBothSidesOfTheNarrowestChange) {
-  const Model model = careful_model(12);
-  TowerRandom random(StreamKey::of("dilemmas"), 0);
+// Each choice of a block or a slot in these games.
+std::vector<Dilemma> dilemmas_in(const Model& model, int towers) {
   std::vector<Dilemma> dilemmas;
-  for (int tower = 0; tower < 60; ++tower) {
+  for (int tower = 0; tower < towers; ++tower) {
     play_game(model, tower, [&](const Game& game) {
       const int turns = game.ending.turns;
       Dilemma dilemma{game.rows, model.layers - 1 + (turns + 1) / 3};
@@ -107,9 +110,13 @@ TEST(PhysicalCareful, ChoosesByTheRulesOnBothSidesOfTheNarrowestChange) {
       } else if (legal_moves(std::span(game.rows).first(dilemma.playable)).empty()) {
         return;
       }
-      add_both_sides_of_a_change(model, dilemma, random, dilemmas);
+      dilemmas.push_back(dilemma);
     });
   }
+  return dilemmas;
+}
+
+void expect_the_literal_choices(const Model& model, const std::vector<Dilemma>& dilemmas) {
   ASSERT_GT(dilemmas.size(), 1000);
   testing::on_each_simd_target([&] {
     int wrong = 0;
@@ -123,6 +130,35 @@ TEST(PhysicalCareful, ChoosesByTheRulesOnBothSidesOfTheNarrowestChange) {
     EXPECT_EQ(wrong, 0);
     EXPECT_LT(doubts, std::ssize(dilemmas) / 50);
   });
+}
+
+TEST(PhysicalCareful, ChoosesByTheRulesOnBothSidesOfTheNarrowestChange) {
+  const Model model = careful_model(12);
+  TowerRandom random(StreamKey::of("dilemmas"), 0);
+  std::vector<Dilemma> narrow;
+  for (const Dilemma& dilemma : dilemmas_in(model, 60))
+    add_both_sides_of_a_change(model, dilemma, random, narrow);
+  expect_the_literal_choices(model, narrow);
+}
+
+// A joint loses touch with one more block at each multiple of 25 mm.
+TEST(PhysicalCareful, ChoosesByTheRulesWhereRowsAreTooCrookedForAllBlocksToCross) {
+  for (const float thickness_sd : {0.01F, 0.17F}) {
+    Model model = careful_model(5);
+    model.thickness_sd = thickness_sd;
+    TowerRandom random(StreamKey::of("crooked"), 0);
+    std::vector<Dilemma> crooked;
+    for (const Dilemma& played : dilemmas_in(model, 20)) {
+      for (const float limit : {25.F, 50.F, 75.F}) {
+        for (const float offset : {std::nextafter(limit, 0.F), limit, limit + 9}) {
+          Dilemma& dilemma = crooked.emplace_back(played);
+          Row& row = dilemma.rows[1 + random.below(std::ssize(dilemma.rows) - 1)];
+          row.offset[random.below(2)] = random.below(2) == 0 ? -offset : offset;
+        }
+      }
+    }
+    expect_the_literal_choices(model, crooked);
+  }
 }
 
 TEST(PhysicalCareful, ATallTowerPollsAtEveryTurn) {

@@ -67,9 +67,10 @@ struct InLanes {
 // Empty if the survey does not settle it.
 std::optional<int> surveyed_fall_row(const Model& model, const Game& game) {
   const InLanes tower(game);
-  const Verdicts verdicts =
-      find_falling_rows(model, {&tower.rows[1], tower.uneven.data(), tower.top, 0}, tower.tilt);
-  if (verdicts.lanes_in_doubt % 2 == 1 || tower.largest_offset >= block_width) return std::nullopt;
+  const Surveyed<float> surveyed{&tower.rows[1], tower.uneven.data(), tower.top, 0,
+                                 tower.largest_offset >= block_width};
+  const Verdicts verdicts = find_falling_rows(model, surveyed, tower.tilt);
+  if (verdicts.lanes_in_doubt % 2 == 1) return std::nullopt;
   return verdicts.fall_row[0];
 }
 
@@ -185,8 +186,8 @@ TEST(PhysicalKernel, MatchesTheRulesOnRandomUnevenModels) {
         .full_row_weight = 1 + random.below(7) / 3.0,
         .side_threshold = static_cast<uint32_t>(random.below(5)) << 29,
         .mass_sd = one_of({0, 1e-4F, 0.07F, 0.07F, 2, 1e6F, 9e18F}),
-        .placement_sd = one_of({0, 0, 1e-3F, 1, 1, 4, 12, 9e18F}),
-        .drag_sd = one_of({0, 0, 1e-3F, 1, 1, 4, 12, 9e18F}),
+        .placement_sd = one_of({0, 0, 1e-3F, 1, 1, 4, 12, 30, 2e5F, 9e18F}),
+        .drag_sd = one_of({0, 0, 1e-3F, 1, 1, 4, 12, 30, 2e5F, 9e18F}),
         .tremor_sd = one_of({0, 0.01F, 0.01F, 0.05F}),
         .thickness_sd = one_of({0, 1e-18F, 0.01F, 0.17F, 0.17F, 0.6F, most_thickness_sd}),
         .clearance = one_of({1e-19F, 0.05F, 0.05F, 0.3F, 9e18F}),

@@ -30,19 +30,19 @@ class CarefulPlayer {
 
   // For each tower in `lanes`, 4 * row + slot of the block to take, or in_doubt. `loose` is above 0
   // for a tower that has a loose block in its playable rows.
-  PerLane<int32_t> choose_block(const LaneRow* rows, const UnevenRow* uneven, int playable, int top,
-                                Ints loose, LaneMask lanes) {
+  PerLane<int32_t> choose_block(const Surveyed<float>& towers, int playable, Ints loose,
+                                LaneMask lanes) {
     const auto takes_loose = hn::Gt(loose, hn::Zero(ints));
     return hn::AllFalse(ints, hn::AndNot(takes_loose, lanes))
-               ? search_blocks<false>(rows, uneven, playable, top, takes_loose, lanes)
-               : search_blocks<true>(rows, uneven, playable, top, takes_loose, lanes);
+               ? search_blocks<false>(towers, playable, takes_loose, lanes)
+               : search_blocks<true>(towers, playable, takes_loose, lanes);
   }
 
-  // For each tower in `lanes`, the slot of row `top` to lay the block in, or in_doubt.
-  PerLane<int32_t> choose_slot(const LaneRow* rows, const UnevenRow* uneven, int top,
-                               const PerLane<float>& mass_in_hand, LaneMask lanes) const {
-    return settle(rows, uneven, top, lanes, [&]<class T>(const Surveyed<T>& towers) HWY_ATTR {
-      return safest_slot(model_, towers, mass_in_hand);
+  // For each tower in `lanes`, the slot of the top row to lay the block in, or in_doubt.
+  PerLane<int32_t> choose_slot(const Surveyed<float>& towers, const PerLane<float>& mass_in_hand,
+                               LaneMask lanes) const {
+    return settle(towers, lanes, [&]<class T>(const Surveyed<T>& some) HWY_ATTR {
+      return safest_slot(model_, some, mass_in_hand);
     });
   }
 
@@ -55,22 +55,20 @@ class CarefulPlayer {
   BlockSearch<double>& search_in(double /*precision*/) { return in_doubles_; }
 
   template <bool may_lean>
-  PerLane<int32_t> search_blocks(const LaneRow* rows, const UnevenRow* uneven, int playable,
-                                 int top, LaneMask takes_loose, LaneMask lanes) {
-    mark_choices<may_lean>(rows, uneven, playable, takes_loose, lanes);
+  PerLane<int32_t> search_blocks(const Surveyed<float>& towers, int playable, LaneMask takes_loose,
+                                 LaneMask lanes) {
+    mark_choices<may_lean>(towers.rows, towers.uneven, playable, takes_loose, lanes);
     const std::span<const PerLane<int32_t>> choices = list_choices();
-    return settle(rows, uneven, top, lanes, [&]<class T>(const Surveyed<T>& towers) HWY_ATTR {
-      return search_in(T{}).template safest<may_lean>(model_, towers, choices);
+    return settle(towers, lanes, [&]<class T>(const Surveyed<T>& some) HWY_ATTR {
+      return search_in(T{}).template safest<may_lean>(model_, some, choices);
     });
   }
 
   template <class Choose>
-  HWY_INLINE static PerLane<int32_t> settle(const LaneRow* rows, const UnevenRow* uneven, int top,
-                                            LaneMask lanes, Choose choose) {
+  HWY_INLINE static PerLane<int32_t> settle(const Surveyed<float>& towers, LaneMask lanes,
+                                            Choose choose) {
     Ints rough = hn::Set(ints, in_doubt);
-    if (top < most_rows_in_floats) {
-      rough = hn::ConvertTo(ints, choose(Surveyed<float>{rows, uneven, top, 0}));
-    }
+    if (towers.top < most_rows_in_floats) rough = hn::ConvertTo(ints, choose(towers));
     PerLane<int32_t> chosen;
     chosen.set(rough);
     const uint32_t doubts = lane_bits(hn::And(lanes, hn::Eq(rough, hn::Set(ints, in_doubt))));
@@ -78,7 +76,8 @@ class CarefulPlayer {
     const hn::Rebind<int32_t, Tag<double>> narrow;
     for (const int first : {0, half}) {
       if ((doubts >> first & first_lanes(half)) == 0) continue;
-      const Reals<double> fine = choose(Surveyed<double>{rows, uneven, top, first});
+      const Reals<double> fine = choose(
+          Surveyed<double>{towers.rows, towers.uneven, towers.top, first, towers.is_crooked});
       hn::Store(hn::DemoteTo(narrow, fine), narrow, &chosen[first]);
     }
     chosen.set(hn::IfThenElse(lanes, chosen.get(), hn::Set(ints, in_doubt)));

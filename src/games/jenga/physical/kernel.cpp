@@ -235,10 +235,17 @@ HWY_INLINE std::span<Row> copy_tower(const Towers& towers, int lane, int count, 
 // The rows that have a block before the turn's block is laid.
 int height_at(const Model& model, int turn_number) { return model.layers + (turn_number + 2) / 3; }
 
-// The live lanes whose towers are not too crooked for a survey.
+HWY_INLINE LaneMask offsets_below(float limit, const Towers& towers) {
+  return hn::RebindMask(ints, hn::Lt(towers.state.largest_offset.get(), hn::Set(floats, limit)));
+}
+
 HWY_INLINE LaneMask lanes_to_survey(const Towers& towers, int live_lanes) {
-  const auto suits = hn::Lt(towers.state.largest_offset.get(), hn::Set(floats, block_width));
-  return hn::And(hn::RebindMask(ints, suits), hn::FirstN(ints, live_lanes));
+  return hn::And(offsets_below(largest_surveyed_offset, towers), hn::FirstN(ints, live_lanes));
+}
+
+HWY_INLINE Surveyed<float> surveyed_up_to(int top, const Towers& towers) {
+  const bool is_crooked = !hn::AllTrue(ints, offsets_below(block_width, towers));
+  return {towers.rows, towers.uneven, top, 0, is_crooked};
 }
 
 uint32_t lanes_left_in_doubt(const PerLane<int32_t>& chosen, int live_lanes) {
@@ -250,7 +257,7 @@ HWY_NOINLINE void pick_blocks_carefully(const Model& model, int turn_number, int
   const int playable = model.layers - 1 + turn_number / 3;
   const int height = height_at(model, turn_number);
   PerLane<int32_t> chosen =
-      scratch.careful->choose_block(towers.rows, towers.uneven, playable, height - 1,
+      scratch.careful->choose_block(surveyed_up_to(height - 1, towers), playable,
                                     towers.state.loose.get(), lanes_to_survey(towers, live_lanes));
   for (uint32_t lanes = lanes_left_in_doubt(chosen, live_lanes); lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
@@ -270,7 +277,7 @@ HWY_NOINLINE void pick_blocks_carefully(const Model& model, int turn_number, int
 HWY_NOINLINE void pick_slots_carefully(int top, int live_lanes, Towers& towers, Scratch& scratch) {
   LaneTurn& turn = towers.turn;
   PerLane<int32_t> slots = scratch.careful->choose_slot(
-      towers.rows, towers.uneven, top, turn.mass_in_hand, lanes_to_survey(towers, live_lanes));
+      surveyed_up_to(top, towers), turn.mass_in_hand, lanes_to_survey(towers, live_lanes));
   for (uint32_t lanes = lanes_left_in_doubt(slots, live_lanes); lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
     slots[lane] = careful_slot(copy_tower(towers, lane, top + 1, scratch), turn.mass_in_hand[lane]);
@@ -357,7 +364,7 @@ void lay_uneven_block(const Model& model, int turn_number, const LaneMasses& lai
 // Checks the lowest `height` rows, in the lanes whose bits are set.
 HWY_NOINLINE void check(const Model& model, uint32_t lanes, const LanePair& tilt, int height,
                         Towers& towers, Scratch& scratch) {
-  Verdicts verdicts = find_falling_rows(model, {towers.rows, towers.uneven, height - 1, 0}, tilt);
+  Verdicts verdicts = find_falling_rows(model, surveyed_up_to(height - 1, towers), tilt);
   const uint32_t surveyed =
       lane_bits(lanes_to_survey(towers, lane_count())) & ~verdicts.lanes_in_doubt;
   const uint32_t fallen = lane_bits(hn::Ne(verdicts.fall_row.get(), hn::Set(ints, no_fall)));

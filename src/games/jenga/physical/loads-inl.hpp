@@ -1,6 +1,6 @@
 // What a survey (survey-inl.hpp) finds, kept by row, with what taking each block would do to it:
 //  - The block leaves the loads of its own row and of those below.
-//  - A side block takes one edge of two contacts with it.
+//  - A side block takes one edge of two contacts with it. In a crooked tower a centre can too.
 //  - If it was not loose, the slope on its row may change. That adds the change times a height
 //    moment to every load. Code for which `may_lean` is false is only for loose blocks.
 
@@ -108,6 +108,10 @@ class Loads {
               keep(across, 1 - lengthwise);
               row.underside.set(across.underside);
             });
+    for (int index = 0; towers.is_crooked && index < towers.top; ++index) {
+      rows[index].crossing[0].set(towers.crossing_below(index));
+      rows[index].crossing[1].set(towers.crossing_above(index));
+    }
     tightest = bound_blocks<may_lean>(towers);
     return extent;
   }
@@ -153,9 +157,10 @@ class Loads {
     }
   }
 
-  // The least margin to the two edges that move when a side block goes.
+  // The least margin to the edges that move when the block goes.
   template <bool may_lean>
-  HWY_INLINE Reals<T> margin_to_new_edges(Numbers choice, const Candidate<T>& candidate) const {
+  HWY_INLINE Reals<T> margin_to_new_edges(Numbers choice, const Candidate<T>& candidate,
+                                          bool is_crooked) const {
     const Numbers row = place_of_row(choice);
     const Numbers crosses_y = hn::AndNot(hn::ShiftRight<2>(choice), hn::Set(numbers, 1));
     const Numbers across = row + crosses_y * hn::Set(numbers, lanes);
@@ -176,6 +181,8 @@ class Loads {
     const Reals<T> line_above = (fetch(above.moment[0], across) + leaning) / fetch(above.mass, row);
     const Reals<T> underside = fetch(rows_[0].underside, row);
     const Reals<T> topside = hn::MulSub(all<T>(2), fetch(rows_[0].middle[0], across), underside);
+    if (is_crooked)
+      return margin_to_touched_edges(choice, own_line - underside, line_above - topside);
     const Reals<T> outwards = converted<T>(hn::And(choice, hn::Set(numbers, 3))) - all<T>(1);
     const Reals<T> furthest =
         greater(outwards * (own_line - underside), outwards * (line_above - topside));
@@ -189,7 +196,8 @@ class Loads {
   struct Kept {
     Load<T> load;
     std::array<PerLane<T>, 2> middle;
-    PerLane<T> underside;  // across the row
+    PerLane<T> underside;                // across the row
+    std::array<PerLane<T>, 2> crossing;  // of the rows below and above, if the tower is crooked
     // For the block in each slot, as in Candidate.
     std::array<PerLane<T>, 3> mass;
     std::array<PerLane<T>, 3> bound;
@@ -212,6 +220,27 @@ class Loads {
     for (int lane = 0; lane < lanes; ++lane)
       values[lane] = start[static_cast<uint32_t>(place[lane])];
     return values.get();
+  }
+
+  // The lines of gravity under and over the choice's row are measured from that row's centre.
+  HWY_INLINE Reals<T> margin_to_touched_edges(Numbers choice, Reals<T> line_under,
+                                              Reals<T> line_over) const {
+    const Numbers row = place_of_row(choice);
+    const Reals<T> taken = converted<T>(hn::And(choice, hn::Set(numbers, 3)));
+    Blocks<T> before;
+    Blocks<T> after;
+    for (const int slot : {0, 1, 2}) {
+      before[slot] = fetch(rows_[0].mass[slot], row) > all<T>(0);
+      after[slot] = hn::AndNot(taken == all<T>(slot), before[slot]);
+    }
+    const auto margin_of = [&](int side, Reals<T> line) HWY_ATTR {
+      const Reals<T> crossing = fetch(rows_[0].crossing[side], row);
+      const Outline<T> old = outline_touched<T>(before, crossing);
+      const auto [to_first, to_last] = outline_touched<T>(after, crossing);
+      return lesser(hn::IfThenElse(to_first == old.to_first, all<T>(no_limit), line + to_first),
+                    hn::IfThenElse(to_last == old.to_last, all<T>(no_limit), to_last - line));
+    };
+    return lesser(margin_of(0, line_under), margin_of(1, line_over));
   }
 
   // The slopes that resting_on gives for a row less each block, less the slope that it has.

@@ -138,7 +138,8 @@ class BlockSearch {
   HWY_INLINE Trial try_choice(const Surveyed<T>& towers, Reals<T> choice, Reals<T> error) {
     Candidate<T> candidate;
     loads_.template describe<may_lean>(whole(choice), candidate);
-    const Reals<T> edge = loads_.template margin_to_new_edges<may_lean>(whole(choice), candidate);
+    const Reals<T> edge =
+        loads_.template margin_to_new_edges<may_lean>(whole(choice), candidate, towers.is_crooked);
 
     Reals<T> least = all<T>(no_limit);
     Reals<T> second_least = edge;

@@ -23,15 +23,11 @@ namespace parlour::jenga::physical::HWY_NAMESPACE {
 // new block in `slot` and the line of gravity at `line`.
 template <class T>
 HWY_INLINE Reals<T> top_margin(const Surveyed<T>& towers, int slot, Reals<T> line) {
-  Reals<T> low = all<T>(slot_centre(slot));
-  Reals<T> high = low;
-  for (const int other : {0, 1, 2}) {
-    const Flags<T> is_there = towers.has_block(towers.top, other);
-    low = hn::IfThenElse(is_there, lesser(low, all<T>(slot_centre(other))), low);
-    high = hn::IfThenElse(is_there, greater(high, all<T>(slot_centre(other))), high);
-  }
-  return hn::IfThenElse(towers.has_block(towers.top, slot), all<T>(-no_limit),
-                        lesser(line - low, high - line) + all<T>(block_width / 2));
+  Blocks<T> blocks = towers.blocks_of(towers.top);
+  const Flags<T> is_taken = blocks[slot];
+  blocks[slot] = hn::FirstN(Tag<T>(), hn::Lanes(Tag<T>()));
+  const auto [to_first, to_last] = outline_touched<T>(blocks, towers.crossing_below(towers.top));
+  return hn::IfThenElse(is_taken, all<T>(-no_limit), lesser(line + to_first, to_last - line));
 }
 
 // The first slot of the top row that leaves the greatest margin, or in_doubt.

@@ -2,9 +2,7 @@
 // All positions are measured from one origin, the centre of the top row's underside, with the leans
 // added in. A block's moment is then the same in every load that it is part of.
 //
-// T is float or double. A vector of doubles holds half the towers of a vector of floats. The survey
-// holds only if no offset reaches a block's width, so that the blocks of neighbouring rows all
-// cross.
+// T is float or double. A vector of doubles holds half the towers of a vector of floats.
 
 // Highway includes this file once for each target.
 #if defined(PARLOUR_JENGA_PHYSICAL_SURVEY_INL) == defined(HWY_TARGET_TOGGLE)
@@ -54,6 +52,38 @@ constexpr double no_limit = 1e30;
 // What a lane has in place of a choice that rounding could have changed.
 constexpr int in_doubt = -1;
 
+// In mm. Moments of towers that stray further could overflow.
+constexpr float largest_surveyed_offset = 1e6;
+
+// Which slots of a row hold a block.
+template <class T>
+using Blocks = std::array<Flags<T>, 3>;
+
+// How far a row's blocks reach from its centre, towards slot 0 and towards slot 2.
+template <class T>
+struct Outline {
+  Reals<T> to_first;
+  Reals<T> to_last;
+};
+
+// Of those blocks that a crosswise block centred at `middle` touches. It is a point if none does.
+template <class T>
+HWY_INLINE Outline<T> outline_touched(const Blocks<T>& blocks, Reals<T> middle) {
+  constexpr double reach = (block_length + block_width) / 2;
+  const auto edge_if_touched = [&](int slot, double edge, Reals<T> otherwise) HWY_ATTR {
+    const Flags<T> is_near = hn::And(middle > all<T>(slot_centre(slot) - reach),
+                                     middle < all<T>(slot_centre(slot) + reach));
+    return hn::IfThenElse(hn::And(blocks[slot], is_near), all<T>(edge), otherwise);
+  };
+  Outline<T> outline{all<T>(0), all<T>(0)};
+  for (const int slot : {0, 1, 2}) {
+    const double edge = slot_centre(slot) + block_width / 2;
+    outline.to_first = edge_if_touched(2 - slot, edge, outline.to_first);
+    outline.to_last = edge_if_touched(slot, edge, outline.to_last);
+  }
+  return outline;
+}
+
 // As many towers of a vector as Reals<T> holds.
 template <class T>
 struct Surveyed {
@@ -61,6 +91,7 @@ struct Surveyed {
   const UnevenRow* uneven;  // null if no row has a slope
   int top;
   int first_lane;
+  bool is_crooked;  // some offset reaches a block's width, so not all neighbouring blocks cross
 
   template <class From>
   HWY_INLINE Reals<T> part_of(const PerLane<From>& values) const {
@@ -68,6 +99,16 @@ struct Surveyed {
   }
   HWY_INLINE Flags<T> has_block(int row, int slot) const {
     return part_of(rows[row].mass[slot]) > all<T>(0);
+  }
+  HWY_INLINE Blocks<T> blocks_of(int row) const {
+    return {has_block(row, 0), has_block(row, 1), has_block(row, 2)};
+  }
+  // Where the blocks of the row below, and those of the row above, cross this row.
+  HWY_INLINE Reals<T> crossing_below(int row) const {
+    return hn::Neg(part_of(rows[row].offset[across_axis(row)]));
+  }
+  HWY_INLINE Reals<T> crossing_above(int row) const {
+    return part_of(rows[row + 1].offset[across_axis(row)]);
   }
 };
 
@@ -124,11 +165,9 @@ struct Side {
   Contact<T> contact;
 };
 
-// Calls visit(row, along_axis(row), mass, along, across) from the top row down. With
-// `mass_in_hand`, the top row counts as full and has that much more mass at its centre.
-template <class T, class Visit>
-HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass_in_hand,
-                            Visit visit) {
+template <bool is_crooked, class T, class Visit>
+HWY_INLINE Extent<T> survey_rows(const Surveyed<T> towers, const PerLane<float>* mass_in_hand,
+                                 Visit visit) {
   const Reals<T> zero = all<T>(0);
   const Reals<T> half_length = all<T>(block_length / 2);
   const Reals<T> half_width = all<T>(block_width / 2);
@@ -146,12 +185,10 @@ HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass
     if (row + 1 < towers.top) add_slope(row + 1, x);
   }
 
-  // How far a row's blocks reach from its centre, towards slot 0 and towards slot 2.
-  Reals<T> to_first = half_length;
-  Reals<T> to_last = half_length;
+  Outline<T> outline{half_length, half_length};
   const auto find_outline = [&](int row, Reals<T> inner) HWY_ATTR {
-    to_first = hn::IfThenElse(towers.has_block(row, 0), half_length, inner);
-    to_last = hn::IfThenElse(towers.has_block(row, 2), half_length, inner);
+    outline = {hn::IfThenElse(towers.has_block(row, 0), half_length, inner),
+               hn::IfThenElse(towers.has_block(row, 2), half_length, inner)};
   };
   Reals<T> mass = zero;
   if (mass_in_hand == nullptr) {
@@ -179,11 +216,18 @@ HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass
     // The centre of the top of the row below.
     const Reals<T> below_along = along.underside - towers.part_of(row.offset[axis]);
     const Reals<T> below_across = across.underside - towers.part_of(row.offset[1 - axis]);
-    across.contact = {greater(across.underside - to_first, below_across - half_length),
-                      lesser(across.underside + to_last, below_across + half_length)};
-    find_outline(index - 1, half_width);
-    along.contact = {greater(below_along - to_first, along.underside - half_length),
-                     lesser(below_along + to_last, along.underside + half_length)};
+    // The slot of a block in hand decides what the top row touches, so that is left to the caller.
+    if (is_crooked && (index < towers.top || mass_in_hand == nullptr))
+      outline = outline_touched<T>(towers.blocks_of(index), towers.crossing_below(index));
+    across.contact = {greater(across.underside - outline.to_first, below_across - half_length),
+                      lesser(across.underside + outline.to_last, below_across + half_length)};
+    if constexpr (is_crooked) {
+      outline = outline_touched<T>(towers.blocks_of(index - 1), towers.crossing_above(index - 1));
+    } else {
+      find_outline(index - 1, half_width);
+    }
+    along.contact = {greater(below_along - outline.to_first, along.underside - half_length),
+                     lesser(below_along + outline.to_last, along.underside + half_length)};
     visit(index, axis, mass, along, across);
     if (index == 0) return;
 
@@ -200,6 +244,15 @@ HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass
     descend(row - 1, 0, x, y);
   }
   return extent;
+}
+
+// Calls visit(row, along_axis(row), mass, along, across) from the top row down. With
+// `mass_in_hand`, the top row counts as full and has that much more mass at its centre.
+template <class T, class Visit>
+HWY_INLINE Extent<T> survey(const Surveyed<T> towers, const PerLane<float>* mass_in_hand,
+                            Visit visit) {
+  return towers.is_crooked ? survey_rows<true>(towers, mass_in_hand, visit)
+                           : survey_rows<false>(towers, mass_in_hand, visit);
 }
 
 }  // namespace parlour::jenga::physical::HWY_NAMESPACE
