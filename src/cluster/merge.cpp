@@ -143,6 +143,7 @@ void merge(const std::vector<Path>& parts, const Studies& studies, const RunOpti
   }
   Job job(parse_config(common->config, "the parts' config", studies));
   job.header.reuse = common->reuse;
+  job.header.reused_microseconds = common->reused_microseconds;
   const std::vector<Journal> journals =
       one_of_each_shard(parts, job, common->shard->count, studies);
   job.config.metadata = metadata_of_part(journals[0].path);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -29,7 +28,7 @@ struct PlannedSweep {
   Layout layout;  // with tables still empty
   Earlier earlier;
   // Those of a reused sweep that is the very same, and so has the same blocks.
-  std::map<int64_t, BlockSample> earlier_samples;
+  BlockSamples earlier_samples;
 };
 
 // A config cut into blocks.

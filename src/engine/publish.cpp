@@ -12,7 +12,6 @@
 #include "engine/block_samples.hpp"
 #include "engine/metadata.hpp"
 #include "engine/progress_meter.hpp"
-#include "engine/reuse.hpp"
 #include "journal/shards.hpp"
 #include "journal/writer.hpp"
 #include "result/writer.hpp"
@@ -66,8 +65,9 @@ void end_sweep(ResultWriter& file, const Job& job, const PlannedSweep& planned,
                const SweepProgress& progress) {
   planned.plan->finish(progress.totals, file);
   Attributes attributes = provenance_of(planned, progress);
-  if (const auto seconds = reused_seconds(job.header, planned.sweep.name))
-    attributes["reused_cpu_seconds"] = *seconds;
+  const auto& reused = job.header.reused_microseconds;
+  if (const auto cost = reused.find(planned.sweep.name); cost != reused.end())
+    attributes["reused_cpu_seconds"] = 1e-6 * static_cast<double>(cost->second);
   const StoredGroup stored = file.seal_sweep();
   attributes["findings"] = planned.plan->findings(stored, progress.totals).text();
   if (planned.sampled() != nullptr && planned.sweep.stores("samples")) {

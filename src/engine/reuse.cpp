@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
@@ -105,9 +104,6 @@ bool has_same_blocks(const Sweep& theirs, const Sweep& ours) {
   return theirs.axes == ours.axes && theirs.settings == ours.settings &&
          theirs.together == ours.together && theirs.store == ours.store;
 }
-
-// Begins the header's line for each source of a sweep, before its cost. No name holds a slash.
-std::string source_mark(std::string_view sweep) { return fmt::format("/{}/ takes ", sweep); }
 
 // What one earlier sweep has of one of ours.
 struct Share {
@@ -212,8 +208,11 @@ void reuse_results(Job& job, const std::vector<Path>& files, const Studies& stud
         if (theirs.study != planned.sweep.study) continue;
         const std::optional<double> seconds = lend(result, theirs, planned, refusals);
         if (!seconds) continue;
-        lines.insert(fmt::format("{}{} s from {}/{}\n", source_mark(planned.sweep.name), *seconds,
-                                 fingerprint, theirs.name));
+        const std::string& name = planned.sweep.name;
+        const auto line = fmt::format("/{} takes from {}/{}\n", name, fingerprint, theirs.name);
+        // The same file may have been given twice.
+        if (lines.insert(line).second)
+          job.header.reused_microseconds[name] += std::llround(1e6 * *seconds);
         gives = true;
       }
       gives_any |= gives;
@@ -230,16 +229,6 @@ void reuse_results(Job& job, const std::vector<Path>& files, const Studies& stud
       log::info(planned.sweep.name + ": all is to be computed");
   }
   job.header.reuse = fmt::format("{}", fmt::join(lines, ""));
-}
-
-std::optional<double> reused_seconds(const JournalHeader& header, std::string_view sweep) {
-  const std::string mark = source_mark(sweep);
-  std::optional<double> seconds;
-  std::istringstream lines(header.reuse);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with(mark)) seconds = seconds.value_or(0) + std::stod(line.substr(mark.size()));
-  }
-  return seconds;
 }
 
 bool is_reused(const ResultFile& file, const JournalHeader& header) {

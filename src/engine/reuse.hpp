@@ -1,8 +1,6 @@
 // --reuse: finds what earlier results hold of a job's points.
 #pragma once
 
-#include <optional>
-#include <string_view>
 #include <vector>
 
 #include "engine/job.hpp"
@@ -16,7 +14,5 @@ void reuse_results(Job& job, const std::vector<Path>& files, const Studies& stud
 // Whether the job takes anything from this file, and whether its result would hold all of it.
 bool is_reused(const ResultFile& file, const JournalHeader& header);
 bool is_superseded(const ResultFile& file, const JournalHeader& header);
-// The processor time behind what this sweep reuses, if it reuses anything.
-std::optional<double> reused_seconds(const JournalHeader& header, std::string_view sweep);
 
 }  // namespace parlour

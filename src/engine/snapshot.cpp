@@ -62,6 +62,7 @@ void write_from_journals(const Path& draft, const std::vector<Path>& sources,
       if (!is_directory(path)) config.metadata = metadata_of_part(path);
       job.emplace(std::move(config));
       job->header.reuse = header->reuse;
+      job->header.reused_microseconds = header->reused_microseconds;
       sum = {Progress(job->header), std::vector<IndexSet>(job->sweeps.size())};
     }
     if (const auto objection = difference(*header, *job, studies))

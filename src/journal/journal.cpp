@@ -105,7 +105,12 @@ Record JournalHeader::record() const {
     writer.text(reuse);
     for (const SweepPlan& sweep : sweeps) writer.whole(sweep.blocks_together);
   }
-  return {RecordKind::header, XXH3_64bits(writer.bytes.data(), writer.bytes.size()), writer.bytes};
+  const uint64_t identity = XXH3_64bits(writer.bytes.data(), writer.bytes.size());
+  for (const auto& [sweep, microseconds] : reused_microseconds) {
+    writer.text(sweep);
+    writer.whole(microseconds);
+  }
+  return {RecordKind::header, identity, writer.bytes};
 }
 
 JournalHeader JournalHeader::of(const Record& record) {
@@ -127,6 +132,10 @@ JournalHeader JournalHeader::of(const Record& record) {
   if (reader.is_at_end()) return header;
   header.reuse = reader.text();
   for (SweepPlan& sweep : header.sweeps) sweep.blocks_together = reader.whole(1, Plan::most_blocks);
+  while (!reader.is_at_end()) {
+    const std::string sweep(reader.text());
+    header.reused_microseconds[sweep] = reader.whole(0, largest_int64);
+  }
   return header;
 }
 

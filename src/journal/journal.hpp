@@ -39,6 +39,9 @@ struct JournalHeader {
   // A line for each thing taken from earlier results. Blocks hold less for it, so work that reused
   // others cannot be joined with this.
   std::string reuse;
+  // By sweep, the processor time behind those things. It is no part of the identity, since two
+  // files can hold the same values at different costs.
+  std::map<std::string, int64_t> reused_microseconds;
 
   uint64_t identity() const;
   Record record() const;
@@ -64,13 +67,14 @@ struct BlockSample {
   uint64_t digest = 0;
   int64_t microseconds = 0;
 };
+using BlockSamples = std::map<int64_t, BlockSample>;  // by block
 
 // Some blocks of a sweep, with all that they gave apart from their chunks.
 struct SweepProgress {
   IndexSet blocks;
   std::map<int64_t, int64_t> chunk_counts;  // of the blocks that have chunks
   Totals totals;
-  std::map<int64_t, BlockSample> samples;
+  BlockSamples samples;
   int64_t microseconds = 0;  // of processor time
   std::set<std::string> machines;
 

@@ -80,6 +80,18 @@ def test_a_period_table_grows(parlour):
     grow(parlour, keys, [run_in_shards, run_with_kills], random.Random(1))
 
 
+def test_shards_that_reuse_the_same_values_from_different_runs_merge(parlour):
+    config = write_sweep(parlour, "towers", TOWERS)
+    more = write_sweep(parlour, "more", TOWERS | {"towers": 80_000})
+    for shard in (0, 1):
+        parlour("run", config, "-o", f"copy{shard}.h5")
+        reuse = ["--reuse", f"copy{shard}.h5"]
+        parlour("run", more, *reuse, "--shard", f"{shard}/2", "-o", f"{shard}.part")
+    parlour("merge", "0.part", "1.part", "-o", "merged.h5")
+    parlour("run", more, "-o", "fresh.h5")
+    assert parlour.digests("merged.h5") == parlour.digests("fresh.h5")
+
+
 def test_a_reused_sweep_keeps_its_cost_and_the_blocks_that_verify_checks(parlour):
     config = write_sweep(parlour, "towers", TOWERS)
     parlour("run", config, "-o", "first.h5")
@@ -98,7 +110,7 @@ def test_a_reused_sweep_keeps_its_cost_and_the_blocks_that_verify_checks(parlour
     )
     half = write_sweep(parlour, "half", TOWERS | {"layers": 6})
     parlour("run", half, "-o", "half.h5", "--reuse", "first.h5")
-    assert attributes("half.h5")["reused_cpu_seconds"] == pytest.approx(first["cpu_seconds"] / 2)
+    assert attributes("half.h5")["reused_cpu_seconds"] == pytest.approx(first["cpu_seconds"] / 2, abs=1e-6)
     assert third["sample_blocks"] == first["sample_blocks"] != ""
     assert "reusing work that took" in parlour("info", "third.h5").stdout
     assert "not Parlour's" not in parlour("verify", "third.h5").stdout
