@@ -58,7 +58,7 @@ class BlockSampler {
     // given longer, since a block may store nothing until its end.
     const Stopwatch warming_up(CLOCK_THREAD_CPUTIME_ID);
     const Cost first = cost_of(candidate(0).block, 5);
-    double warm_up_seconds = warming_up.seconds();
+    double warm_up_seconds = warming_up.seconds() - table_seconds_;
 
     const Stopwatch sampling(CLOCK_THREAD_CPUTIME_ID);
     std::map<int64_t, Cost> costs;
@@ -69,7 +69,8 @@ class BlockSampler {
       const Candidate& chosen = candidate(samples);
       const auto [cost, is_new] = costs.try_emplace(chosen.block);
       if (is_new) cost->second = cost_of(chosen.block, 0);
-      // One that is dearer than those before may have added to the tables, so it is timed again.
+      // One that is dearer than those before may have filled in a table as it went, without
+      // saying so, and is timed again.
       const double usual = for_each_weight.seconds / std::max(samples, 1) * chosen.weight;
       if (is_new && samples > 0 && !was_cut_short_ && cost->second.seconds > 2 * usual) {
         warm_up_seconds += std::exchange(cost->second, cost_of(chosen.block, 0)).seconds;
@@ -84,7 +85,7 @@ class BlockSampler {
     const double seconds_for_each_weight = for_each_weight.seconds / samples;
     const double heaviest = std::ranges::max(candidates_, {}, &Candidate::weight).weight;
     const double extra = std::max(0.0, warm_up_seconds - costs[candidate(0).block].seconds);
-    return {.cpu_seconds = extra + seconds_for_each_weight * whole_weight_,
+    return {.cpu_seconds = table_seconds_ + extra + seconds_for_each_weight * whole_weight_,
             .longest_block_seconds = seconds_for_each_weight * heaviest,
             .file_bytes = missed_bytes_ ? first.bytes * static_cast<double>(planned_.plan->blocks())
                                         : for_each_weight.bytes / samples * whole_weight_,
