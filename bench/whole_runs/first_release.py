@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
+import cribbage
 from timing import Bench, print_header, print_row
 
 MEANS = "; store = ['mean_games', 'mean_period', 'cycles']"
 
 
 def census(multiplier: str, first: float, last: float) -> str:
-    stakes = f"multiplier = '{multiplier}'; rounding = 'down'"
-    return f"study = 'cribbage.census'; {stakes}; total = {{ from = {first}, to = {last} }}"
+    totals = cribbage.span(first, int(last - first) + 1)
+    return f"study = 'cribbage.census'; {cribbage.stakes(multiplier)}; total = {totals}"
 
 
 # Each job's name, its keys, and further keys that only today's program is given.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 
 #include "core/integers.hpp"
@@ -61,5 +62,26 @@ class Montgomery {
   uint64_t inverse_;
   uint64_t one_;
 };
+
+// Each multiplication has to wait for the one before, so four powers take little longer than one.
+inline constexpr size_t powers_together = 4;
+
+// Ring i's two_to_the(exponents[i]).
+inline std::array<uint64_t, powers_together> powers_of_two(
+    const std::array<const Montgomery*, powers_together>& rings,
+    const std::array<uint64_t, powers_together>& exponents) {
+  std::array<uint64_t, powers_together> powers;
+  uint64_t all_bits = 0;
+  for (size_t i = 0; i < powers_together; ++i) {
+    powers[i] = rings[i]->one();
+    all_bits |= exponents[i];
+  }
+  for (auto bit = static_cast<int>(std::bit_width(all_bits)); bit-- > 0;) {
+    for (size_t i = 0; i < powers_together; ++i) {
+      powers[i] = rings[i]->with_next_bit(powers[i], exponents[i] >> bit & 1);
+    }
+  }
+  return powers;
+}
 
 }  // namespace parlour::cribbage

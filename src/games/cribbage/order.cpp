@@ -15,22 +15,15 @@ bool passes_fermat_test(int64_t modulus) {
 }
 
 // The order divides modulus - 1. Each prime is left out of that exponent, and put back until the
-// power is 1. Several go together, since each multiplication has to wait for the one before.
+// power is 1.
 int64_t order_from_factors(int64_t modulus, std::span<const PrimePower> factors) {
-  constexpr size_t together = 4;
   const Montgomery ring(modulus);
   int64_t order = 1;
   while (!factors.empty()) {
-    const size_t count = std::min(together, factors.size());
-    std::array<uint64_t, together> exponents{};
+    const size_t count = std::min(powers_together, factors.size());
+    std::array<uint64_t, powers_together> exponents{};
     for (size_t i = 0; i < count; ++i) exponents[i] = (modulus - 1) / factors[i].value();
-    std::array<uint64_t, together> powers;
-    powers.fill(ring.one());
-    for (auto bit = static_cast<int>(std::bit_width(std::ranges::max(exponents))); bit-- > 0;) {
-      for (size_t i = 0; i < together; ++i) {
-        powers[i] = ring.with_next_bit(powers[i], exponents[i] >> bit & 1);
-      }
-    }
+    std::array powers = powers_of_two({&ring, &ring, &ring, &ring}, exponents);
     for (size_t i = 0; i < count; ++i) {
       const auto [prime, exponent] = factors[i];
       for (int left = exponent; powers[i] != ring.one();

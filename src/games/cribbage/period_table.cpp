@@ -1,13 +1,14 @@
-// A sieve gives each odd number of a segment its least prime factor. A composite's period is then
-// the least common multiple of two earlier ones. A prime p has the period p - 1, less each factor
-// that 2 can spare, and the factors of p - 1 are in the table too. So a segment needs only the
-// totals up to half its own, and threads can fill neighbouring segments at once.
+// A sieve gives each odd number of a segment its least prime factor. Unless it is a prime power,
+// its period is then the least common multiple of two earlier ones. A prime p has the period p - 1,
+// less each factor that 2 can spare, and the factors of p - 1 are in the table too. So a segment
+// needs only the totals up to half its own, and threads can fill neighbouring segments at once.
 #include "games/cribbage/period_table.hpp"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <numeric>
+#include <span>
 #include <utility>
 
 #include "games/cribbage/montgomery.hpp"
@@ -24,28 +25,23 @@ struct OrderTrial {
   uint32_t exponent;
 };
 
-// Calls passed(trial) for those that pass. Several go together, since each multiplication has to
-// wait for the one before.
+// Calls passed(trial) for those that pass.
 template <class Passed>
-void run_order_trials(const std::vector<OrderTrial>& trials, const Passed& passed) {
-  constexpr size_t together = 4;
-  for (size_t first = 0; first < trials.size(); first += together) {
-    std::array<const OrderTrial*, together> some;
-    std::array<uint64_t, together> powers;
-    uint32_t exponents = 0;
-    for (size_t i = 0; i < together; ++i) {
-      some[i] = &trials[std::min(first + i, trials.size() - 1)];
-      powers[i] = some[i]->ring.one();
-      exponents |= some[i]->exponent;
+void run_order_trials(std::span<const OrderTrial> trials, const Passed& passed) {
+  while (!trials.empty()) {
+    const size_t count = std::min(powers_together, trials.size());
+    std::array<const Montgomery*, powers_together> rings;
+    std::array<uint64_t, powers_together> exponents;
+    for (size_t i = 0; i < powers_together; ++i) {
+      const OrderTrial& trial = trials[std::min(i, count - 1)];
+      rings[i] = &trial.ring;
+      exponents[i] = trial.exponent;
     }
-    for (auto bit = static_cast<int>(std::bit_width(exponents)); bit-- > 0;) {
-      for (size_t i = 0; i < together; ++i) {
-        powers[i] = some[i]->ring.with_next_bit(powers[i], some[i]->exponent >> bit & 1);
-      }
+    const std::array powers = powers_of_two(rings, exponents);
+    for (size_t i = 0; i < count; ++i) {
+      if (powers[i] == rings[i]->one()) passed(trials[i]);
     }
-    for (size_t i = 0; i < std::min(together, trials.size() - first); ++i) {
-      if (powers[i] == some[i]->ring.one()) passed(*some[i]);
-    }
+    trials = trials.subspan(count);
   }
 }
 
@@ -131,8 +127,9 @@ std::vector<int64_t> PeriodTable::orders(PrimePower power) const {
   return found;
 }
 
-int64_t PeriodTable::order(int64_t odd_total) const {
-  if (covers(odd_total)) return covered_period(odd_total);
+int64_t PeriodTable::uncovered_order(int64_t odd_total) const {
+  if (odd_total == 1) return 0;
+  if (covers(odd_total)) return order(odd_total);
   const int64_t power = least_small_factor(odd_total).value();
   if (power > 1 && power < odd_total) {
     return common_multiple(order(power), order(odd_total / power));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <bit>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -27,7 +28,10 @@ class PeriodTable {
   // By total, and 0 for a power of two. It holds these totals, which are covered, and their
   // divisors.
   const int32_t* periods(Range totals) const;
-  int64_t covered_period(int64_t total) const {
+  // The same for one total of any size: the order of 2 modulo its odd part.
+  int64_t order(int64_t total) const {
+    if (!covers(total))
+      return uncovered_order(total >> std::countr_zero(static_cast<uint64_t>(total)));
     if (!segments_[total / segment_size].is_filled) need(total / segment_size);
     return periods_[total];
   }
@@ -37,7 +41,6 @@ class PeriodTable {
   // These are as in factors.hpp and order.hpp, for numbers above 1 of any size.
   std::vector<PrimePower> factors(int64_t number) const;
   std::vector<int64_t> orders(PrimePower power) const;
-  int64_t order(int64_t odd_total) const;
 
  private:
   struct Segment {
@@ -46,6 +49,7 @@ class PeriodTable {
   };
   static constexpr int64_t segment_size = 1 << 13;
 
+  int64_t uncovered_order(int64_t odd_total) const;
   void need(int64_t segment) const;
   void fill(Range totals) const;
   void sieve(Range totals) const;

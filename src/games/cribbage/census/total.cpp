@@ -29,6 +29,20 @@ bool descends(const TotalCensus& counted) {
          descent_nanoseconds(stakes.multiplier, total) < nanoseconds_for_a_byte * bytes;
 }
 
+[[gnu::noinline]] Census run_all_parts(const TotalCensus& counted, const Poll& poll,
+                                       const PeriodTable& periods) {
+  const int64_t count = counted.cut().parts();
+  if (count == 1) return counted.run_part(0, poll, periods);
+  Census all;
+  for (int64_t part = 0; part < count; ++part) {
+    const Poll poll_part = [&](double share) {
+      poll((static_cast<double>(part) + share) / static_cast<double>(count));
+    };
+    all.add_part(counted.run_part(part, poll_part, periods));
+  }
+  return all;
+}
+
 }  // namespace
 
 double TotalCensus::nanoseconds(const PeriodTable& periods) const {
@@ -55,20 +69,9 @@ Census TotalCensus::run_part(int64_t part, const Poll& poll, const PeriodTable& 
 }
 
 Census TotalCensus::run(const Poll& poll, const PeriodTable& periods) const {
+  // Doubling takes less time than finding the cut does.
   if (is_doubling(*this)) return doubling_census(total, with_sums, periods);
-  const int64_t count = cut().parts();
-  if (count == 1) return run_part(0, poll, periods);
-  Census all;
-  for (int64_t part = 0; part < count; ++part) {
-    const Census some = run_part(
-        part,
-        [&](double share) {
-          poll((static_cast<double>(part) + share) / static_cast<double>(count));
-        },
-        periods);
-    all.add_part(some);
-  }
-  return all;
+  return run_all_parts(*this, poll, periods);
 }
 
 }  // namespace parlour::cribbage

@@ -231,25 +231,11 @@ std::vector<DoublingClass> doubling_classes(int64_t odd_total, const PeriodTable
   return classes;
 }
 
-}  // namespace
-
-// With total = 2^v * q and q odd, the multiples of q clear and the other starts cycle. The start q
-// takes longest to clear, and every period divides that of the start 1.
-Census doubling_census(int64_t total, bool with_sums, const PeriodTable& periods) {
-  const int twos = std::countr_zero(static_cast<uint64_t>(total));
-  const int64_t odd = total >> twos;
-  const int64_t cleared = (int64_t{1} << twos) - 1;
-  Census census{.cleared = cleared, .cycle = total - 1 - cleared, .longest_ending = twos};
+[[gnu::noinline]] void add_doubling_sums(int twos, int64_t odd, const PeriodTable& periods,
+                                         Census& census) {
   // Of the starts that clear, 2^(g - 1) take g games.
-  if (with_sums) census.sums.games = int128_t{twos - 1} * (cleared + 1) + 1;
-  if (odd == 1) return census;
-  if (!with_sums) {
-    // Neighbouring totals are neighbours in the table, and their odd parts are not.
-    census.longest_period =
-        periods.covers(total) ? periods.covered_period(total) : periods.order(odd);
-    return census;
-  }
-
+  census.sums.games = int128_t{twos - 1} * (census.cleared + 1) + 1;
+  if (odd == 1) return;
   // Each start of q is on a cycle, and 2^v starts of the total lead to it.
   const std::vector<DoublingClass> classes = doubling_classes(odd, periods);
   for (const auto& [starts, period] : std::span(classes).subspan(1)) {
@@ -257,6 +243,21 @@ Census doubling_census(int64_t total, bool with_sums, const PeriodTable& periods
     census.sums.cycles += starts / period;
   }
   census.longest_period = classes.back().period;
+}
+
+}  // namespace
+
+// With total = 2^v * q and q odd, the multiples of q clear and the other starts cycle. The start q
+// takes longest to clear, and every period divides that of the start 1.
+Census doubling_census(int64_t total, bool with_sums, const PeriodTable& periods) {
+  const int twos = std::countr_zero(static_cast<uint64_t>(total));
+  const int64_t cleared = (int64_t{1} << twos) - 1;
+  Census census{.cleared = cleared, .cycle = total - 1 - cleared, .longest_ending = twos};
+  if (with_sums) {
+    add_doubling_sums(twos, total >> twos, periods, census);
+  } else {
+    census.longest_period = periods.order(total);
+  }
   return census;
 }
 
