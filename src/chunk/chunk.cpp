@@ -1,7 +1,7 @@
 // HDF5 compresses on one thread with zlib, so workers do its filters' job themselves, with ISA-L.
 // The shuffle filter gathers byte k of every value into plane k. Most planes of a wide type hold
-// one byte throughout, usually 0, and those are never made: each plane is deflated by itself,
-// ending on a byte boundary, so a ready-made piece can stand for such a plane, whose effect on
+// one byte throughout, usually 0, and those are never made: the others are deflated in pieces
+// that end on a byte boundary, so a ready-made piece can stand for such a plane, whose effect on
 // Adler-32 has a closed form.
 #include "chunk/chunk.hpp"
 
@@ -100,18 +100,26 @@ uint32_t fletcher32(std::string_view bytes) {
   return static_cast<uint32_t>(sum_of_sums << 16 | sum);
 }
 
-// It lasts until the next is asked for. A chunk at an edge is padded with zeros.
-std::span<const uint8_t> plane_of(const Values& values, int byte, int64_t chunk_size) {
+// Those of bytes first..end-1. They last until more are asked for. A chunk at an edge is padded
+// with zeros.
+std::span<const uint8_t> planes_of(const Values& values, int first, int end, int64_t chunk_size) {
   const auto* bytes = std::get_if<std::span<const int8_t>>(&values);
-  if (bytes != nullptr && byte == 0 && std::ssize(*bytes) == chunk_size) {
+  if (bytes != nullptr && end == 1 && std::ssize(*bytes) == chunk_size) {
     return {reinterpret_cast<const uint8_t*>(bytes->data()), bytes->size()};
   }
-  thread_local std::vector<uint8_t> plane;
-  plane.resize(chunk_size);
-  copy_byte_plane(values, byte, plane.data());
-  std::fill(plane.begin() + size_of(values), plane.end(), 0);
-  return plane;
+  thread_local std::vector<uint8_t> planes;
+  planes.resize((end - first) * chunk_size);
+  for (int byte = first; byte < end; ++byte) {
+    uint8_t* const plane = &planes[(byte - first) * chunk_size];
+    copy_byte_plane(values, byte, plane);
+    std::fill(plane + size_of(values), plane + chunk_size, 0);
+  }
+  return planes;
 }
+
+// Each piece has its own Huffman codes, and finding them takes longer than deflating a shorter
+// plane.
+constexpr int64_t least_plane_alone = 2048;
 
 std::string filtered(const Values& values, CommonBits bits, int width, int64_t chunk_size) {
   thread_local Deflater deflater;
@@ -120,15 +128,19 @@ std::string filtered(const Values& values, CommonBits bits, int width, int64_t c
 
   stream = "\x78\x01";  // zlib's header
   uint32_t adler = 1;
-  for (int byte = 0; byte < width; ++byte) {
-    const auto in_some = static_cast<uint8_t>(bits.in_some >> 8 * byte);
-    if (in_some == static_cast<uint8_t>(bits.in_all >> 8 * byte)) {
-      deflater.append_repeated(in_some, chunk_size, stream);
-      adler = adler_after_repeats(adler, in_some, chunk_size);
+  const auto varies = [&](int byte) {
+    return byte < width && static_cast<uint8_t>((bits.in_some ^ bits.in_all) >> 8 * byte) != 0;
+  };
+  for (int byte = 0, end = 1; byte < width; byte = end++) {
+    if (varies(byte)) {
+      while (chunk_size < least_plane_alone && varies(end)) ++end;
+      const std::span<const uint8_t> planes = planes_of(values, byte, end, chunk_size);
+      deflater.append(planes, stream);
+      adler = adler_after(adler, planes);
     } else {
-      const std::span<const uint8_t> plane = plane_of(values, byte, chunk_size);
-      deflater.append(plane, stream);
-      adler = adler_after(adler, plane);
+      const auto repeated = static_cast<uint8_t>(bits.in_some >> 8 * byte);
+      deflater.append_repeated(repeated, chunk_size, stream);
+      adler = adler_after_repeats(adler, repeated, chunk_size);
     }
   }
   stream.append({'\x03', '\x00'});  // an empty last block
