@@ -7,6 +7,7 @@
 #include "games/jenga/exact/lengths.hpp"
 #include "games/jenga/fairness/game_tree.hpp"
 #include "games/jenga/random/tallies.hpp"
+#include "games/jenga/turn_statistics.hpp"
 
 namespace parlour::jenga {
 namespace {
@@ -56,6 +57,27 @@ BENCHMARK_CAPTURE(random_towers, rows_policy_remaining, Method::lengths_and_rows
 BENCHMARK_CAPTURE(random_towers, rows_policy_remaining_odd_chance, Method::lengths_and_rows,
                   Policy::remaining, Fraction{667, 1000})
     ->Args({17, 8192});
+
+// The argument is the towers of each point. An iteration is one point.
+void few_towers(benchmark::State& state) {
+  constexpr int64_t rows = 17;
+  std::vector<int64_t> histogram(6 * rows + 1);
+  std::vector<FewTowers> points;
+  for (uint64_t key = 0; key < 512; ++key)
+    points.push_back({{rows, Policy::block, usual, {key, 0}}, {0, state.range(0)}, {histogram}});
+  while (state.KeepRunningBatch(std::ssize(points))) {
+    tally_lengths(points);
+    benchmark::DoNotOptimize(histogram.data());
+  }
+}
+BENCHMARK(few_towers)->Arg(1)->Arg(FewTowers::most);
+
+void moments_of_one_tower(benchmark::State& state) {
+  std::vector<int64_t> histogram(103);
+  histogram[61] = 1;
+  while (state.KeepRunning()) benchmark::DoNotOptimize(turn_moments("mean_turns", histogram));
+}
+BENCHMARK(moments_of_one_tower);
 
 // From here on the argument is the starting rows.
 void exact_lengths(benchmark::State& state) {

@@ -1,35 +1,27 @@
 #include "core/fraction.hpp"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <charconv>
 #include <cmath>
-#include <cstdlib>
+#include <numeric>
 
 namespace parlour {
-namespace {
-
-// Stein's method. Every point of a fractional axis needs it, and std::gcd takes four times as long,
-// since it branches on which number is greater.
-int64_t common_divisor(int64_t a, int64_t b) {
-  if (a == 0) return b;
-  const int twos = std::countr_zero(static_cast<uint64_t>(a | b));
-  a >>= std::countr_zero(static_cast<uint64_t>(a));
-  b >>= std::countr_zero(static_cast<uint64_t>(b));
-  while (a != b) {
-    const int64_t difference = a - b;
-    b = std::min(a, b);
-    a = std::abs(difference) >> std::countr_zero(static_cast<uint64_t>(difference));
-  }
-  return a << twos;
-}
-
-}  // namespace
 
 Fraction Fraction::reduced(int64_t numerator, int64_t denominator) {
-  const int64_t common =
-      common_divisor(std::abs(numerator), std::abs(denominator)) * (denominator < 0 ? -1 : 1);
+  if (numerator == 0) return {};
+  if (denominator < 0) return reduced(-numerator, -denominator);
+  const int twos = std::countr_zero(static_cast<uint64_t>(numerator | denominator));
+  numerator >>= twos;
+  denominator >>= twos;
+  // Every point of a fractional axis comes here, and most are decimals, which need no gcd.
+  constexpr int64_t most_fives = 7'450'580'596'923'828'125;  // 5^27
+  if (most_fives % (denominator >> std::countr_zero(static_cast<uint64_t>(denominator))) == 0) {
+    for (; numerator % 5 == 0 && denominator % 5 == 0; denominator /= 5) numerator /= 5;
+    return {numerator, denominator};
+  }
+  const int64_t common = std::gcd(numerator, denominator);
   return {numerator / common, denominator / common};
 }
 
@@ -43,9 +35,22 @@ double Fraction::nearest_double() const {
   return std::ldexp(static_cast<double>(quotient), -shift) * (numerator < 0 ? -1 : 1);
 }
 
+void Fraction::append_to(std::string& text) const {
+  const auto append = [&](int64_t part) {
+    std::array<char, 20> digits;
+    text.append(digits.data(),
+                std::to_chars(digits.begin(), digits.end(), part).ptr - digits.data());
+  };
+  append(numerator);
+  if (is_whole()) return;
+  text += '/';
+  append(denominator);
+}
+
 std::string Fraction::text() const {
-  if (is_whole()) return fmt::to_string(numerator);
-  return fmt::format(FMT_COMPILE("{}/{}"), numerator, denominator);
+  std::string text;
+  append_to(text);
+  return text;
 }
 
 }  // namespace parlour

@@ -24,6 +24,7 @@ struct Fraction {
   double nearest_double() const;
   // "3" or "3/2".
   std::string text() const;
+  void append_to(std::string& text) const;
 
   bool operator==(const Fraction&) const = default;
   std::strong_ordering operator<=>(const Fraction& other) const {

@@ -64,10 +64,20 @@ std::optional<Combinations> as_combinations(const std::vector<Value>& values) {
 
 }  // namespace
 
+void append_text(const Value& value, std::string& text) {
+  if (const auto* number = std::get_if<Fraction>(&value)) {
+    number->append_to(text);
+  } else if (const auto* word = std::get_if<std::string>(&value)) {
+    text += *word;
+  } else {
+    text += fmt::format("{}", fmt::join(std::get<NumberSet>(value), ","));
+  }
+}
+
 std::string text_of(const Value& value) {
-  if (const auto* number = std::get_if<Fraction>(&value)) return number->text();
-  if (const auto* word = std::get_if<std::string>(&value)) return *word;
-  return fmt::format("{}", fmt::join(std::get<NumberSet>(value), ","));
+  std::string text;
+  append_text(value, text);
+  return text;
 }
 
 std::string label_of(const Value& value) {

@@ -21,6 +21,7 @@ using Value = std::variant<Fraction, std::string, NumberSet>;
 
 // "3", "3/2", "down" or "2,5,7". Random keys and files hold this form, so it is frozen.
 std::string text_of(const Value& value);
+void append_text(const Value& value, std::string& text);
 // For people to read: 0.6 and not 3/5, and a long set cut short.
 std::string label_of(const Value& value);
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace parlour {
 namespace {
@@ -35,6 +36,17 @@ void subtract(const Totals& some, Totals& all) {
       all.add(name, key, values);
     }
   }
+}
+
+// Gives all the bits that any of them has.
+template <class Count>
+int64_t copy_counts(std::span<const int64_t> counts, Count* __restrict copies) {
+  int64_t bits = 0;
+  for (const int64_t count : counts) {
+    *copies++ = static_cast<Count>(count);
+    bits |= count;
+  }
+  return bits;
 }
 
 // Names the points that stopped at the cap.
@@ -274,24 +286,38 @@ void SampledPlan::put_estimates(const std::string& dataset, Range points, const 
   output.put(dataset + "_high95", points.begin, highs);
 }
 
-void SampledPlan::put_lists(std::string_view dataset, std::string_view total, Range points,
+CountLists SampledPlan::count_lists(std::string_view name, int64_t length) const {
+  // A block's first and last keys are partly unused, so it should have several.
+  const int64_t together = holds_whole_points_ ? point_groups_.tile_size() / 16 : 1;
+  const auto points = static_cast<uint64_t>(std::clamp<int64_t>(together, 1, 1024));
+  return {name, length, static_cast<int>(std::bit_width(points)) - 1};
+}
+
+void SampledPlan::put_lists(std::string_view dataset, const CountLists& lists, Range points,
                             const Totals& totals, Output& output, int64_t first) const {
   if (!sweep_.stores(dataset)) return;
   const int64_t cells = values_per_point(dataset);
-  std::vector<int64_t> values(points.size() * cells);
-  for (int64_t i = 0; i < points.size(); ++i) {
-    const std::span<const int64_t> list = totals.at(total, points.begin + i);
-    if (!list.empty()) std::ranges::copy(list.subspan(first, cells), values.begin() + i * cells);
-  }
-  output.put(dataset, points.begin * cells, values);
+  const auto put_if_all_fit = [&]<class Count>(std::vector<Count> values) {
+    int64_t bits = 0;
+    for (int64_t i = 0; i < points.size(); ++i) {
+      const std::span<const int64_t> list = lists.of(totals, points.begin + i);
+      if (!list.empty()) bits |= copy_counts(list.subspan(first, cells), &values[i * cells]);
+    }
+    const bool all_fit = static_cast<Count>(bits) == bits;
+    if (all_fit) output.put(dataset, points.begin * cells, values);
+    return all_fit;
+  };
+  // With few samples, storing the lists is much of the work, and bytes are the cheapest to store.
+  if (samples_ <= INT8_MAX && put_if_all_fit(std::vector<int8_t>(points.size() * cells))) return;
+  put_if_all_fit(std::vector<int64_t>(points.size() * cells));
 }
 
-void SampledPlan::restore_list(std::string_view dataset, std::string_view total,
+void SampledPlan::restore_list(std::string_view dataset, const CountLists& lists,
                                const EarlierPoint& earlier, int64_t point, Totals& totals) const {
   if (!sweep_.stores(dataset)) return;
   std::vector<int64_t> list = earlier.wholes(dataset);
-  list.resize(values_per_point(dataset));
-  totals.add(total, point, list);
+  list.resize(lists.length());
+  lists.add(list, point, totals);
 }
 
 Table SampledPlan::findings(const Stored& stored, const Totals& /*totals*/) const {

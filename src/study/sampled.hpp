@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "study/count_lists.hpp"
 #include "study/plan.hpp"
 #include "study/precision.hpp"
 #include "study/sampling.hpp"
@@ -78,12 +79,13 @@ class SampledPlan : public Plan {
   virtual double tally_bytes() const = 0;
   virtual std::vector<std::string> headline_datasets() const = 0;
 
-  // Puts a dataset [axes, cell] that is the list of that name in each point's tally, from `first`
-  // on.
-  void put_lists(std::string_view dataset, std::string_view total, Range points,
+  // One list of each point's tally. Journals hold its name.
+  CountLists count_lists(std::string_view name, int64_t length) const;
+  // Puts a dataset [axes, cell] that is each point's list, from `first` on.
+  void put_lists(std::string_view dataset, const CountLists& lists, Range points,
                  const Totals& totals, Output& output, int64_t first = 0) const;
   // The reverse of that, for one point. The earlier sweep may have had more cells or fewer.
-  void restore_list(std::string_view dataset, std::string_view total, const EarlierPoint& earlier,
+  void restore_list(std::string_view dataset, const CountLists& lists, const EarlierPoint& earlier,
                     int64_t point, Totals& totals) const;
 
   const Sweep& sweep_;

@@ -1,11 +1,11 @@
 #include "study/sweep.hpp"
 
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "study/cursors.hpp"
 #include "study/named.hpp"
 #include "study/sampling.hpp"
 
@@ -17,23 +17,7 @@ bool begins_a_dimension(const Sweep& sweep, const Axis& axis) {
 }
 
 int64_t index_along(const Sweep& sweep, const Axis& wanted, int64_t point) {
-  if (wanted.size() == 1) return 0;
-  const Axis& first = sweep.is_linked(wanted.name()) ? sweep.values_of(sweep.together[0]) : wanted;
-  for (const Axis* later = &sweep.axes.back(); later != &first; --later) {
-    if (later->size() > 1 && begins_a_dimension(sweep, *later)) point /= later->size();
-  }
-  return point % wanted.size();
-}
-
-// Appends " name=value" for each axis but the seed.
-void append_point(const Sweep& sweep, int64_t point, fmt::memory_buffer& text) {
-  for (const Axis& each : sweep.axes) {
-    if (each.name() == sampling::seed.name) continue;
-    const Value value = each.value(index_along(sweep, each, point));
-    const Axis* later_default = find_named(sweep.later_defaults, each.name());
-    if (later_default != nullptr && later_default->value(0) == value) continue;
-    fmt::format_to(fmt::appender(text), FMT_COMPILE(" {}={}"), each.name(), text_of(value));
-  }
+  return wanted.size() == 1 ? 0 : point / sweep.stride_of(wanted) % wanted.size();
 }
 
 }  // namespace
@@ -92,6 +76,17 @@ int64_t Sweep::points() const {
          "the axes have 2^63 combinations or more, too many to count in 64 bits; use fewer values");
 }
 
+int64_t Sweep::stride_of(const Axis& wanted) const {
+  if (wanted.size() == 1) return largest_int64;
+  const Axis& first = is_linked(wanted.name()) ? values_of(together[0]) : wanted;
+  int64_t stride = 1;
+  for (const Axis* later = &axes.back(); later != &first; --later) {
+    if (later->size() > 1 && begins_a_dimension(*this, *later))
+      stride = checked_product(stride, later->size()).value_or(largest_int64);
+  }
+  return stride;
+}
+
 int64_t Sweep::index_at(int64_t point, std::string_view axis_name) const {
   return index_along(*this, values_of(axis_name), point);
 }
@@ -102,23 +97,11 @@ Value Sweep::value_at(int64_t point, std::string_view axis_name) const {
 }
 
 std::string Sweep::point_text(int64_t point) const {
-  fmt::memory_buffer text;
-  if (find_named(axes, sampling::seed.name) != nullptr)
-    fmt::format_to(fmt::appender(text), " seed={}", at(sampling::seed, point));
-  append_point(*this, point, text);
-  return fmt::to_string(text).erase(0, 1);
+  return std::string(PointTexts::of_axes(*this).at(point)).erase(0, 1);
 }
 
 StreamKey Sweep::stream_key(int64_t point) const {
-  fmt::memory_buffer text;
-  fmt::format_to(fmt::appender(text), FMT_COMPILE("{} seed={}"), study->name,
-                 at(sampling::seed, point));
-  if (setting(sampling::common_random_numbers) == Switch::on) {
-    text.append(std::string_view(" common"));
-  } else {
-    append_point(*this, point, text);
-  }
-  return StreamKey::of({text.data(), text.size()});
+  return StreamKey::of(PointTexts::of_streams(*this).at(point));
 }
 
 void Sweep::refuse(std::string_view key, std::string_view cause_and_fix) const {

@@ -56,6 +56,8 @@ struct Sweep {
   Shape shape() const;
   // Refuses a sweep with 2^63 points or more.
   int64_t points() const;
+  // How many points in a row have the same place along one of its axes.
+  int64_t stride_of(const Axis& wanted) const;
   // Where a point lies along one axis, and that axis's value there.
   int64_t index_at(int64_t point, std::string_view axis_name) const;
   Value value_at(int64_t point, std::string_view axis_name) const;

@@ -49,6 +49,13 @@ void Totals::add(std::string_view name, int64_t key, std::span<const int64_t> va
   add_to(sums, values);
 }
 
+std::span<int64_t> Totals::to_add_to(std::string_view name, int64_t key, int64_t length) {
+  Lists& lists = lists_of(name, Rule::add);
+  std::vector<int64_t>& sums = lists.try_emplace(lists.end(), key)->second;
+  if (std::ssize(sums) < length) sums.resize(length);
+  return sums;
+}
+
 void Totals::keep_least(std::string_view name, int64_t key, std::span<const int64_t> values) {
   const auto [entry, is_first] = lists_of(name, Rule::keep_least).try_emplace(key);
   if (is_first || std::ranges::lexicographical_compare(values, entry->second)) {

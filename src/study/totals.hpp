@@ -26,6 +26,8 @@ class Totals {
   // Adds element by element; the list grows to fit. Throws on overflow. A list costs about 100
   // bytes beyond its values, so keep a few values, up to a few million, under each key.
   void add(std::string_view name, int64_t key, std::span<const int64_t> values);
+  // The same list, at least that long, for counts that are too small to overflow.
+  std::span<int64_t> to_add_to(std::string_view name, int64_t key, int64_t length);
   // Keeps the lexicographically least list. Negate a value to keep the greatest.
   void keep_least(std::string_view name, int64_t key, std::span<const int64_t> values);
   // Either of those.

@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
+#include <numeric>
+
 #include <random>
 
 #include "core/spelling.hpp"
@@ -49,6 +52,25 @@ TEST(NumberText, ReadsBackAnyFraction) {
     const Fraction number = Fraction::reduced(i % 2 == 0 ? draw() : -draw(), draw() | 1);
     EXPECT_EQ(parse_fraction(number.text(), "x"), number);
   }
+}
+
+TEST(Fraction, IsReducedWhetherOrNotItIsADecimal) {
+  const std::array<int64_t, 12> factors{
+      1, 2, 3, 5, 8, 15, 125, 1'000'000, 1'220'703'125, 1 << 30, 1'000'003, -10};
+  const auto expect_reduced = [](int64_t numerator, int64_t denominator) {
+    const int64_t common = std::gcd(numerator, denominator) * (denominator < 0 ? -1 : 1);
+    EXPECT_EQ(Fraction::reduced(numerator, denominator),
+              (Fraction{numerator / common, denominator / common}));
+  };
+  for (const int64_t shared : factors) {
+    for (const int64_t above : factors) {
+      for (const int64_t below : factors) expect_reduced(shared * above, shared * below);
+    }
+    for (const int64_t extreme : {int64_t{0}, largest_int64, -largest_int64})
+      expect_reduced(extreme, shared);
+  }
+  EXPECT_EQ((Fraction{-largest_int64, largest_int64 - 1}.text()),
+            "-9223372036854775807/9223372036854775806");
 }
 
 TEST(NumberText, RefusesWhatIsNotOneNumber) {

@@ -1,5 +1,9 @@
 #include "games/jenga/turn_statistics.hpp"
 
+#include <bit>
+
+#include "games/jenga/filled_cells.hpp"
+
 namespace parlour::jenga {
 
 std::vector<Dataset> turn_datasets(const std::vector<std::string>& axes) {
@@ -24,9 +28,13 @@ Dataset tower_turns_dataset(std::vector<std::string> axes) {
 Moments turn_moments(std::string_view dataset, std::span<const int64_t> histogram) {
   const bool is_mean = dataset == "mean_turns";
   Moments moments;
-  for (int64_t turns = 0; turns < std::ssize(histogram); ++turns) {
-    // The first player wins the odd games.
-    if (histogram[turns] != 0) moments.add(is_mean ? turns : turns % 2, histogram[turns]);
+  // A histogram of few towers is nearly all zeros.
+  for (int64_t first = 0; first < std::ssize(histogram); first += 64) {
+    for (uint64_t cells = filled_cells(histogram.subspan(first)); cells != 0; cells &= cells - 1) {
+      const int64_t turns = first + std::countr_zero(cells);
+      // The first player wins the odd games.
+      moments.add(is_mean ? turns : turns % 2, histogram[turns]);
+    }
   }
   return moments;
 }

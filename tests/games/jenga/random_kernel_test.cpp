@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <deque>
 #include <vector>
 
+#include "games/jenga/filled_cells.hpp"
 #include "games/jenga/random/draws.hpp"
 #include "games/jenga/random/game.hpp"
 #include "games/jenga/random/tallies.hpp"
@@ -118,6 +120,49 @@ TEST(JengaKernels, MatchTheRulesAtRandomPoints) {
     const int64_t first = towers_per_group * below(1000);
     expect_literal_counts(rows, policy, side_chance, {first, first + 1 + below(600)});
   }
+}
+
+// These meet some dozens of ties.
+TEST(JengaKernels, MatchTheRulesWherePointsShareAPlane) {
+  Sfc64 random = Sfc64::of_group(StreamKey::of("few towers"), 0, group_sides);
+  const auto below = [&](int64_t count) { return static_cast<int64_t>(random.next() % count); };
+  std::vector<FewTowers> points;
+  const auto add = [&](int64_t rows, Fraction side_chance, int64_t first, int64_t towers) {
+    points.push_back({{rows, Policy::block, side_chance, {random.next(), random.next()}},
+                      {first, first + towers}});
+  };
+  for (int point = 0; point < 101; ++point) {
+    add(below(25), Fraction::reduced(below(11), 10), towers_per_group * below(3),
+        1 + below(point % 2 == 0 ? 2 : FewTowers::most));
+  }
+  add(most_rows_for_lengths, {1, 3}, 0, 1);
+  add(17, {largest_int64 - 1, largest_int64}, (int64_t{1} << 38) - 64, FewTowers::most);
+
+  std::vector<Counts> literal;
+  for (const auto& [point, towers, lengths] : points)
+    tally_literally(point, towers, literal.emplace_back(point, towers, false).lengths(), nullptr);
+  testing::on_each_simd_target([&] {
+    std::deque<Counts> found;
+    for (auto& [point, towers, lengths] : points)
+      lengths = found.emplace_back(point, towers, false).lengths();
+    tally_lengths(points);
+    for (size_t i = 0; i < points.size(); ++i) {
+      EXPECT_EQ(found[i].turns, literal[i].turns) << "point " << i;
+      EXPECT_EQ(found[i].histogram, literal[i].histogram) << "point " << i;
+    }
+  });
+}
+
+TEST(JengaKernels, FindEachFilledCellOfAHistogram) {
+  testing::on_each_simd_target([] {
+    for (int64_t size = 1; size <= 70; ++size) {
+      for (int64_t cell = 0; cell < size; ++cell) {
+        std::vector<int64_t> counts(size);
+        counts[cell] = int64_t{1} << cell % 63;
+        ASSERT_EQ(filled_cells(counts), cell < 64 ? uint64_t{1} << cell : 0) << size;
+      }
+    }
+  });
 }
 
 // Each row owns a run of pick numbers, whose length over 2^32 is the row's chance.

@@ -11,7 +11,8 @@ class RandomPlan : public SampledPlan {
  public:
   explicit RandomPlan(const Sweep& sweep)
       : SampledPlan(sweep, random_cut(sweep),
-                    {Axis::counting("game", sweep.setting(keys::histogram_length))}) {
+                    {Axis::counting("game", sweep.setting(keys::histogram_length))}),
+        tallies_(count_lists("tally", std::ssize(RandomTally(sweep).numbers))) {
     require_rounding_for_fractions(sweep);
   }
 
@@ -23,13 +24,13 @@ class RandomPlan : public SampledPlan {
     RandomSampler sampler(sweep_);
     sampler.progress().report_to(output, all_starts);
     for (const Stretch& stretch : stretches)
-      totals.add("tally", stretch.point, sampler.tally(stretch.point, stretch.samples).numbers);
+      tallies_.add(sampler.tally(stretch.point, stretch.samples).numbers, stretch.point, totals);
   }
 
   Moments moments(std::string_view dataset, const Totals& totals, int64_t point) const override {
     if (dataset == "mean_games") {
       RandomTally tally(sweep_);
-      std::ranges::copy(totals.at("tally", point), tally.numbers.begin());
+      std::ranges::copy(tallies_.of(totals, point), tally.numbers.begin());
       return tally.games_moments();
     }
     const int64_t endings =
@@ -58,19 +59,19 @@ class RandomPlan : public SampledPlan {
   std::string audit(Audit& audit) const override { return audit_random(sweep_, audit); }
 
  private:
-  static int64_t count_of(Outcome outcome, const Totals& totals, int64_t point) {
-    const std::span<const int64_t> numbers = totals.at("tally", point);
+  int64_t count_of(Outcome outcome, const Totals& totals, int64_t point) const {
+    const std::span<const int64_t> numbers = tallies_.of(totals, point);
     return numbers.empty() ? 0 : numbers[index_of(outcome)];
   }
 
   void put_tallies(Range points, const Totals& totals, Output& output) const override {
     for (int64_t i = 0; i < std::ssize(outcome_names); ++i)
-      put_lists(outcome_names[i], "tally", points, totals, output, i);
-    put_lists("games_histogram", "tally", points, totals, output, outcome_names.size());
+      put_lists(outcome_names[i], tallies_, points, totals, output, i);
+    put_lists("games_histogram", tallies_, points, totals, output, outcome_names.size());
   }
 
   void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
-    totals.add("tally", point, stored_tally(sweep_, *earlier.stored, earlier.point).numbers);
+    tallies_.add(stored_tally(sweep_, *earlier.stored, earlier.point).numbers, point, totals);
   }
 
   // The histogram gives the mean only if its last cell is empty.
@@ -88,6 +89,8 @@ class RandomPlan : public SampledPlan {
     if (sweep_.stores("mean_games")) shown.emplace_back("mean_games");
     return shown;
   }
+
+  CountLists tallies_;
 };
 
 std::vector<Dataset> random_datasets() {

@@ -42,7 +42,7 @@ std::vector<std::string> drawing(int64_t layers, const Moves& moves) {
 }  // namespace
 
 void print_random_replay(const Sweep& sweep, int64_t point, int64_t tower, bool json) {
-  const Moves moves = play_tower(RandomPoint::of(sweep, point), tower);
+  const Moves moves = play_tower(RandomPoints(sweep).at(point), tower);
   if (json) return print_json(moves_json(moves));
 
   std::vector<std::string> left{" turn  player    row  slot"};

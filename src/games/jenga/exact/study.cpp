@@ -204,7 +204,9 @@ std::vector<Dataset> exact_datasets() {
 const Study& exact_study() {
   static const Study study{
       .name = "jenga.exact",
-      .help = "The exact distributions that jenga.random samples, beside the closed form.",
+      .help =
+          "The exact distributions that jenga.random samples, beside a published closed-form "
+          "estimate.",
       .item = "points",
       .parameters = {layers_parameter(most_exact_layers), rules_parameter(), policy_parameter(),
                      side_chance_parameter()},

@@ -180,14 +180,15 @@ const Study& fairness_study() {
       .parameters = {layers_parameter(most_fairness_layers), rules_parameter(),
                      random_move_parameter(keys::random_move_first, "first"),
                      random_move_parameter(keys::random_move_second, "second")},
-      .datasets = {{"grundy",
-                    Type::int32,
-                    {"layers", "rules"},
-                    "Grundy value of the tower; with perfect play the first player wins unless 0"},
-                   {"first_player_win_chance",
-                    Type::float64,
-                    {"layers", "rules", "random_move_first", "random_move_second"},
-                    "chance that the first player wins"}},
+      .datasets =
+          {{"grundy",
+            Type::int32,
+            {"layers", "rules"},
+            "Grundy value of the tower; with perfect play the first player wins unless it is 0"},
+           {"first_player_win_chance",
+            Type::float64,
+            {"layers", "rules", "random_move_first", "random_move_second"},
+            "chance that the first player wins"}},
       .limits = {"Each pair of rates runs on one thread, in a time that grows with the square of "
                  "the most layers. The run keeps 8 bytes a point in memory."},
       .example = {.keys = "layers = { from = 1, to = 200 }\nrandom_move_first = { from = 0, to = "

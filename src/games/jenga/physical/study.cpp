@@ -61,7 +61,11 @@ class PhysicalPlan : public SampledPlan {
                      looseness_axis()}),
         most_layers_(most_layers_of(sweep)),
         turn_count_(turn_count(most_layers_, Rules::official)),
-        row_count_(row_count(most_layers_, Rules::official)) {}
+        row_count_(row_count(most_layers_, Rules::official)),
+        turns_(count_lists("turns", turn_count_)),
+        fall_rows_(count_lists("fall_rows", row_count_)),
+        fall_turns_(count_lists("fall_turns", turn_count_)),
+        looseness_(count_lists("looseness", physical::looseness_names.size())) {}
 
   void tally(std::span<const Stretch> stretches, Totals& totals, SampleValues& values,
              BlockOutput& output) const override {
@@ -81,7 +85,7 @@ class PhysicalPlan : public SampledPlan {
         poll(0);
         const physical::Looseness looseness =
             physical::play_towers(model, towers.begin + done, endings, poll);
-        if (sweep_.stores("looseness_histogram")) totals.add("looseness", point, looseness);
+        if (sweep_.stores("looseness_histogram")) looseness_.add(looseness, point, totals);
         count(endings, point, totals);
         for (auto& [dataset, list] : values) {
           std::ranges::transform(endings, list.begin() + offset + done,
@@ -92,13 +96,13 @@ class PhysicalPlan : public SampledPlan {
   }
 
   Moments moments(std::string_view dataset, const Totals& totals, int64_t point) const override {
-    if (dataset != "fall_chance") return turn_moments(dataset, totals.at("turns", point));
-    const int64_t falls = sum_of(totals.at("fall_rows", point));
+    if (dataset != "fall_chance") return turn_moments(dataset, turns_.of(totals, point));
+    const int64_t falls = sum_of(fall_rows_.of(totals, point));
     return {samples_tallied(totals, point), falls, falls};
   }
 
   int64_t samples_tallied(const Totals& totals, int64_t point) const override {
-    return sum_of(totals.at("turns", point));
+    return sum_of(turns_.of(totals, point));
   }
 
   // A vector costs the same however few of its lanes hold a tower.
@@ -115,32 +119,29 @@ class PhysicalPlan : public SampledPlan {
   }
 
   void count(std::span<const Ending> endings, int64_t point, Totals& totals) const {
-    std::vector<int64_t> turns(turn_count_);
-    std::vector<int64_t> fall_rows(row_count_);
+    const std::span<int64_t> turns = turns_.to_add_to(totals, point);
+    const std::span<int64_t> fall_rows = fall_rows_.to_add_to(totals, point);
     for (const Ending& ending : endings) {
       ++turns[ending.turns];
       if (ending.fell()) ++fall_rows[ending.fall_row];
     }
-    totals.add("turns", point, turns);
-    totals.add("fall_rows", point, fall_rows);
     if (!sweep_.stores("fall_turn_histogram")) return;
-    std::vector<int64_t> fall_turns(turn_count_);
+    const std::span<int64_t> fall_turns = fall_turns_.to_add_to(totals, point);
     for (const Ending& ending : endings) fall_turns[ending.turns] += ending.fell() ? 1 : 0;
-    totals.add("fall_turns", point, fall_turns);
   }
 
   void put_tallies(Range points, const Totals& totals, Output& output) const override {
-    put_lists("turns_histogram", "turns", points, totals, output);
-    put_lists("fall_row_histogram", "fall_rows", points, totals, output);
-    put_lists("fall_turn_histogram", "fall_turns", points, totals, output);
-    put_lists("looseness_histogram", "looseness", points, totals, output);
+    put_lists("turns_histogram", turns_, points, totals, output);
+    put_lists("fall_row_histogram", fall_rows_, points, totals, output);
+    put_lists("fall_turn_histogram", fall_turns_, points, totals, output);
+    put_lists("looseness_histogram", looseness_, points, totals, output);
   }
 
   void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
-    restore_list("turns_histogram", "turns", earlier, point, totals);
-    restore_list("fall_row_histogram", "fall_rows", earlier, point, totals);
-    restore_list("fall_turn_histogram", "fall_turns", earlier, point, totals);
-    restore_list("looseness_histogram", "looseness", earlier, point, totals);
+    restore_list("turns_histogram", turns_, earlier, point, totals);
+    restore_list("fall_row_histogram", fall_rows_, earlier, point, totals);
+    restore_list("fall_turn_histogram", fall_turns_, earlier, point, totals);
+    restore_list("looseness_histogram", looseness_, earlier, point, totals);
   }
 
   double kernel_bytes() const override {
@@ -159,6 +160,10 @@ class PhysicalPlan : public SampledPlan {
   int64_t most_layers_;
   int64_t turn_count_;
   int64_t row_count_;
+  CountLists turns_;
+  CountLists fall_rows_;
+  CountLists fall_turns_;
+  CountLists looseness_;
 };
 
 Parameter player_parameter(AxisKey<Player> key, const std::string& who) {
@@ -224,7 +229,7 @@ std::vector<Dataset> physical_datasets() {
   all.push_back({"fall_turn_histogram", Type::int64, axes_and("turn"),
                  "towers that fell after this many completed turns", Presence::on_request});
   all.push_back({"looseness_histogram", Type::int64, axes_and("looseness"),
-                 "rows that are playable at the start, by what is loose in them",
+                 "rows that are playable at the start, by which of their blocks are loose",
                  Presence::on_request});
   return all;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "core/text.hpp"
@@ -28,7 +29,7 @@ struct Sample {
 };
 
 void audit_towers(const Sweep& sweep, int64_t point, Range towers, Audit& audit) {
-  const RandomPoint rules = RandomPoint::of(sweep, point);
+  const RandomPoint rules = RandomPoints(sweep).at(point);
   const std::string where = sweep.point_text(point);
   const int64_t all_towers = samples_at(sweep, audit.stored, point);
   const int64_t turn_count = TurnRowGrid(sweep).turns;
@@ -39,6 +40,8 @@ void audit_towers(const Sweep& sweep, int64_t point, Range towers, Audit& audit)
   tally_literally(rules, towers, literal.lengths(), with_rows ? &literal.rows : nullptr);
   if (with_rows) {
     tally_lengths_and_rows(rules, towers, fast.lengths(), fast.rows);
+  } else if (all_towers <= FewTowers::most) {
+    tally_lengths(std::array{FewTowers{rules, towers, fast.lengths()}});
   } else {
     tally_lengths(rules, towers, fast.lengths());
   }

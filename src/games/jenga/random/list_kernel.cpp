@@ -354,7 +354,7 @@ void tally_unordered_rows(const RandomPoint& point, Range towers, LengthTally le
   Batch batch(point, std::min(towers.size(), towers_per_batch));
   for (int64_t first = towers.begin; first < towers.end; first += towers_per_batch) {
     batch.play({first, std::min(first + towers_per_batch, towers.end)},
-               lengths.turns.subspan(lengths.turns.empty() ? 0 : first - towers.begin));
+               lengths.without_first(first - towers.begin).turns);
     batch.add_to(lengths.histogram, tally);
   }
 }

@@ -40,13 +40,14 @@ HWY_INLINE bool is_empty(Plane plane) {
   return hn::AllTrue(groups, hn::Eq(plane, hn::Zero(groups)));
 }
 
-// The first `count` towers of a plane.
+// The first `count` towers of a group, and of a plane.
+HWY_INLINE uint64_t first_of_group(int64_t count) {
+  return count < towers_per_group ? (uint64_t{1} << std::max<int64_t>(count, 0)) - 1 : ~uint64_t{0};
+}
 HWY_INLINE Plane first_towers(int64_t count) {
   PlaneWords plane;
-  for (int64_t group = 0; group < groups_per_plane; ++group) {
-    const int64_t here = std::max<int64_t>(count - group * towers_per_group, 0);
-    plane.words[group] = here < towers_per_group ? (uint64_t{1} << here) - 1 : ~uint64_t{0};
-  }
+  for (int64_t group = 0; group < groups_per_plane; ++group)
+    plane.words[group] = first_of_group(count - group * towers_per_group);
   return plane.load();
 }
 
@@ -81,6 +82,18 @@ class Generators {
     c_ = hn::BitCast(groups, hn::OddEven(w1, hn::DupOdd(w0)));
   }
 
+  HWY_INLINE void set(const Sfc64 (&states)[groups_per_plane]) {
+    const auto gather = [&](uint64_t Sfc64::*part) HWY_ATTR {
+      PlaneWords parts;
+      for (int64_t group = 0; group < groups_per_plane; ++group)
+        parts.words[group] = states[group].*part;
+      return parts.load();
+    };
+    a_ = gather(&Sfc64::a);
+    b_ = gather(&Sfc64::b);
+    c_ = gather(&Sfc64::c);
+  }
+
   HWY_INLINE Plane next(Plane counter) {
     const Plane word = hn::Add(hn::Add(a_, counter), b_);
     a_ = hn::Xor(b_, hn::ShiftRight<11>(b_));
@@ -108,17 +121,24 @@ HWY_INLINE uint32_t leading_threshold(const RandomPoint& point) {
   return low_half(std::min<uint64_t>(point.side_threshold, UINT32_MAX)) >> (32 - leading_side_bits);
 }
 
-// Keeps those of the `tied` towers whose whole side number is below the threshold.
+// Those of a group's `tied` towers whose whole side number is below the threshold.
+inline uint64_t sides_among(uint64_t tied, const RandomPoint& point, int64_t first_tower,
+                            int64_t row) {
+  for (uint64_t rest = tied; rest != 0; rest &= rest - 1) {
+    const int place = std::countr_zero(rest);
+    const uint32_t number =
+        side_number(point.key, first_tower + place, row, leading_threshold(point));
+    if (number >= point.side_threshold) tied ^= uint64_t{1} << place;
+  }
+  return tied;
+}
+
+// The same for a plane.
 HWY_NOINLINE inline void settle_ties(const RandomPoint& point, int64_t first_tower, int64_t row,
                                      PlaneWords& tied) {
-  for (int64_t group = 0; group < groups_per_plane; ++group) {
-    for (uint64_t rest = tied.words[group]; rest != 0; rest &= rest - 1) {
-      const int place = std::countr_zero(rest);
-      const int64_t tower = first_tower + group * towers_per_group + place;
-      if (side_number(point.key, tower, row, leading_threshold(point)) >= point.side_threshold) {
-        tied.words[group] ^= uint64_t{1} << place;
-      }
-    }
+  for (uint64_t& word : tied.words) {
+    word = sides_among(word, point, first_tower, row);
+    first_tower += towers_per_group;
   }
 }
 

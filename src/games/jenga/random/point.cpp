@@ -25,9 +25,16 @@ RandomPoint::RandomPoint(int64_t starting_rows, Policy policy, Fraction side_cha
           static_cast<uint64_t>((int128_t{side_chance.numerator} << 32) / side_chance.denominator)),
       key(stream_key) {}
 
-RandomPoint RandomPoint::of(const Sweep& sweep, int64_t point) {
-  return {starting_rows_at(sweep, point), sweep.at(keys::policy, point),
-          sweep.at(keys::side_chance, point), sweep.stream_key(point)};
+RandomPoints::RandomPoints(const Sweep& sweep)
+    : layers_(sweep, keys::layers),
+      rules_(sweep, keys::rules),
+      policy_(sweep, keys::policy),
+      side_chance_(sweep, keys::side_chance),
+      streams_(PointTexts::of_streams(sweep)) {}
+
+RandomPoint RandomPoints::at(int64_t point) {
+  return {starting_rows(layers_.at(point), rules_.at(point)), policy_.at(point),
+          side_chance_.at(point), StreamKey::of(streams_.at(point))};
 }
 
 }  // namespace parlour::jenga

@@ -4,6 +4,7 @@
 
 #include "core/philox.hpp"
 #include "games/jenga/parameters.hpp"
+#include "study/cursors.hpp"
 
 namespace parlour::jenga {
 
@@ -29,7 +30,6 @@ struct SmallWeights {
 // All that the towers of one point of jenga.random depend on.
 struct RandomPoint {
   RandomPoint(int64_t starting_rows, Policy policy, Fraction side_chance, StreamKey stream_key);
-  static RandomPoint of(const Sweep& sweep, int64_t point);
 
   bool keeps_rows_in_order() const { return rows <= most_ordered_rows; }
 
@@ -38,6 +38,20 @@ struct RandomPoint {
   std::optional<SmallWeights> small_weights;  // empty if their ratio has no small form
   uint64_t side_threshold;  // floor(side_chance * 2^32): a side number below it takes a side
   StreamKey key;
+};
+
+class RandomPoints {
+ public:
+  explicit RandomPoints(const Sweep& sweep);
+
+  RandomPoint at(int64_t point);
+
+ private:
+  AxisReader<int64_t> layers_;
+  AxisReader<Rules> rules_;
+  AxisReader<Policy> policy_;
+  AxisReader<Fraction> side_chance_;
+  PointTexts streams_;
 };
 
 }  // namespace parlour::jenga

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include "core/poll.hpp"
 #include "games/jenga/parameters.hpp"
 #include "games/jenga/random/audit.hpp"
 #include "games/jenga/random/density_writer.hpp"
@@ -59,6 +60,7 @@ class RandomPlan : public SampledPlan {
   explicit RandomPlan(const Sweep& sweep)
       : SampledPlan(sweep, random_cut(sweep), TurnRowGrid(sweep).dimensions()),
         grid_(sweep),
+        lengths_(count_lists("lengths", grid_.turns)),
         with_rows_(sweep.stores("row_density")) {
     if (with_rows_ && sweep.axis(keys::layers).greatest().numerator > most_rows_for_row_tally) {
       sweep.refuse("layers",
@@ -71,44 +73,36 @@ class RandomPlan : public SampledPlan {
   void tally(std::span<const Stretch> stretches, Totals& totals, SampleValues& values,
              BlockOutput& output) const override {
     const std::span<int32_t> turns = values.empty() ? std::span<int32_t>() : values.at("turns");
+    RandomPoints points(sweep_);
+    std::vector<FewTowers> few;
+    few.reserve(stretches.size());
     for (size_t i = 0; i < stretches.size(); ++i) {
       const auto& [index, towers, offset] = stretches[i];
-      const RandomPoint point = RandomPoint::of(sweep_, index);
-      std::vector<int64_t> histogram(grid_.turns);
-      for (int64_t first = 0; first < towers.size(); first += towers_per_row_tally) {
-        std::optional<RowTally> rows;
-        if (with_rows_) rows.emplace(point.rows);
-        const int64_t end = std::min(first + towers_per_row_tally, towers.size());
-        for (int64_t done = first; done < end; done += towers_per_poll) {
-          const double share = static_cast<double>(done) / static_cast<double>(towers.size());
-          output.poll((static_cast<double>(i) + share) / static_cast<double>(stretches.size()));
-          const Range some{towers.begin + done,
-                           towers.begin + std::min(done + towers_per_poll, end)};
-          const LengthTally lengths{histogram, turns.subspan(turns.empty() ? 0 : offset + done)};
-          if (rows) {
-            tally_lengths_and_rows(point, some, lengths, *rows);
-          } else {
-            tally_lengths(point, some, lengths);
-          }
-        }
-        if (rows) add_rows(*rows, index, totals);
+      const LengthTally lengths{lengths_.to_add_to(totals, index), turns};
+      if (!with_rows_ && towers.size() <= FewTowers::most) {
+        few.push_back({points.at(index), towers, lengths.without_first(offset)});
+        continue;
       }
-      totals.add("lengths", index, histogram);
+      tally_many(
+          points.at(index), stretches[i], lengths.without_first(offset), totals, [&](double share) {
+            output.poll((static_cast<double>(i) + share) / static_cast<double>(stretches.size()));
+          });
     }
+    tally_lengths(few);
   }
 
   Moments moments(std::string_view dataset, const Totals& totals, int64_t point) const override {
-    return turn_moments(dataset, totals.at("lengths", point));
+    return turn_moments(dataset, lengths_.of(totals, point));
   }
 
   int64_t samples_tallied(const Totals& totals, int64_t point) const override {
-    const std::span<const int64_t> histogram = totals.at("lengths", point);
+    const std::span<const int64_t> histogram = lengths_.of(totals, point);
     return std::reduce(histogram.begin(), histogram.end());
   }
 
   double nanoseconds(int64_t point, int64_t samples) const override {
-    // Few towers cost as much as a whole vector of them.
-    const auto towers = static_cast<double>(std::max<int64_t>(samples, 256));
+    // Few towers cost as much as a whole vector of them, or as a lane where points can share one.
+    const auto towers = static_cast<double>(std::max<int64_t>(samples, with_rows_ ? 256 : 64));
     const auto values = static_cast<double>(grid_.turns + (with_rows_ ? grid_.cells() : 0));
     return towers * nanoseconds_per_tower(starting_rows_at(sweep_, point), with_rows_) + 3 * values;
   }
@@ -116,8 +110,28 @@ class RandomPlan : public SampledPlan {
   std::string audit(Audit& audit) const override { return audit_random_towers(sweep_, audit); }
 
  private:
+  void tally_many(const RandomPoint& point, const Stretch& stretch, LengthTally lengths,
+                  Totals& totals, const Poll& poll) const {
+    const Range towers = stretch.samples;
+    for (int64_t first = 0; first < towers.size(); first += towers_per_row_tally) {
+      std::optional<RowTally> rows;
+      if (with_rows_) rows.emplace(point.rows);
+      const int64_t end = std::min(first + towers_per_row_tally, towers.size());
+      for (int64_t done = first; done < end; done += towers_per_poll) {
+        poll(static_cast<double>(done) / static_cast<double>(towers.size()));
+        const Range some{towers.begin + done, towers.begin + std::min(done + towers_per_poll, end)};
+        if (rows) {
+          tally_lengths_and_rows(point, some, lengths.without_first(done), *rows);
+        } else {
+          tally_lengths(point, some, lengths.without_first(done));
+        }
+      }
+      if (rows) add_rows(*rows, stretch.point, totals);
+    }
+  }
+
   void put_tallies(Range points, const Totals& totals, Output& output) const override {
-    put_lists("turns_histogram", "lengths", points, totals, output);
+    put_lists("turns_histogram", lengths_, points, totals, output);
     if (!with_rows_) return;
     DensityWriter densities(output, sweep_, chunk_size("row_density"), points.begin);
     for (int64_t point = points.begin; point < points.end; ++point) {
@@ -138,7 +152,7 @@ class RandomPlan : public SampledPlan {
   }
 
   void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
-    restore_list("turns_histogram", "lengths", earlier, point, totals);
+    restore_list("turns_histogram", lengths_, earlier, point, totals);
     if (!with_rows_) return;
     const DensityScale scale = scale_of(earlier);
     const int64_t rows = starting_rows_at(sweep_, point);
@@ -179,6 +193,7 @@ class RandomPlan : public SampledPlan {
   }
 
   TurnRowGrid grid_;
+  CountLists lengths_;
   bool with_rows_;
 };
 

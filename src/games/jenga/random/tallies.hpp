@@ -12,6 +12,20 @@ namespace parlour::jenga {
 struct LengthTally {
   std::span<int64_t> histogram;  // added to; at least 6R + 1 long
   std::span<int32_t> turns;      // set for each tower played; empty if not wanted
+
+  // For the towers that follow so many.
+  LengthTally without_first(int64_t towers) const {
+    return {histogram, turns.subspan(turns.empty() ? 0 : towers)};
+  }
+};
+
+// Towers of one point that would leave most of a vector empty.
+struct FewTowers {
+  static constexpr int64_t most = 128;
+
+  RandomPoint point;
+  Range towers;
+  LengthTally lengths;
 };
 
 // In how many towers each row is playable and full, or has a side gone, after each number of turns.
@@ -57,6 +71,7 @@ void tally_literally(const RandomPoint& point, Range towers, LengthTally lengths
 
 // The kernels. `towers` begins at a multiple of towers_per_group.
 void tally_lengths(const RandomPoint& point, Range towers, LengthTally lengths);
+void tally_lengths(std::span<const FewTowers> points);
 void tally_lengths_and_rows(const RandomPoint& point, Range towers, LengthTally lengths,
                             RowTally& rows);
 
