@@ -63,11 +63,11 @@ std::string with_units(const std::string& help, const std::string& units) {
 
 std::string rule_of(const Parameter& parameter) {
   if (parameter.name == sampling::seed.name)
-    return "default the config's seed; a dimension only if it is given";
+    return "default the config's seed; it is a dimension only if it is given";
   if (parameter.default_value.empty()) return "required";
   const bool may_be_absent = parameter.added_later && parameter.role == Role::axis;
   return "default " + parameter.default_value +
-         (may_be_absent ? "; a dimension only if it differs" : "");
+         (may_be_absent ? "; it is a dimension only with other values" : "");
 }
 
 Entry entry_of(const Parameter& parameter) {
@@ -75,12 +75,25 @@ Entry entry_of(const Parameter& parameter) {
           with_units(parameter.help, parameter.units)};
 }
 
-Entry entry_of(const Dataset& dataset) {
+// The word "axes" stands for all of the study's.
+std::string dimensions_text(const Dataset& dataset, const Study& study) {
+  auto next = dataset.dimensions.begin();
+  for (const Parameter& parameter : study.parameters) {
+    if (parameter.role != Role::axis) continue;
+    if (next == dataset.dimensions.end() || *next++ != parameter.name)
+      return fmt::format("{}", fmt::join(dataset.dimensions, ", "));
+  }
+  std::vector<std::string> names{"axes"};
+  names.insert(names.end(), next, dataset.dimensions.end());
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+Entry entry_of(const Dataset& dataset, const Study& study) {
   constexpr std::array presences{"always stored", "stored by default", "stored on request",
                                  "stored under a precision",
                                  "stored under a precision, and in a snapshot"};
   Entry entry{dataset.name,
-              fmt::format("{} [{}]", type_name(dataset.type), fmt::join(dataset.dimensions, ", ")),
+              fmt::format("{} [{}]", type_name(dataset.type), dimensions_text(dataset, study)),
               dataset.stored_with.empty() ? presences.at(static_cast<size_t>(dataset.presence))
                                           : "stored with " + dataset.stored_with,
               with_units(dataset.help, dataset.units)};
@@ -94,11 +107,13 @@ std::vector<Section> sections_of(const Study& study) {
   std::vector<Section> sections{
       {"Axes, swept in every combination", "axis | values | default or required"},
       {"Settings, with one value each", "setting | value | default or required"},
-      {"Datasets", "dataset | type and dimensions | when"}};
+      {"Datasets, in whose dimensions \"axes\" stands for all the axes above",
+       "dataset | type and dimensions | when"}};
   for (const Parameter& parameter : study.parameters) {
     sections[parameter.role == Role::axis ? 0 : 1].entries.push_back(entry_of(parameter));
   }
-  for (const Dataset& dataset : study.datasets) sections[2].entries.push_back(entry_of(dataset));
+  for (const Dataset& dataset : study.datasets)
+    sections[2].entries.push_back(entry_of(dataset, study));
   std::erase_if(sections, [](const Section& section) { return section.entries.empty(); });
   return sections;
 }
@@ -193,10 +208,18 @@ std::string reference_page(const Studies& studies) {
       "# Studies\n\n"
       "<!-- scripts/test writes this page from the declarations, with `parlour studies "
       "--markdown`. -->\n\n"
-      "A sweep names one study. Its axes are swept in every combination, and its settings take "
-      "one\n"
-      "value each. `store` lists the optional datasets to keep. [Configs](config.md) gives the\n"
-      "syntax, and `parlour studies STUDY` prints a section of this page.\n\n"
+      "A sweep names one study, and gives values to its *axes* and *settings*. An axis can have "
+      "many\n"
+      "values, and the sweep has a *point* for every combination of them. A setting has one "
+      "value.\n"
+      "[Configs](config.md) gives the syntax, and the [tutorial](tutorial.md) explains the "
+      "games.\n\n"
+      "The result holds the study's *datasets*. Those that are stored on request are kept only if\n"
+      "`store` lists them. Those that are stored by default are kept unless `store` leaves them "
+      "out.\n"
+      "In a dataset's dimensions, the word `axes` stands for all the study's axes, in the order "
+      "of\n"
+      "their table. `parlour studies STUDY` prints one section of this page.\n\n"
       "| study | what it computes |\n|---|---|\n";
   for (const Study* study : studies) {
     std::string anchor = study->name;

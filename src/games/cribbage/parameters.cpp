@@ -35,7 +35,8 @@ std::vector<Dataset> outcome_counts(const std::vector<std::string>& dimensions) 
   return {{"cleared", Type::int64, dimensions, "starts that leave the loser with exactly nothing"},
           {"bust", Type::int64, dimensions, "starts that leave the loser unable to pay in full"},
           {"cycle", Type::int64, dimensions, "starts from which play goes round for ever"},
-          {"undecided", Type::int64, dimensions, "starts that max_games was too few to decide"}};
+          {"undecided", Type::int64, dimensions,
+           "starts that were not decided within max_games games"}};
 }
 
 std::string missing_rounding_cause(Fraction multiplier) {

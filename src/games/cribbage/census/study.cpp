@@ -295,7 +295,9 @@ Dataset statistic(std::string name, Type type, std::string help) {
 const Study& census_study() {
   static const Study study{
       .name = "cribbage.census",
-      .help = "Counts the outcomes of every way to split a total, a = 1..total-1. All are decided.",
+      .help =
+          "Counts the outcomes of every way to split a total, a = 1..total-1. No start is left "
+          "undecided.",
       .item = "starts",
       .parameters = {multiplier_parameter(), rounding_parameter(),
                      declare(keys::total, {.help = "the two players' holdings together",
@@ -310,9 +312,11 @@ const Study& census_study() {
                              "the mean games of the starts that end, or NaN if none does"),
                    statistic("mean_period", Type::float64,
                              "the mean period of the starts that cycle, or NaN if none does"),
-                   statistic("cycles", Type::int64, "distinct cycles of ordered pairs")},
-      .limits = {"A multiplier below 2 takes totals up to 1e11, and each is one block. With an "
-                 "optional dataset it needs up to 2 bytes of memory for each unit of the total, or "
+                   statistic("cycles", Type::int64,
+                             "how many distinct cycles the pairs (a, b) of this total form")},
+      .limits = {"A multiplier below 2 takes totals up to 1e11, and each total runs on one thread. "
+                 "With an optional dataset, a thread needs up to 2 bytes of memory for each unit "
+                 "of the total, or "
                  "4 if that comes to more than 1 GB.",
                  "A sweep has at most 1,000,000 multipliers."},
       .example = {.keys = "multiplier = [2, 3, \"3/2\", 2.5]\nrounding = [\"down\", \"nearest\"]\n"

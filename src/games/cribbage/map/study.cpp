@@ -218,16 +218,16 @@ const Study& map_study() {
                      declare(
                          keys::bins,
                          {.help =
-                              "the counts cut each of a and b into this many bins, which gives a "
-                              "picture of a map too big to store",
+                              "a and b are each divided into this many bins, in which the outcomes "
+                              "are counted; that gives a picture of a map too big to store",
                           .default_value = "1",
                           .least = {1},
                           .most = {1'000'000}})},
       .datasets = map_datasets(),
       .limits = {"The counts take about 20 bytes of memory for each bin of each multiplier and "
                  "rounding.",
-                 "Work on one start cannot be saved part way, and an undecided one takes two to "
-                 "three times max_games games."},
+                 "Work on one start cannot be saved part way. Finding that a start is undecided "
+                 "takes two to three times max_games games."},
       .example = {.keys = "multiplier = [2, 3, \"5/2\", \"3/2\"]\n"
                           "rounding = \"nearest\"\n"
                           "a = { from = 1, to = 300 }\n"

@@ -284,8 +284,8 @@ std::vector<Dataset> pouring_datasets() {
            "the most games that a start needs, of those that can be cleared; -1 if there is none, "
            "or none needs min_games"},
           {"hardest_start", Type::text, axes,
-           "the first such start in lexicographic order, as rising holdings; empty if most_games "
-           "is -1"},
+           "the first start in lexicographic order that needs most_games, as rising holdings; "
+           "empty if most_games is -1"},
           {"games_histogram",
            Type::int64,
            {"multiplier", "players", "total", "game"},
@@ -320,8 +320,9 @@ const Study& pouring_study() {
       .datasets = pouring_datasets(),
       .limits = {"A total is at least `players`, and at most 2e9. A sweep has at most 1,000,000 "
                  "points.",
-                 "A total that is searched in full is one block, and needs 3 bits of memory for "
-                 "each of its starts. A pruned search needs total^3 / 36 bytes.",
+                 "A total that is searched in full runs on one thread, and needs 3 bits of memory "
+                 "for each of its starts. A search that `min_games` lets skip starts needs total^3 "
+                 "/ 36 bytes.",
                  "With `min_games` above 0, `games_histogram` and `never` cannot be stored."},
       .example = {.keys = "multiplier = [2, 3]\nplayers = [2, 3, 4]\n"
                           "total = { from = 4, to = 180 }\n",

@@ -208,8 +208,8 @@ const Study& survivors_study() {
                    column("smallest", "the least a among those starts"),
                    {.name = "starts",
                     .dimensions = {"row"},
-                    .help = "coprime starts of this total that are listed along start, which is "
-                            "sorted by multiplier, total and a",
+                    .help = "how many coprime starts of this total never go bust; the datasets "
+                            "along start list them, by multiplier, total and a",
                     .presence = Presence::on_request},
                    start_column("start_multiplier", "the multiplier"),
                    start_column("start_total", "the total of a coprime start that never goes bust"),

@@ -81,17 +81,19 @@ void put_axis_column(const Sweep& sweep, std::string_view axis, const std::vecto
 std::vector<Dataset> period_table_datasets(const std::vector<std::string>& axes) {
   Dataset family = entry_column("family", Type::text, "the family, if the sweep has that axis");
   family.needs_axis = keys::family.name;
-  return {{.name = std::string(period_table_name),
-           .dimensions = axes,
-           .help = "distinct periods of the decided sets, each of which has an entry",
-           .presence = Presence::on_request},
-          entry_column("sequence", Type::text, "the sequence"),
-          entry_column("move_count", Type::int64, "the move_count"),
-          entry_column("largest_move", Type::int64, "the largest move"),
-          family,
-          entry_column("period", Type::int64, "a period that occurs at that point"),
-          entry_column("sets", Type::int64, "sets that have this period"),
-          entry_column("moves", Type::text, "the first of those sets in lexicographic order")};
+  return {
+      {.name = std::string(period_table_name),
+       .dimensions = axes,
+       .help =
+           "how many distinct periods the decided sets have; the datasets along entry list them",
+       .presence = Presence::on_request},
+      entry_column("sequence", Type::text, "the sequence"),
+      entry_column("move_count", Type::int64, "the move_count"),
+      entry_column("largest_move", Type::int64, "the largest move"),
+      family,
+      entry_column("period", Type::int64, "a period that occurs at that point"),
+      entry_column("sets", Type::int64, "sets that have this period"),
+      entry_column("moves", Type::text, "the first of those sets in lexicographic order")};
 }
 
 void add_to_period_table(const PeriodCounts& counts, int64_t point, int64_t part, int64_t parts,

@@ -227,8 +227,8 @@ const Study& fairness_study() {
                     .dimensions = {"moves", "convention", "random_move_first", "random_move_second",
                                    "pile"},
                     .help = "chance that the first player wins"}},
-      .limits = {"The piles of one game cannot be cut, so a run that stops in them begins them "
-                 "again.",
+      .limits = {"Work on the piles of one game cannot be saved part way, so a run that stops in "
+                 "it begins it again.",
                  "A chance below 1e-290 is taken as 0."},
       .example = {.keys = "moves = [[1, 2], [1, 3, 4]]\n"
                           "random_move_first = { from = 0, to = 1, step = 0.1 }\n"

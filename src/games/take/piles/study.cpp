@@ -118,8 +118,9 @@ const Study& piles_study() {
       .help = "Who wins a subtraction game from each pile, by which move, and its Grundy value",
       .item = "piles",
       .parameters = {any_moves_parameter(), convention_parameter(), pile_parameter(),
-                     max_piles_parameter("the greatest pile that is reached without a period, and "
-                                         "the greatest preperiod + period that is looked for")},
+                     max_piles_parameter(
+                         "the greatest pile that is computed for a set whose values do not repeat, "
+                         "and the greatest preperiod + period that is looked for")},
       .datasets = {{.name = "losing_piles",
                     .dimensions = {"moves", "convention"},
                     .help = "how many of the piles the first player loses"},
@@ -138,10 +139,10 @@ const Study& piles_study() {
                     .dimensions = {"moves", "pile"},
                     .help = "Grundy value under normal play",
                     .presence = Presence::by_default}},
-      .limits = {"A pile beyond max_piles, or of 2^31 or more, needs a finite set that repeats "
-                 "within both.",
+      .limits = {"A pile beyond max_piles, or of 2^31 or more, needs a finite set of moves whose "
+                 "values repeat before both of those limits.",
                  "A set's piles are held in memory until they repeat, at 2 to 5 bytes each. That "
-                 "work cannot be cut, so a run that stops in it begins it again.",
+                 "work cannot be saved part way, so a run that stops in it begins it again.",
                  "Each Grundy value of \"squares\", \"cubes\" and \"triangular\" tries every legal "
                  "move, so with many millions of piles leave grundy out of store."},
       .example = {.keys = "moves = [[1, 2], [2, 5, 7], \"squares\", \"primes\"]\n"
