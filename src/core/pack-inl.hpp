@@ -37,8 +37,18 @@ alignas(32) inline constexpr auto packing_orders = [] {
 
 // For lanes of 4 or 8 bytes. The lanes after the chosen ones hold any of the vector's words.
 template <class D>
-HWY_INLINE hn::Vec<D> packed(D d, hn::Vec<D> values, hn::Mask<D> chosen) {
+HWY_INLINE hn::Vec<D> packed([[maybe_unused]] D d, hn::Vec<D> values, hn::Mask<D> chosen) {
   constexpr size_t lanes = hn::MaxLanes(D{});
+#if HWY_TARGET == HWY_EMU128
+  // The portable Compress branches on every lane, which no processor can predict.
+  hn::Vec<D> front = values;
+  size_t next = 0;
+  for (size_t i = 0; i < lanes; ++i) {
+    front.raw[next] = values.raw[i];
+    next += chosen.bits[i] & 1;
+  }
+  return front;
+#else
   const hn::Repartition<int32_t, D> words;
   if constexpr (lanes * sizeof(hn::TFromD<D>) == 32) {
     std::array<uint8_t, 8> mask{};
@@ -49,6 +59,7 @@ HWY_INLINE hn::Vec<D> packed(D d, hn::Vec<D> values, hn::Mask<D> chosen) {
     const auto chosen_words = hn::MaskFromVec(hn::BitCast(words, hn::VecFromMask(d, chosen)));
     return hn::BitCast(d, hn::Compress(hn::BitCast(words, values), chosen_words));
   }
+#endif
 }
 
 }  // namespace parlour::HWY_NAMESPACE

@@ -93,7 +93,7 @@ class Plays {
         for (int64_t some = std::min(left, games_between_polls); some > 0; --some) {
           for (size_t v = 0; v < vectors; ++v) {
             states[v] = game(d, states[v], total);
-            lowest[v] = hn::Min(lowest[v], states[v]);
+            lowest[v] = lesser(lowest[v], states[v]);
           }
         }
         left -= games_between_polls;

@@ -12,11 +12,13 @@
 
 #include <limits>
 
+#include "core/lesser-inl.hpp"
 #include "games/cribbage/solver/lane_stakes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace parlour::cribbage::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
+using parlour::HWY_NAMESPACE::lesser;
 
 // It is exact where RealStakes is. A holding of 0 stays 0, and one below 0, which means bust, stays
 // below 0.
@@ -29,7 +31,7 @@ class RealGame {
   HWY_INLINE V operator()(D d, V poorer, V total) const {
     const V won =
         rounded_down(d, hn::MulAdd(poorer, hn::Set(d, stakes_.ratio), hn::Set(d, stakes_.offset)));
-    return hn::Min(won, hn::Sub(total, won));
+    return lesser(won, hn::Sub(total, won));
   }
 
  private:

@@ -10,11 +10,14 @@
 
 #include <hwy/highway.h>
 
+#include "core/lesser-inl.hpp"
 #include "games/jenga/physical/statics.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace parlour::jenga::physical::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
+using parlour::HWY_NAMESPACE::greater;
+using parlour::HWY_NAMESPACE::lesser;
 
 template <class T>
 using Tag = hn::CappedTag<T, 16>;
@@ -29,31 +32,6 @@ constexpr Tag<uint32_t> words;
 HWY_INLINE int lane_count() { return static_cast<int>(hn::Lanes(floats)); }
 
 constexpr uint32_t first_lanes(int count) { return (1U << count) - 1; }
-
-// hn::Min and hn::Max. The portable target's own branch on NaN in every lane, which would double
-// the time of a careful player.
-template <class V>
-HWY_INLINE V lesser(V a, V b) {
-#if HWY_TARGET == HWY_EMU128
-  for (size_t i = 0; i < hn::MaxLanes(hn::DFromV<V>()); ++i) {
-    a.raw[i] = a.raw[i] < b.raw[i] ? a.raw[i] : b.raw[i];
-  }
-  return a;
-#else
-  return hn::Min(a, b);
-#endif
-}
-template <class V>
-HWY_INLINE V greater(V a, V b) {
-#if HWY_TARGET == HWY_EMU128
-  for (size_t i = 0; i < hn::MaxLanes(hn::DFromV<V>()); ++i) {
-    a.raw[i] = a.raw[i] > b.raw[i] ? a.raw[i] : b.raw[i];
-  }
-  return a;
-#else
-  return hn::Max(a, b);
-#endif
-}
 
 // Bit i is set if lane i is.
 HWY_INLINE uint32_t lane_bits(LaneMask mask) {
