@@ -1,5 +1,5 @@
 // Saved work names blocks by number, so every cut must stay as the release made it.
-// tests/release/cuts.txt has a line for each of many shapes, written by the released code:
+// tests/release/1.0.0/cuts.txt has a line for each of many shapes, written by the released code:
 //
 //   study | keys, with ; between them | blocks | each dataset's chunk | BLOCK DIGEST ...
 //
@@ -37,7 +37,7 @@ struct ReleasedCut {
 
 std::vector<ReleasedCut> released_cuts() {
   std::vector<ReleasedCut> cuts;
-  std::ifstream file(PARLOUR_TESTS_FOLDER "/release/cuts.txt");
+  std::ifstream file(PARLOUR_TESTS_FOLDER "/release/1.0.0/cuts.txt");
   for (std::string line; std::getline(file, line);) {
     std::istringstream fields(line);
     ReleasedCut& cut = cuts.emplace_back();

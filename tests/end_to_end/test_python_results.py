@@ -18,7 +18,7 @@ from parlour import BadInput, Failure, long_axis
 
 pytestmark = pytest.mark.slow
 
-RELEASED = ROOT / "tests/release/result.h5"
+RELEASED = ROOT / "tests/release/1.0.0/result.h5"
 FALLS = {"study": "jenga.physical", "tremor_sd_deg": 0.5, "towers": 50}
 LINKED = FALLS | {"points": {"placement_sd_mm": [1, 1, 2], "drag_sd_mm": [1, 2, 2]}}
 

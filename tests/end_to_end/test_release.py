@@ -13,7 +13,7 @@ import pytest
 import xarray as xr
 from conftest import ROOT, wait_for_line
 
-RELEASE = ROOT / "tests" / "release"
+RELEASE = ROOT / "tests" / "release" / "1.0.0"
 CONFIG = RELEASE / "all.toml"
 
 

@@ -128,7 +128,7 @@ def test_a_dry_run_says_what_is_taken(parlour):
 
 @pytest.mark.slow
 def test_a_file_of_the_release_grows(parlour):
-    release = ROOT / "tests" / "release"
+    release = ROOT / "tests" / "release" / "1.0.0"
     shutil.copy(release / "result.h5", parlour.folder)
     sweeps = tomllib.loads((release / "all.toml").read_text())["sweep"]
     counts = {
