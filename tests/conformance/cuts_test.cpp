@@ -1,5 +1,5 @@
-// Saved work names blocks by number, so every cut must stay as the release made it.
-// tests/release/1.0.0/cuts.txt has a line for each of many shapes, written by the released code:
+// Saved work names blocks by number, so every cut must stay as it was released.
+// tests/release/VERSION/cuts.txt has a line for each of many shapes, written by that release:
 //
 //   study | keys, with ; between them | blocks | each dataset's chunk | BLOCK DIGEST ...
 //
@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <fstream>
 #include <set>
 #include <sstream>
@@ -35,16 +36,23 @@ struct ReleasedCut {
   }
 };
 
+ReleasedCut cut_in(const std::string& line) {
+  std::istringstream fields(line);
+  ReleasedCut cut;
+  for (std::string* field : {&cut.study, &cut.keys, &cut.blocks, &cut.chunks, &cut.digests}) {
+    std::getline(fields, *field, '|');
+    *field = std::string(trimmed(*field));
+  }
+  return cut;
+}
+
 std::vector<ReleasedCut> released_cuts() {
   std::vector<ReleasedCut> cuts;
-  std::ifstream file(PARLOUR_TESTS_FOLDER "/release/1.0.0/cuts.txt");
-  for (std::string line; std::getline(file, line);) {
-    std::istringstream fields(line);
-    ReleasedCut& cut = cuts.emplace_back();
-    for (std::string* field : {&cut.study, &cut.keys, &cut.blocks, &cut.chunks, &cut.digests}) {
-      std::getline(fields, *field, '|');
-      *field = std::string(trimmed(*field));
-    }
+  for (const auto& entry : std::filesystem::directory_iterator(PARLOUR_TESTS_FOLDER "/release")) {
+    if (!entry.is_directory()) continue;
+    std::ifstream file(entry.path() / "cuts.txt");
+    EXPECT_TRUE(file.is_open()) << entry.path();
+    for (std::string line; std::getline(file, line);) cuts.push_back(cut_in(line));
   }
   return cuts;
 }
@@ -60,7 +68,7 @@ TEST(ReleasedCuts, KeepTheirBlocksAndChunks) {
     EXPECT_EQ(fmt::format("{}", fmt::join(chunks, " ")), cut.chunks) << cut.keys;
     studies.insert(cut.study);
   }
-  EXPECT_EQ(studies.size(), 12);
+  EXPECT_EQ(studies.size(), 13);
 }
 
 TEST(ReleasedCuts, KeepWhatEachBlockHolds) {
@@ -77,7 +85,7 @@ TEST(ReleasedCuts, KeepWhatEachBlockHolds) {
       studies.insert(cut.study);
     }
   }
-  EXPECT_EQ(studies.size(), 12);
+  EXPECT_EQ(studies.size(), 13);
 }
 
 TEST(ReleasedCuts, KeepTheirShards) {

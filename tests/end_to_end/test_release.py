@@ -1,4 +1,4 @@
-"""What release 1.0.0 wrote and printed still holds. tests/release/README.md describes the files."""
+"""What each release wrote and printed still holds. tests/release/README.md describes the files."""
 
 import hashlib
 import json
@@ -13,69 +13,100 @@ import pytest
 import xarray as xr
 from conftest import ROOT, wait_for_line
 
-RELEASE = ROOT / "tests" / "release" / "1.0.0"
-CONFIG = RELEASE / "all.toml"
+
+class Release:
+    def __init__(self, version, commit):
+        self.version = version
+        self.commit = commit
+        self.folder = ROOT / "tests" / "release" / version
+        self.config = self.folder / "all.toml"
+        self.sweeps = self.printed_json("info-result.json")["sweeps"]
+        self.digests = {name: sweep["digest"] for name, sweep in self.sweeps.items()}
+        self.stopped = self.printed_json("info-folder.json")["sweeps"]
+
+    def printed(self, name):
+        return (self.folder / "printed" / name).read_bytes()
+
+    def printed_json(self, name):
+        return json.loads(self.printed(name))
 
 
-def printed_json(name):
-    return json.loads((RELEASE / "printed" / name).read_text())
+RELEASES = {
+    release.version: release
+    for release in (Release("1.0.0", "907e7e966bc7"), Release("1.1.0", "522a1e15b5e3"))
+}
 
 
-SWEEPS = printed_json("info-result.json")["sweeps"]
-DIGESTS = {name: sweep["digest"] for name, sweep in SWEEPS.items()}
-
-
-@pytest.fixture(autouse=True)
-def copies(parlour):
+@pytest.fixture(params=RELEASES)
+def release(request, parlour):
     """The program gets copies, so that a fault in it cannot spoil the originals."""
-    for name in ("result.h5", "1-of-3.part"):
-        shutil.copy(RELEASE / name, parlour.folder)
-    shutil.copytree(RELEASE / "stopped.h5.partial", parlour.folder / "stopped.h5.partial")
+    chosen = RELEASES[request.param]
+    ignore = shutil.ignore_patterns("printed", "*.txt")
+    shutil.copytree(chosen.folder, parlour.folder, ignore=ignore, dirs_exist_ok=True)
+    return chosen
 
 
-def test_the_files_are_the_release_s_and_cover_its_studies():
-    with h5py.File(RELEASE / "result.h5") as file:
-        assert file.attrs["git_commit"] == "907e7e966bc7"
-    assert len({sweep["study"] for sweep in SWEEPS.values()}) == 12
-    stopped = printed_json("info-folder.json")["sweeps"]
-    part = printed_json("info-part.json")["sweeps"]
-    for name in SWEEPS:
-        assert 0 < stopped[name]["blocks_saved"] < stopped[name]["blocks"]
-        assert 0 < part[name]["blocks_saved"] < stopped[name]["blocks"]
+def only(version):
+    return pytest.mark.parametrize("release", [version], indirect=True)
 
 
-def test_h5py_and_xarray_open_the_result():
-    with h5py.File(RELEASE / "result.h5") as file:
-        assert {name: file[name].attrs["digest"] for name in SWEEPS} == DIGESTS
-        for name in SWEEPS:
-            with xr.open_dataset(RELEASE / "result.h5", group=name, engine="h5netcdf") as sweep:
+def test_the_files_are_the_release_s(release):
+    with h5py.File(release.folder / "result.h5") as file:
+        assert file.attrs["parlour_version"] == release.version
+        assert file.attrs["git_commit"] == release.commit
+
+
+def test_every_study_has_been_saved_in_part():
+    studies = set()
+    for release in RELEASES.values():
+        for name, sweep in release.printed_json("info-part.json")["sweeps"].items():
+            if 0 < sweep["blocks_saved"] < release.stopped[name]["blocks"]:
+                studies.add(sweep["study"])
+    assert len(studies) == 13
+
+
+def test_h5py_and_xarray_open_the_result(release):
+    result = release.folder / "result.h5"
+    with h5py.File(result) as file:
+        assert {name: file[name].attrs["digest"] for name in release.sweeps} == release.digests
+        for name in release.sweeps:
+            with xr.open_dataset(result, group=name, engine="h5netcdf") as sweep:
                 assert set(sweep.variables) == set(file[name])
-    with xr.open_dataset(RELEASE / "result.h5", group="periods", engine="h5netcdf") as periods:
+
+
+@only("1.0.0")
+def test_xarray_selects_by_text(release):
+    result = release.folder / "result.h5"
+    with xr.open_dataset(result, group="periods", engine="h5netcdf") as periods:
         assert periods.period.sel(moves="2,5,7", sequence="wins") == 22
 
 
 @pytest.mark.slow
-def test_the_result_verifies_with_every_block_computed_again(parlour):
+def test_the_result_verifies_with_every_sample_block_computed_again(parlour, release):
     report = parlour("verify", "result.h5").stdout
-    blocks = [sweep["blocks"] for sweep in printed_json("info-folder.json")["sweeps"].values()]
+    with h5py.File(release.folder / "result.h5") as file:
+        samples = [len(file[name].attrs["sample_blocks"].splitlines()) for name in release.sweeps]
     checked = re.findall(r"(\d+) of \d+ blocks computed again", report)
-    assert [int(count) for count in checked] == blocks
+    assert [int(count) for count in checked] == samples
     assert "passed every check" in report
 
 
-def test_the_result_and_the_part_count_as_finished(parlour):
-    assert "finished already" in parlour("run", CONFIG, "-o", "result.h5").stderr
+def test_the_result_and_the_part_count_as_finished(parlour, release):
+    assert "finished already" in parlour("run", release.config, "-o", "result.h5").stderr
     shard = ["--shard", "1/3", "-o", "1-of-3.part"]
-    assert "finished already" in parlour("run", CONFIG, *shard).stderr
+    assert "finished already" in parlour("run", release.config, *shard).stderr
 
 
 @pytest.mark.slow
-def test_a_fresh_run_gives_the_same_digests_and_names(parlour):
-    parlour("run", CONFIG, "-o", "fresh.h5")
-    assert parlour.digests("fresh.h5") == DIGESTS
-    with h5py.File(RELEASE / "result.h5") as old, h5py.File(parlour.folder / "fresh.h5") as new:
+def test_a_fresh_run_gives_the_same_digests_and_names(parlour, release):
+    parlour("run", release.config, "-o", "fresh.h5")
+    assert parlour.digests("fresh.h5") == release.digests
+    with (
+        h5py.File(release.folder / "result.h5") as old,
+        h5py.File(parlour.folder / "fresh.h5") as new,
+    ):
         assert set(old.attrs) <= set(new.attrs)
-        for name in SWEEPS:
+        for name in release.sweeps:
             assert set(old[name].attrs) <= set(new[name].attrs)
             assert new[name].attrs["blocks"] == old[name].attrs["blocks"]
             # A digest covers neither the type nor the order of dimensions of equal length.
@@ -90,35 +121,48 @@ def scales_of(dataset):
     return [scale.name for dimension in dataset.dims for scale in dimension.values()]
 
 
-def test_the_stopped_run_resumes_from_its_saved_blocks(parlour):
-    sweeps = printed_json("info-folder.json")["sweeps"].values()
-    saved = sum(sweep["blocks_saved"] for sweep in sweeps)
-    blocks = sum(sweep["blocks"] for sweep in sweeps)
-    log = parlour("run", CONFIG, "-o", "stopped.h5", "--threads", 2).stderr
-    assert f"{saved} of {blocks} blocks are saved" in log
+def test_the_stopped_run_resumes_from_its_saved_blocks(parlour, release):
+    saved = sum(sweep["blocks_saved"] for sweep in release.stopped.values())
+    blocks = sum(sweep["blocks"] for sweep in release.stopped.values())
+    log = parlour("run", release.config, "-o", "stopped.h5", "--threads", 2).stderr
+    assert f"{saved:,} of {blocks:,} blocks are saved" in log
     assert "damaged" not in log
-    assert parlour.digests("stopped.h5") == DIGESTS
+    assert parlour.digests("stopped.h5") == release.digests
     assert "stopped.h5.partial" not in parlour.files()
-    # A sweep names the machines whose blocks it counts, and only the release ran on two ranks.
+    # A sweep names the machines whose blocks it counts, and only the release ran single threads.
     with h5py.File(parlour.folder / "stopped.h5") as file:
-        for name in SWEEPS:
-            assert "2 ranks of 1 thread" in file[name].attrs["machines"]
-            assert "2 threads" in file[name].attrs["machines"]
+        for name, sweep in release.stopped.items():
+            machines = file[name].attrs["machines"]
+            assert ("1 thread" in machines) == (sweep["blocks_saved"] > 0)
+            assert ("2 threads" in machines) == (sweep["blocks_saved"] < sweep["blocks"])
 
 
-def test_the_part_merges_with_new_ones(parlour):
+def test_the_part_merges_with_new_ones(parlour, release):
     for shard in (0, 2):
-        parlour("run", CONFIG, "--shard", f"{shard}/3", "-o", f"{shard}-of-3.part")
+        parlour("run", release.config, "--shard", f"{shard}/3", "-o", f"{shard}-of-3.part")
     parlour("merge", "-o", "merged.h5", "0-of-3.part", "1-of-3.part", "2-of-3.part")
-    assert parlour.digests("merged.h5") == DIGESTS
+    assert parlour.digests("merged.h5") == release.digests
+
+
+@only("1.1.0")
+def test_a_part_that_reused_work_merges_with_a_new_one(parlour, release):
+    grow = ["run", "all.toml", "--only", "towers_paired", "--set=sweep.towers_paired.towers=2e7"]
+    parlour(*grow, "--reuse", "result.h5", "--shard", "1/2", "-o", "new.part")
+    parlour("merge", "-o", "merged.h5", "reused-0-of-2.part", "new.part")
+    parlour(*grow, "-o", "fresh.h5")
+    assert parlour.digests("merged.h5") == parlour.digests("fresh.h5")
 
 
 def commands(*suffixes):
-    lines = (RELEASE / "commands.txt").read_text().splitlines()
-    pairs = [line.split(": ") for line in lines if not line.startswith("#")]
-    chosen = [(name, words.split()) for name, words in pairs if name.endswith(suffixes)]
-    assert chosen
-    return [pytest.param(name, words, id=name) for name, words in chosen]
+    """Runs a test on each command of each release whose printed file has such a suffix."""
+    cases = []
+    for version, release in RELEASES.items():
+        lines = (release.folder / "commands.txt").read_text().splitlines()
+        pairs = [line.split(": ") for line in lines if not line.startswith("#")]
+        chosen = [(name, words.split()) for name, words in pairs if name.endswith(suffixes)]
+        assert chosen
+        cases += [pytest.param(version, *case, id=f"{version}-{case[0]}") for case in chosen]
+    return pytest.mark.parametrize(("release", "name", "arguments"), cases, indirect=["release"])
 
 
 def assert_keeps(new, old, place="$"):
@@ -138,40 +182,42 @@ def assert_keeps(new, old, place="$"):
         assert isinstance(new, bool) == isinstance(old, bool), place  # Python takes True for 1
 
 
-@pytest.mark.parametrize(("name", "arguments"), commands(".json"))
-def test_json_keeps_every_key_and_value(parlour, name, arguments):
-    assert_keeps(json.loads(parlour(*arguments).stdout), printed_json(name))
+@commands(".json")
+def test_json_keeps_every_key_and_value(parlour, release, name, arguments):
+    assert_keeps(json.loads(parlour(*arguments).stdout), release.printed_json(name))
 
 
-@pytest.mark.parametrize(("name", "arguments"), commands(".csv", ".toml"))
-def test_tables_and_configs_are_printed_byte_for_byte(parlour, name, arguments):
+@commands(".csv", ".toml")
+def test_tables_and_configs_are_printed_byte_for_byte(parlour, release, name, arguments):
     printed = subprocess.check_output([parlour.program, *arguments], cwd=parlour.folder)
-    assert printed == (RELEASE / "printed" / name).read_bytes()
+    assert printed == release.printed(name)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "arguments"), commands(".sha256"))
-def test_long_tables_are_printed_byte_for_byte(parlour, name, arguments):
+@commands(".sha256")
+def test_long_tables_are_printed_byte_for_byte(parlour, release, name, arguments):
     digest = hashlib.sha256()
     command = [parlour.program, *arguments]
     with subprocess.Popen(command, cwd=parlour.folder, stdout=subprocess.PIPE) as process:
         while piece := process.stdout.read(1 << 20):
             digest.update(piece)
     assert process.returncode == 0
-    assert digest.hexdigest() == (RELEASE / "printed" / name).read_text().strip()
+    assert digest.hexdigest() == release.printed(name).decode().strip()
 
 
 FLAGS = {
     "": "-h --help --version",
     "run": "-o --output --set --only --threads --simd --shard --time-limit --dry-run --overwrite "
-    "--log -q --quiet -v --verbose",
+    "--log -q --quiet -v --verbose --reuse --check --json --no-mpi",
     "merge": "-o --output --threads --overwrite",
+    "snapshot": "-o --output --threads --overwrite",
     "info": "--json --config",
     "verify": "--samples --threads",
     "export": "-h --help",
-    "studies": "--markdown",
+    "studies": "--markdown --json",
     "cribbage play": "--multiplier --rounding --max-games --json",
     "cribbage rewind": "--winners --multiplier --json",
+    "cribbage solve": "--multiplier --json",
     "jenga replay": "--tower --at --json",
     "take solve": "--moves --misere --max-piles --json",
     "take play": "--moves --misere --max-piles --second",
@@ -186,9 +232,10 @@ def test_every_command_keeps_its_flags(parlour, command):
     assert set(FLAGS[command].split()) <= set(listed)
 
 
-def test_the_exit_codes_keep_their_meanings(parlour):
+@only("1.0.0")
+def test_the_exit_codes_keep_their_meanings(parlour, release):
     assert "missing.h5" in parlour("info", "missing.h5", status=1).stderr
-    assert "--threads" in parlour("run", CONFIG, "--threads", 0, status=2).stderr
+    assert "--threads" in parlour("run", release.config, "--threads", 0, status=2).stderr
 
     with h5py.File(parlour.folder / "result.h5", "r+") as file:
         file["periods/period"][...] = np.ones((7, 2))

@@ -110,7 +110,9 @@ def test_a_reused_sweep_keeps_its_cost_and_the_blocks_that_verify_checks(parlour
     )
     half = write_sweep(parlour, "half", TOWERS | {"layers": 6})
     parlour("run", half, "-o", "half.h5", "--reuse", "first.h5")
-    assert attributes("half.h5")["reused_cpu_seconds"] == pytest.approx(first["cpu_seconds"] / 2, abs=1e-6)
+    assert attributes("half.h5")["reused_cpu_seconds"] == pytest.approx(
+        first["cpu_seconds"] / 2, abs=1e-6
+    )
     assert third["sample_blocks"] == first["sample_blocks"] != ""
     assert "reusing work that took" in parlour("info", "third.h5").stdout
     assert "not Parlour's" not in parlour("verify", "third.h5").stdout
