@@ -88,16 +88,18 @@ class RowGames {
     rows_[row].last.store(without(playing_, sides));
   }
 
-  // Returns the towers that have just found no move to make.
-  HWY_NOINLINE Plane move(const RandomPoint& point, int64_t turn, const LeadingBits& leading,
-                          int64_t lowest) {
-    Plane rank[rank_digits];
-    const Plane wants_half = picks_in_planes_
-                                 ? plane_picker_.pick(point, towers_, turn, leading, rank)
-                                 : pick_in_lanes(point, turn, leading, rank);
+  // The first half of a turn.
+  HWY_NOINLINE void pick(const RandomPoint& point, int64_t turn, const LeadingBits& leading) {
+    wants_half_ = picks_in_planes_ ? plane_picker_.pick(point, towers_, turn, leading, rank_)
+                                   : pick_in_lanes(point, turn, leading, rank_);
+  }
+
+  // The second half. Returns the towers that have just found no move to make.
+  HWY_NOINLINE Plane move(const RandomPoint& point, int64_t turn, int64_t lowest) {
     const Plane were_playing = playing_;
-    take_blocks(rank, wants_half, rows_ + lowest, rows_ + point.rows + turn / 3);
-    if (picks_in_planes_) plane_picker_.finish_turn(turn, playing_, wants_half, new_halves_.load());
+    take_blocks(rows_ + lowest, rows_ + point.rows + turn / 3);
+    if (picks_in_planes_)
+      plane_picker_.finish_turn(turn, playing_, wants_half_, new_halves_.load());
     return hn::Xor(were_playing, playing_);
   }
 
@@ -114,7 +116,12 @@ class RowGames {
   }
 
   // Reads up to three rows past `end`, which are empty.
-  HWY_INLINE void take_blocks(Plane* rank, Plane wants_half, Row* begin, const Row* end) {
+  HWY_INLINE void take_blocks(Row* begin, const Row* end) {
+    // These copies can stay in registers while the rows are written.
+    const Plane wants_half = wants_half_;
+    Plane rank[rank_digits];
+#pragma GCC unroll 8
+    for (int digit = 0; digit < rank_digits; ++digit) rank[digit] = rank_[digit];
     Plane new_halves = hn::Zero(groups);
     for (Row* four = begin; four < end; four += 4) {
       const Subtraction lower(rank[0], candidates(four[0], wants_half),
@@ -153,6 +160,8 @@ class RowGames {
 
   RowPicker picker_;
   PlanePicker<rank_digits> plane_picker_;
+  Plane rank_[rank_digits];
+  Plane wants_half_;
   Plane playing_;
   PlaneWords new_halves_;
   PlaneTowers towers_;

@@ -150,8 +150,8 @@ class Batch {
     }
   }
 
-  HWY_INLINE void move(RowGames<rank_digits>& games, const LeadingBits& leading) {
-    const Plane ended = games.move(point_, turn_, leading, lowest_);
+  HWY_INLINE void move(RowGames<rank_digits>& games) {
+    const Plane ended = games.move(point_, turn_, lowest_);
     if (turn_ < earliest_ending()) return;
     record_endings(ended, turn_, games.towers(), first_of_turns_, lengths_);
   }
@@ -163,7 +163,10 @@ class Batch {
     for (int plane = 0; plane < planes_; ++plane) {
       draws_[plane].next_picks(counters, leading_[plane]);
     }
-    for (int plane = 0; plane < planes_; ++plane) move(games_[plane], leading_[plane]);
+    // A pick ends in a long chain of dependent steps, which the next plane's pick can overlap.
+    for (int plane = 0; plane < planes_; ++plane)
+      games_[plane].pick(point_, turn_, leading_[plane]);
+    for (int plane = 0; plane < planes_; ++plane) move(games_[plane]);
     if (turn_ % 3 == 2) add_row(top());
   }
 
@@ -223,7 +226,8 @@ class Batch {
       const size_t origin = origins_[place];
       fetched_.of(place) = leading_[origin / towers_per_plane].of(origin % towers_per_plane);
     });
-    move(stragglers_, fetched_);
+    stragglers_.pick(point_, turn_, fetched_);
+    move(stragglers_);
     if (turn_ % 3 == 2) stragglers_.add_row(top(), sides);
   }
 
