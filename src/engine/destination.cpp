@@ -183,7 +183,7 @@ Destination::State Destination::look_at_file() const {
       objection =
           model_difference(result.sweep(sweep.name).whole_attribute("model_version"), sweep);
     }
-    const bool may_go = !job_.header.shard && (is_superseded(result, job_.header) ||
+    const bool may_go = !job_.header.shard && (is_superseded(result, job_.header, studies_) ||
                                                (overwrite_ && is_reused(result, job_.header)));
     if (may_go && (objection || !has_metadata(file_, job_.config.metadata))) return State::empty;
     if (objection) {

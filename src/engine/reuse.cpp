@@ -235,10 +235,12 @@ bool is_reused(const ResultFile& file, const JournalHeader& header) {
   return !header.reuse.empty() && header.reuse.find(fingerprint_of(file)) != std::string::npos;
 }
 
-bool is_superseded(const ResultFile& file, const JournalHeader& header) {
-  return !header.reuse.empty() &&
-         header.reuse.find(fmt::format("all of {} is kept\n", fingerprint_of(file))) !=
-             std::string::npos;
+bool is_superseded(const ResultFile& file, const JournalHeader& header, const Studies& studies) {
+  if (header.reuse.empty()) return false;
+  const std::string kept = fmt::format("all of {} is kept\n", fingerprint_of(file));
+  if (header.reuse.find(kept) == std::string::npos) return false;
+  // This may be a copy of the reused file, to which its owner has added something.
+  return additions_to(file.root(), Result(file.path(), studies).config.sweeps).empty();
 }
 
 }  // namespace parlour

@@ -13,6 +13,6 @@ void reuse_results(Job& job, const std::vector<Path>& files, const Studies& stud
 
 // Whether the job takes anything from this file, and whether its result would hold all of it.
 bool is_reused(const ResultFile& file, const JournalHeader& header);
-bool is_superseded(const ResultFile& file, const JournalHeader& header);
+bool is_superseded(const ResultFile& file, const JournalHeader& header, const Studies& studies);
 
 }  // namespace parlour

@@ -39,8 +39,8 @@ struct JournalHeader {
   // A line for each thing taken from earlier results. Blocks hold less for it, so work that reused
   // others cannot be joined with this.
   std::string reuse;
-  // By sweep, the processor time behind those things. It is no part of the identity, since two
-  // files can hold the same values at different costs.
+  // By sweep, the processor time behind those things. It is no part of the identity, since it is
+  // an estimate, which a later release may make differently.
   std::map<std::string, int64_t> reused_microseconds;
 
   uint64_t identity() const;

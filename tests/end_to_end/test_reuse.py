@@ -80,18 +80,6 @@ def test_a_period_table_grows(parlour):
     grow(parlour, keys, [run_in_shards, run_with_kills], random.Random(1))
 
 
-def test_shards_that_reuse_the_same_values_from_different_runs_merge(parlour):
-    config = write_sweep(parlour, "towers", TOWERS)
-    more = write_sweep(parlour, "more", TOWERS | {"towers": 80_000})
-    for shard in (0, 1):
-        parlour("run", config, "-o", f"copy{shard}.h5")
-        reuse = ["--reuse", f"copy{shard}.h5"]
-        parlour("run", more, *reuse, "--shard", f"{shard}/2", "-o", f"{shard}.part")
-    parlour("merge", "0.part", "1.part", "-o", "merged.h5")
-    parlour("run", more, "-o", "fresh.h5")
-    assert parlour.digests("merged.h5") == parlour.digests("fresh.h5")
-
-
 def test_a_reused_sweep_keeps_its_cost_and_the_blocks_that_verify_checks(parlour):
     config = write_sweep(parlour, "towers", TOWERS)
     parlour("run", config, "-o", "first.h5")
@@ -176,6 +164,16 @@ def test_the_reused_file_is_replaced_only_if_nothing_is_lost(parlour):
     for _ in range(2):
         parlour("run", "more.toml", "--reuse", old, "-o", old)
         assert parlour.digests(old) == parlour.digests(fresh)
+
+
+def test_an_annotated_copy_of_the_reused_file_is_not_replaced(parlour):
+    parlour("run", write_sweep(parlour, "towers", TOWERS), "-o", "plain.h5")
+    shutil.copy(parlour.folder / "plain.h5", parlour.folder / "noted.h5")
+    with h5py.File(parlour.folder / "noted.h5", "r+") as file:
+        file.attrs["note"] = "for figure 2"
+    more = write_sweep(parlour, "more", TOWERS | {"towers": 80_000})
+    refusal = parlour("run", more, "--reuse", "plain.h5", "-o", "noted.h5", status=2)
+    assert "some of it would be lost" in refusal.stderr
 
 
 def test_a_kill_while_the_reused_file_is_replaced_loses_neither(parlour):

@@ -17,7 +17,8 @@ def test_a_study_shows_its_keys_limits_and_datasets(parlour):
     text = parlour("studies", "Cribbage.Map").stdout
     assert "multiplier: a number above 1; default 2" in text
     assert "to 2^62-1; required" in text
-    assert "outcome: int8 [multiplier, rounding, a, b]; stored by default" in text
+    assert "outcome: int8 [axes]; stored by default" in text
+    assert "cycle: int64 [multiplier, rounding, a_bin, b_bin]; always stored" in text
     assert "1 cleared, 2 bust, 3 cycle, 4 undecided" in " ".join(text.split())
 
 

@@ -111,6 +111,16 @@ TEST(Journal, TakesNoRecordOfAnotherJournal) {
   EXPECT_EQ(whole_blocks_in(folder.path()), 0);
 }
 
+TEST(Journal, KeepsTheCostOfReusedWorkOutsideItsIdentity) {
+  JournalHeader reusing = header;
+  reusing.reuse = "a line\n";
+  JournalHeader costed = reusing;
+  costed.reused_microseconds = {{"name", 1234}};
+  EXPECT_NE(reusing.identity(), header.identity());
+  EXPECT_EQ(costed.identity(), reusing.identity());
+  EXPECT_EQ(JournalHeader::of(costed.record()).reused_microseconds, costed.reused_microseconds);
+}
+
 TEST(Journal, TotalsDoNotGrowWithTheRun) {
   const ScratchFolder folder;
   const JournalHeader long_run{"", {{"name", "game.study", 1, 1, 200}}, {}};
