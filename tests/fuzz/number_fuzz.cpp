@@ -1,3 +1,6 @@
+#include <limits>
+
+#include "core/decimals.hpp"
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "fuzz/fuzzing.hpp"
@@ -13,7 +16,13 @@ void fuzz(std::string_view input) {
     return;
   }
   require(number == Fraction::reduced(number.numerator, number.denominator), "lowest terms");
-  require(parse_number(input, "fuzz").get_str() == number.text(), "both readers agree");
+  const mpq_class typed = parse_number(input, "fuzz");
+  if (exact_fraction(typed)) {
+    require(typed.get_str() == number.text(), "both readers agree");
+  } else {
+    const mpq_class error = abs(to_big(number) / typed - 1);
+    require(error <= std::numeric_limits<double>::epsilon(), "a long decimal keeps its double");
+  }
   require(parse_fraction(number.text(), "fuzz") == number, "its text reads back");
 }
 
