@@ -61,6 +61,8 @@ endif()
 # No loop in these layers runs once for each item, and they compile far faster this way.
 foreach(target parlour_system parlour_games parlour_config parlour_engine parlour_cluster parlour)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  # A newer g++ then passes over the precompiled headers, which does no harm.
+  set_target_properties(${target} PROPERTIES PCH_WARN_INVALID OFF)
 endforeach()
 
 set(version_source "${CMAKE_CURRENT_BINARY_DIR}/version.cpp")

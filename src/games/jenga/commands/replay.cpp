@@ -143,7 +143,8 @@ int64_t tower_chosen(const Sweep& sweep, const std::string& choice) {
 ExitStatus replay(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
   const std::vector<RecordedSweep> all = arguments.sweeps_in(path);
-  const auto& [sweep, version] = sweep_with_towers(all, arguments.text("SWEEP"), path);
+  const std::string name = arguments.text("SWEEP");
+  const auto& [sweep, version] = sweep_with_towers(all, name, path);
   if (version != sweep.study->model_version) {
     throw BadInput(fmt::format(
         "{}: the sweep {} has model_version {} and this program has {}, so the tower could differ; "
