@@ -15,9 +15,10 @@ from conftest import ROOT, wait_for_line
 
 
 class Release:
-    def __init__(self, version, commit):
+    def __init__(self, version, commit, stopped_on):
         self.version = version
         self.commit = commit
+        self.stopped_on = stopped_on  # how a result names the machine of the stopped run
         self.folder = ROOT / "tests" / "release" / version
         self.config = self.folder / "all.toml"
         self.sweeps = self.printed_json("info-result.json")["sweeps"]
@@ -33,7 +34,10 @@ class Release:
 
 RELEASES = {
     release.version: release
-    for release in (Release("1.0.0", "907e7e966bc7"), Release("1.1.0", "522a1e15b5e3"))
+    for release in (
+        Release("1.0.0", "907e7e966bc7", stopped_on="2 ranks of 1 thread"),
+        Release("1.1.0", "522a1e15b5e3", stopped_on="portable, 1 thread"),
+    )
 }
 
 
@@ -54,6 +58,16 @@ def test_the_files_are_the_release_s(release):
     with h5py.File(release.folder / "result.h5") as file:
         assert file.attrs["parlour_version"] == release.version
         assert file.attrs["git_commit"] == release.commit
+
+
+@only("1.0.0")
+def test_the_first_release_saved_some_of_every_sweep(release):
+    assert len({sweep["study"] for sweep in release.sweeps.values()}) == 12
+    part = release.printed_json("info-part.json")["sweeps"]
+    for name in release.sweeps:
+        stopped = release.stopped[name]
+        assert 0 < stopped["blocks_saved"] < stopped["blocks"]
+        assert 0 < part[name]["blocks_saved"] < stopped["blocks"]
 
 
 def test_every_study_has_been_saved_in_part():
@@ -88,6 +102,9 @@ def test_the_result_verifies_with_every_sample_block_computed_again(parlour, rel
         samples = [len(file[name].attrs["sample_blocks"].splitlines()) for name in release.sweeps]
     checked = re.findall(r"(\d+) of \d+ blocks computed again", report)
     assert [int(count) for count in checked] == samples
+    # The first release's sweeps are so short that every block is a sample.
+    if release.version == "1.0.0":
+        assert samples == [sweep["blocks"] for sweep in release.stopped.values()]
     assert "passed every check" in report
 
 
@@ -133,7 +150,7 @@ def test_the_stopped_run_resumes_from_its_saved_blocks(parlour, release):
     with h5py.File(parlour.folder / "stopped.h5") as file:
         for name, sweep in release.stopped.items():
             machines = file[name].attrs["machines"]
-            assert ("1 thread" in machines) == (sweep["blocks_saved"] > 0)
+            assert (release.stopped_on in machines) == (sweep["blocks_saved"] > 0)
             assert ("2 threads" in machines) == (sweep["blocks_saved"] < sweep["blocks"])
 
 
