@@ -167,12 +167,12 @@ def test_the_reused_file_is_replaced_only_if_nothing_is_lost(parlour):
 
 
 def test_an_annotated_copy_of_the_reused_file_is_not_replaced(parlour):
-    parlour("run", write_sweep(parlour, "towers", TOWERS), "-o", "plain.h5")
-    shutil.copy(parlour.folder / "plain.h5", parlour.folder / "noted.h5")
+    plain = run_sweep(parlour, "plain", TOWERS)
+    shutil.copy(plain, parlour.folder / "noted.h5")
     with h5py.File(parlour.folder / "noted.h5", "r+") as file:
         file.attrs["note"] = "for figure 2"
     more = write_sweep(parlour, "more", TOWERS | {"towers": 80_000})
-    refusal = parlour("run", more, "--reuse", "plain.h5", "-o", "noted.h5", status=2)
+    refusal = parlour("run", more, "--reuse", plain, "-o", "noted.h5", status=2)
     assert "some of it would be lost" in refusal.stderr
 
 
