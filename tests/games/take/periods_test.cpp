@@ -87,6 +87,21 @@ TEST(TakePeriods, SetsOfFewMovesFollowTheRules) {
   }
 }
 
+// The multiples of one move reach every value up to their number. A row's byte holds 8, but not 9.
+TEST(TakePeriods, SetsOnBothSidesOfARowsGreatestValueFollowTheRules) {
+  RandomSets random(10);
+  for (const int64_t count : {7, 8, 9, 10}) {
+    Moves multiples = one_to(count);
+    for (int64_t& move : multiples) move *= 20;
+    std::vector<Moves> sets{multiples};
+    for (int i = 0; i < 20; ++i) {
+      sets.push_back(multiples);
+      for (int64_t& move : sets.back()) move -= random.below(3);
+    }
+    expect_literal_periods(sets, multiples.back(), 6000);
+  }
+}
+
 // The moves 1..n leave n winning piles in a row.
 TEST(TakePeriods, WideLanesTakeTheLongestJumpsInSeveralSteps) {
   for (const int64_t run : {50, 51, 52, 63, 64, 103, 104, 121}) {
@@ -179,9 +194,9 @@ TEST(TakePeriods, StridesFollowTheRules) {
 
 TEST(TakePeriods, ARowStreamFollowsTheRules) {
   RandomSets random(5);
-  std::vector<Moves> sets{one_to(7), {20'000}, {31, 16'384}, {32, 99},
-                          {33, 99},  {64, 65}, {65, 99}};
-  for (int i = 0; i < 7; ++i) sets.push_back(random.few(1 + i, 300));
+  std::vector<Moves> sets{one_to(7), one_to(8), {20'000}, {31, 16'384},
+                          {32, 99},  {33, 99},  {64, 65}, {65, 99}};
+  for (int i = 0; i < 8; ++i) sets.push_back(random.few(1 + i, 300));
   for (const Moves& moves : sets) {
     for (const Sequence sequence : all_sequences) {
       std::vector<uint8_t> expected;

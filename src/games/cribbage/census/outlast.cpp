@@ -2,8 +2,8 @@
 // Each game doubles the lanes, until every progression has one member or none. Those members then
 // play on in rounds of a few games, and the bust ones are dropped after each. All numbers are whole
 // and at most multiplier * total until play is bust, so floats are exact for small totals and
-// doubles for larger ones. Past those, integer lanes pack before every game, and so multiply only
-// what can be paid.
+// doubles for larger ones. Past those, integer lanes pack after every game, and so keep only the
+// products that can be paid: the others may have wrapped.
 #include "games/cribbage/census/outlast.hpp"
 
 #include <algorithm>
@@ -156,7 +156,7 @@ size_t play_on(D d, const Outlast& counted, int64_t* values, size_t count, int64
     for (size_t i = 0; i < count; i += hn::Lanes(d)) {
       const auto held = hn::Load(d, values + i);
       const auto solvent = hn::Lt(held, unpayable);
-      const auto won = times(d, hn::IfThenElseZero(solvent, held), m);
+      const auto won = times(d, held, m);
       hn::StoreU(packed(d, hn::Min(won, hn::Sub(total, won)), solvent), d, values + kept);
       kept += hn::CountTrue(d, solvent);
     }

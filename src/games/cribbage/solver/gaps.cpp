@@ -19,6 +19,8 @@ constexpr double slightly_less = 1 - 0x1p-40;
 constexpr int64_t fewest_to_split = 16;
 // The same, for the starts within a gap of a pattern.
 constexpr double fewest_in_a_gap = 1.5;
+// Of an interval's starts, a line must hold this share.
+constexpr double least_share_for_a_pattern = 0.25;
 // The first games leave about this share of their starts to the lanes that look for cycles.
 constexpr double share_left_to_lanes = 1.0 / 256;
 
@@ -77,7 +79,7 @@ void Gaps::descend(Range indices, const ShareInterval& interval) {
   if (indices.size() < fewest_to_split || interval.games == deepest_game_) {
     return leave_to_play(indices, interval.games);
   }
-  if (const std::optional<int> games = games_worth_a_pattern(interval)) {
+  if (const std::optional<int> games = games_worth_a_pattern(indices, interval)) {
     games_reached_ = std::max(games_reached_, interval.games + *games);
     return sort_by_pattern(pattern_of(*games), interval, line_, indices, sorted_);
   }
@@ -98,11 +100,14 @@ void Gaps::descend(Range indices, const ShareInterval& interval) {
 }
 
 // Nothing if one pattern would not do. Near a share of 1 the starts are too unevenly spread.
-std::optional<int> Gaps::games_worth_a_pattern(const ShareInterval& interval) const {
+std::optional<int> Gaps::games_worth_a_pattern(Range indices, const ShareInterval& interval) const {
   if (interval.above < interval.width) return std::nullopt;
   const double middle = interval.above + interval.width / 2;
   const double least_gap = fewest_in_a_gap + 2 * line_.begin.drift / middle;
-  double gap = interval.width * (1 - 2 * shrink_) * line_.begin.fixed / (middle * middle);
+  const double starts = interval.width * line_.begin.fixed / (middle * middle);
+  // A line that crosses only a sliver of the interval would pay for gaps that it never meets.
+  if (static_cast<double>(indices.size()) < least_share_for_a_pattern * starts) return std::nullopt;
+  double gap = starts * (1 - 2 * shrink_);
   for (int games = 0; games <= GapPattern::most_games; ++games, gap *= shrink_) {
     if (gap < least_gap || interval.games + games == deepest_game_) return games;
   }

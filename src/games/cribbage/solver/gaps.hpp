@@ -31,7 +31,7 @@ class Gaps {
   static constexpr int64_t cells = 4096;
 
   void descend(Range indices, const ShareInterval& interval);
-  std::optional<int> games_worth_a_pattern(const ShareInterval& interval) const;
+  std::optional<int> games_worth_a_pattern(Range indices, const ShareInterval& interval) const;
   const GapPattern& pattern_of(int games);
   void leave_to_play(Range indices, int64_t games);
   void write_games(const Line& line);

@@ -34,10 +34,25 @@ struct WideGrowth {
   template <class D, class V>
   HWY_INLINE V operator()(D d, const Lanes<int64_t>& lanes, size_t i, V holding) const {
     const hn::RebindToUnsigned<D> du;
+    const auto held = hn::BitCast(du, hn::Min(holding, hn::Set(d, stakes.ruinous)));
     const auto grown =
-        grow<way>(du, stakes, hn::BitCast(du, hn::Min(holding, hn::Set(d, stakes.ruinous))));
+        hn::Add(low_product(du, held, stakes.whole), fraction_part<way>(du, stakes, held));
     const auto bust = hn::Add(hn::Load(d, &lanes.total[i]), hn::Set(d, 1));
     return hn::BitCast(d, hn::Min(grown, hn::BitCast(du, bust)));
+  }
+
+  WideStakes stakes;
+};
+
+// Plays are longest below doubling. The poorer holding then never outgrows the total, so nothing
+// needs a limit, and the whole part needs no product.
+template <WideStakes::Quotient way>
+struct WideGrowthBelowDoubling {
+  template <class D, class V>
+  HWY_INLINE V operator()(D d, const Lanes<int64_t>& /*lanes*/, size_t /*i*/, V holding) const {
+    const hn::RebindToUnsigned<D> du;
+    const auto gain = fraction_part<way>(du, stakes, hn::BitCast(du, holding));
+    return hn::Add(holding, hn::BitCast(d, gain));
   }
 
   WideStakes stakes;
@@ -110,13 +125,19 @@ void play_doubles(Lanes<double>& lanes, const Round& round) {
   play_all(lanes, round, RealGrowth<double>{});
 }
 
+template <WideStakes::Quotient way>
+void play_wide(Lanes<int64_t>& lanes, const Round& round, const WideStakes& stakes) {
+  if (stakes.whole == 1) return play_all(lanes, round, WideGrowthBelowDoubling<way>{stakes});
+  play_all(lanes, round, WideGrowth<way>{stakes});
+}
+
 void play_integers(Lanes<int64_t>& lanes, const Round& round, const WideStakes& stakes) {
   using Quotient = WideStakes::Quotient;
-  if (stakes.quotient == Quotient::none)
-    return play_all(lanes, round, WideGrowth<Quotient::none>{stakes});
-  if (stakes.quotient == Quotient::direct)
-    return play_all(lanes, round, WideGrowth<Quotient::direct>{stakes});
-  play_all(lanes, round, WideGrowth<Quotient::checked>{stakes});
+  switch (stakes.quotient) {
+    case Quotient::none: return play_all(lanes, round, WideGrowth<Quotient::none>{stakes});
+    case Quotient::direct: return play_wide<Quotient::direct>(lanes, round, stakes);
+    case Quotient::checked: return play_wide<Quotient::checked>(lanes, round, stakes);
+  }
 }
 
 }  // namespace parlour::cribbage::HWY_NAMESPACE

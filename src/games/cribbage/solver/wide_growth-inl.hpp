@@ -23,11 +23,11 @@ HWY_INLINE V times_half(D d, V x, uint64_t factor) {
   return hn::MulEven(hn::BitCast(halves, x), hn::BitCast(halves, hn::Set(d, factor)));
 }
 
-// x * factor modulo 2^64.
+// x * factor modulo 2^64. Products are the dearest part of a game, and most factors need only two.
 template <class D, class V>
 HWY_INLINE V low_product(D d, V x, uint64_t factor) {
-  const V middle =
-      hn::Add(times_half(d, x, factor >> 32), times_half(d, hn::ShiftRight<32>(x), factor));
+  V middle = times_half(d, hn::ShiftRight<32>(x), factor);
+  if (HWY_UNLIKELY(factor >> 32 != 0)) middle = hn::Add(middle, times_half(d, x, factor >> 32));
   return hn::Add(times_half(d, x, factor), hn::ShiftLeft<32>(middle));
 }
 
@@ -43,14 +43,12 @@ HWY_INLINE V high_product(D d, V x, uint64_t factor, uint64_t addend) {
                  hn::Add(hn::ShiftRight<32>(first), hn::ShiftRight<32>(second)));
 }
 
-// For holdings up to stakes.ruinous.
+// The part of the grown holding that comes from the multiplier's fraction, rounded by the rules.
 template <WideStakes::Quotient way, class D, class V>
-HWY_INLINE V grow(D d, const WideStakes& stakes, V holding) {
-  const V whole_part = low_product(d, holding, stakes.whole);
-  if constexpr (way == WideStakes::Quotient::none) return whole_part;
+HWY_INLINE V fraction_part(D d, const WideStakes& stakes, V holding) {
+  if constexpr (way == WideStakes::Quotient::none) return hn::Zero(d);
   if constexpr (way == WideStakes::Quotient::direct) {
-    return hn::Add(whole_part,
-                   high_product(d, holding, stakes.scaled_rest + 1, stakes.scaled_offset + 1));
+    return high_product(d, holding, stakes.scaled_rest + 1, stakes.scaled_offset + 1);
   }
   // The scaled fractions give a quotient that is right or one too small. Its remainder tells.
   const V quotient = high_product(d, holding, stakes.scaled_rest, stakes.scaled_offset);
@@ -58,7 +56,7 @@ HWY_INLINE V grow(D d, const WideStakes& stakes, V holding) {
       hn::Sub(hn::Add(low_product(d, holding, stakes.rest), hn::Set(d, stakes.offset)),
               low_product(d, quotient, stakes.denominator));
   const auto is_too_small = hn::Gt(remainder, hn::Set(d, stakes.denominator - 1));
-  return hn::Add(hn::Add(whole_part, quotient), hn::IfThenElseZero(is_too_small, hn::Set(d, 1)));
+  return hn::Add(quotient, hn::IfThenElseZero(is_too_small, hn::Set(d, 1)));
 }
 
 }  // namespace parlour::cribbage::HWY_NAMESPACE

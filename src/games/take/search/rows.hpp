@@ -9,8 +9,8 @@
 
 namespace parlour::take {
 
-// A byte has room for the Grundy values 0..7.
-inline constexpr int64_t most_grundy_moves_in_rows = 7;
+// A byte has a bit for each Grundy value 0..7. With eight moves, a byte of 0 can only mean 8.
+inline constexpr int64_t most_grundy_moves_in_rows = 8;
 
 inline bool always_fits_rows(const Moves& moves, Sequence sequence) {
   return sequence != Sequence::grundy || std::ssize(moves) <= most_grundy_moves_in_rows;
