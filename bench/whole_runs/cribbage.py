@@ -464,7 +464,10 @@ def ladders() -> list[Ladder]:
         ),
         Ladder(
             "pouring, a pair of a start, by players",
-            [poured(players, 2, players, last) for players, last in ((3, 750), (5, 140), (8, 80))],
+            [
+                poured(players, 2, players, last)
+                for players, last in ((3, 750), (4, 260), (5, 140), (6, 105), (7, 90), (8, 80))
+            ],
         ),
         Ladder(
             "pouring, a pair of a start, by multiplier",

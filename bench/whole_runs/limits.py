@@ -20,7 +20,8 @@ def print_limits(bench: Bench) -> None:
     print_header("job", "time", "unit", "cycles a unit", "least", "÷ least")
     paces = []
     for limit in bench.chosen(all_jobs.limits()):
-        ours = bench.run(limit.keys, patience=6)
+        # Each least counts operations of AVX2's width, which would flatter a wider target.
+        ours = bench.run(limit.keys, "--simd", "avx2", patience=6)
         clock, additions = processor_pace(bench)
         paces.append(f"{additions:.1f}")
         cycles = ours.cpu_seconds * clock / limit.units

@@ -64,6 +64,13 @@ class Bench:
         path.write_text("[sweep.s]\n" + keys.replace("; ", "\n"))
         return path
 
+    def run_once(
+        self, keys: str, *options: str, threads: int = 0, launcher: Sequence[str] = ()
+    ) -> Timing:
+        self.result.unlink(missing_ok=True)
+        command = [*launcher, self.parlour, "run", self.config(keys), "-q", "-o", self.result]
+        return timed([*map(str, command), *options], threads or self.threads)
+
     def run(
         self,
         keys: str,
@@ -73,13 +80,11 @@ class Bench:
         patience: float = 3,
     ) -> Timing:
         """The best of up to five runs, or of as many as begin within `patience` seconds."""
-        command = [*launcher, self.parlour, "run", self.config(keys), "-q", "-o", self.result]
         timings: list[Timing] = []
         if self.quick:
             patience /= 10
         while len(timings) < 5 and sum(timing.seconds for timing in timings) < patience:
-            self.result.unlink(missing_ok=True)
-            timings.append(timed([*map(str, command), *options], threads or self.threads))
+            timings.append(self.run_once(keys, *options, threads=threads, launcher=launcher))
         return min(timings)
 
     def output_of(self, *arguments: str | Path) -> str:
