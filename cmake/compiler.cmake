@@ -32,17 +32,15 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
     target_compile_definitions(parlour_options INTERFACE HWY_BASELINE_TARGETS=HWY_EMU128)
   endif()
 else()
-  # This leaves AVX2 and two levels of AVX-512. The others would add build time and no speed.
-  set(disabled "HWY_SSSE3|HWY_SSE4|(HWY_AVX3_DL-1)|HWY_RVV")
+  # This leaves AVX2 and the first level of AVX-512. The others would add build time and no speed:
+  # taking turns with it on a Zen 5, the level with VBMI2 was never more than 3% faster.
+  set(disabled "HWY_SSSE3|HWY_SSE4|(HWY_AVX3-1)|HWY_RVV")
   if(CMAKE_BUILD_TYPE MATCHES "^(Sanitize|Threads)$")
-    # These builds are slow to make, and run where they are made. The second level of AVX-512 shares
-    # its source and width with the first, so they would learn nothing from it.
+    # These builds are slow to make, and run where they are made.
     file(STRINGS /proc/cpuinfo has_avx512 REGEX avx512f LIMIT_COUNT 1)
     if(NOT has_avx512)
       string(APPEND disabled "|HWY_AVX3")
     endif()
-  else()
-    target_compile_definitions(parlour_options INTERFACE HWY_WANT_AVX3_DL)
   endif()
   target_compile_definitions(parlour_options INTERFACE "HWY_DISABLED_TARGETS=(${disabled})")
 endif()

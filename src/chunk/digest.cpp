@@ -49,13 +49,6 @@ constexpr ColumnWeights weights = [] {
 }  // namespace parlour
 #endif
 
-// Highway 1.0.3 lets the compiler use AVX-VNNI on this target, but also picks the target on Ice
-// Lake and Zen 4, which lack it. Sums of 16-bit products would be illegal instructions there.
-#if HWY_TARGET == HWY_AVX3_DL
-#undef HWY_TARGET_STR
-#define HWY_TARGET_STR HWY_TARGET_STR_AVX3
-#endif
-
 HWY_BEFORE_NAMESPACE();
 namespace parlour::HWY_NAMESPACE {
 

@@ -14,7 +14,6 @@ namespace {
 std::string name_of(int64_t target) {
   if (target == HWY_STATIC_TARGET) return "portable";
   if (target == HWY_AVX3) return "avx512";
-  if (target == HWY_AVX3_DL) return "avx512-vbmi2";
   return lower_case(hwy::TargetName(target));
 }
 
