@@ -4,20 +4,26 @@
 #include <mpi.h>
 #include <sched.h>
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 
 #include "core/integers.hpp"
+#include "system/stopwatch.hpp"
 
 namespace parlour {
 namespace {
 
-// MPI's own waits spin, which would take a processor from the workers.
+// MPI's own waits spin, which would take a processor from the workers. The naps grow with the wait,
+// so that a quick exchange stays quick.
 void wait_for(MPI_Request& request) {
+  constexpr double longest_nap = 1e-3;
+  const Stopwatch waited;
   int is_done = 0;
   MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
   while (is_done == 0) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    const std::chrono::duration<double> nap(std::min(waited.seconds() / 4, longest_nap));
+    std::this_thread::sleep_for(nap);
     MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
   }
 }

@@ -133,28 +133,38 @@ std::vector<Stage> Schedule::next_batch() {
   return batch;
 }
 
+std::vector<Moments> Schedule::moments_in_batch(const Progress& saved) const {
+  std::vector<Moments> moments;
+  for (const auto& [sweep, climb] : climbs_) {
+    if (!climb.is_in_batch) continue;
+    const PlannedSweep& planned = job_.sweeps[sweep];
+    const Precision precision(planned.sweep);
+    for (const OpenPoint& each : climb.open) {
+      moments.push_back(
+          planned.sampled()->moments(precision.dataset(), saved.sweeps[sweep].totals, each.point));
+    }
+  }
+  return moments;
+}
+
 int64_t Schedule::judge(JournalWriter& journal, Team& team) {
+  // One exchange serves all the sweeps, since each makes every rank wait.
+  std::vector<Moments> moments = moments_in_batch(journal.saved());
+  add_up(moments, team);
+  auto next_moments = moments.begin();
+
   int64_t passed_over = 0;
   for (auto& [sweep, climb] : climbs_) {
     if (!std::exchange(climb.is_in_batch, false)) continue;
     const PlannedSweep& planned = job_.sweeps[sweep];
     const Ladder& ladder = *planned.ladder();
     const Precision precision(planned.sweep);
-    std::vector<Moments> moments;
-    moments.reserve(climb.open.size());
-    for (const OpenPoint& each : climb.open) {
-      moments.push_back(planned.sampled()->moments(
-          precision.dataset(), journal.saved().sweeps[sweep].totals, each.point));
-    }
-    add_up(moments, team);
-
     SweepProgress unneeded;
     std::vector<OpenPoint> still_open;
-    for (size_t i = 0; i < moments.size(); ++i) {
-      const auto [point, rung, first_block] = climb.open[i];
+    for (const auto [point, rung, first_block] : climb.open) {
       const Range above{point * ladder.slices() + ladder.slices_up_to(rung),
                         (point + 1) * ladder.slices()};
-      if (precision.is_met_by(moments[i])) {
+      if (precision.is_met_by(*next_moments++)) {
         unneeded.blocks.insert(above);
       } else if (above.size() > 0) {
         still_open.push_back({point, rung + 1, above.begin});

@@ -68,6 +68,8 @@ class Schedule {
   void add_stages(int64_t sweep);
   Climb begin_climb(int64_t sweep, const SavedBlocks& saved) const;
   Stage next_rungs(int64_t sweep) const;
+  // This rank's share, for each open point of each sweep in the batch.
+  std::vector<Moments> moments_in_batch(const Progress& saved) const;
 
   const Job& job_;
   std::vector<Stage> stages_;        // still to come, of the sweeps with no precision
