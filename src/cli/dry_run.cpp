@@ -134,7 +134,7 @@ void check_only(const Job& job, const RunOptions& options, bool as_json) {
 }
 
 void dry_run(const Job& job, const RunOptions& options, const Team& team, bool as_json) {
-  const double block_memory = require_memory(job, usable_memory() / team.ranks_on_node);
+  const double block_memory = require_memory(job, usable_memory(team.ranks_on_node));
   const Destination destination(job, all_studies(), options.output, options.overwrite, [] {});
   if (!destination.is_finished()) require_disk(job, destination, [] {});
 

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <csignal>
 #include <sstream>
 
 #include "cli/commands.hpp"
@@ -163,6 +164,7 @@ int main(int count, char** words) {
   // By default each block's buffers go back to the system, and the next must fault them in again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 8 << 20);
+  std::signal(SIGXFSZ, SIG_IGN);  // so that a file size limit fails a write as a full disk does
   return parlour::cli::reporting_faults([&] {
     return parlour::cli::parse_and_run({words + 1, words + count});
   });

@@ -210,7 +210,7 @@ void Destination::claim() {
   if (state_ == State::finished) return;
   std::error_code fault;
   create_directories(folder_, fault);
-  if (fault == std::errc::no_space_on_device) {
+  if (is_fault_of_disk(fault)) {
     throw Failure(fmt::format("cannot write {}: {}", folder_.string(), fault.message()));
   }
   if (fault) refuse_output(file_, fault.message());

@@ -66,7 +66,7 @@ class Run {
           "it was given another config, output or --reuse than rank 0; ranks with the same shard, "
           "or none, share one run, so give --no-mpi to those that have a run of their own");
     }
-    block_memory_ = require_memory(job_, usable_memory() / team_.ranks_on_node);
+    block_memory_ = require_memory(job_, usable_memory(team_.ranks_on_node));
   }
 
   // What is saved, for all ranks to read; empty if the file is finished already.

@@ -9,6 +9,7 @@
 #include "engine/metadata.hpp"
 #include "engine/open.hpp"
 #include "engine/publish.hpp"
+#include "system/draft.hpp"
 
 namespace parlour {
 namespace {
@@ -46,6 +47,15 @@ void check_output(const std::vector<Path>& sources, const RunOptions& options) {
                  "with --overwrite");
 }
 
+// The writer's own faults give only their cause.
+void naming_faults(const Path& output, const std::function<void()>& write) {
+  try {
+    write();
+  } catch (const Failure& fault) {
+    throw Failure(fmt::format("cannot write {}: {}", output.string(), fault.what()));
+  }
+}
+
 void write_from_journals(const Path& draft, const std::vector<Path>& sources,
                          const Studies& studies, const RunOptions& options) {
   std::optional<Job> job;
@@ -76,7 +86,7 @@ void write_from_journals(const Path& draft, const std::vector<Path>& sources,
       sum->lacking_chunks[i].merge(std::move(found.lacking_chunks[i]));
     journals.push_back({path, header->shard});
   }
-  write_snapshot(draft, *job, *sum, journals, options);
+  naming_faults(options.output, [&] { write_snapshot(draft, *job, *sum, journals, options); });
 }
 
 void write_draft(const Path& draft, const std::vector<Path>& sources, const Studies& studies,
@@ -85,8 +95,8 @@ void write_draft(const Path& draft, const std::vector<Path>& sources, const Stud
   if (sources.size() > 1 || !is_hdf5(first))
     return write_from_journals(draft, sources, studies, options);
   open_result(first);  // which fails on any other HDF5 file
-  copy_file(first, draft);
-  mark_as_snapshot(draft);
+  make_writable_copy(first, draft);
+  naming_faults(options.output, [&] { mark_as_snapshot(draft); });
 }
 
 }  // namespace
@@ -94,16 +104,14 @@ void write_draft(const Path& draft, const std::vector<Path>& sources, const Stud
 void snapshot(const std::vector<Path>& sources, const Studies& studies, const RunOptions& options) {
   check_output(sources, options);
   create_directories(absolute(options.output).parent_path());
-  const Path draft = fmt::format("{}.{}.draft", options.output.string(), unique_name());
   // A run moves files as it starts and as it ends, and the next try sees where they have gone.
   constexpr int tries = 3;
   for (int attempt = 1;; ++attempt) {
     try {
-      write_draft(draft, sources, studies, options);
-      return put_in_place(draft, options.output);
+      const Draft draft(options.output);
+      write_draft(draft.path(), sources, studies, options);
+      return put_in_place(draft.path(), options.output);
     } catch (const std::exception&) {
-      std::error_code never_made;
-      remove(draft, never_made);
       if (attempt == tries) throw;
     }
   }

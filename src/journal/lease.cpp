@@ -36,11 +36,14 @@ std::string first_line(const Path& path) {
   return line;
 }
 
+// As where /proc hides other users' processes.
+constexpr const char* unknown_birth = "unknown";
+
 // Tells a process from a later one with its number. Empty once it has ended.
 std::string birth_of(pid_t process) {
   if (kill(process, 0) != 0 && errno == ESRCH) return "";
   const std::optional<ProcessStatus> status = process_status(process);
-  if (!status) return "unknown";
+  if (!status) return unknown_birth;
   return status->has_ended ? "" : status->birth;
 }
 
@@ -66,6 +69,14 @@ struct Holder {
     fields >> holder.host >> holder.process >> holder.system >> holder.birth;
     if (!fields || holder.process <= 0) return std::nullopt;
     return holder;
+  }
+  // Empty if the onlooker cannot see that process, and must go by its heartbeat.
+  std::optional<bool> is_alive(const Holder& onlooker) const {
+    if (host != onlooker.host || system != onlooker.system) return std::nullopt;
+    if (birth == unknown_birth) return std::nullopt;
+    const std::string found = birth_of(process);
+    if (found == unknown_birth) return std::nullopt;
+    return found == birth;
   }
   std::string line() const { return fmt::format("{} {} {} {}\n", host, process, system, birth); }
 };
@@ -94,7 +105,8 @@ int64_t latest_lease(const Path& folder) {
 // Opening it makes NFS ask the server. Empty if it is gone.
 std::optional<std::chrono::seconds> touched_at(const Path& path) {
   const int descriptor = open(path.c_str(), O_RDONLY);
-  if (descriptor < 0) return std::nullopt;
+  if (descriptor < 0 && (errno == ENOENT || errno == ESTALE)) return std::nullopt;
+  if (descriptor < 0) fail_with_errno("read", path);
   struct stat status {};
   fstat(descriptor, &status);
   close(descriptor);
@@ -113,9 +125,8 @@ std::optional<Holder> living_holder(const Path& lease, const Lease::Waiting& wai
   const auto age = std::max(0s, touched_at(lease.parent_path()).value_or(0s) - *last_beat);
   for (const auto start = Clock::now();; std::this_thread::sleep_for(100ms)) {
     std::optional<Holder> holder = Holder::of(lease);
-    if (holder && holder->host == self.host && holder->system == self.system) {
-      return birth_of(holder->process) == holder->birth ? holder : std::nullopt;
-    }
+    const std::optional<bool> is_alive = holder ? holder->is_alive(self) : std::nullopt;
+    if (is_alive.has_value()) return *is_alive ? holder : std::nullopt;
     const auto beat = touched_at(lease);
     if (!beat) return std::nullopt;
     if (holder && beat != last_beat) return holder;

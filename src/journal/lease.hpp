@@ -15,8 +15,9 @@ class Lease {
  public:
   using Waiting = std::function<void(const std::string& host)>;
 
-  // Refuses (BadInput) while another writer lives. To learn that of one on another host takes up to
-  // half a minute, during which `waiting` is called often, with that host's name.
+  // Refuses (BadInput) while another writer lives. To learn that of one that is hidden, or on
+  // another host, takes up to half a minute, during which `waiting` is called often, with its
+  // host's name.
   Lease(Path folder, const Waiting& waiting);
   ~Lease();
 

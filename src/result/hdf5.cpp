@@ -31,9 +31,11 @@ std::string cause_of_fault() {
 // any other way to say so, and is set before main() since threads may read the environment.
 [[maybe_unused]] const int locks_are_off = setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
 
+// After a failed write, HDF5's own clean-up at exit crashes. It can be declined only before HDF5 is
+// first used, and merely naming a constant such as H5F_ACC_RDONLY uses it.
+[[maybe_unused]] const herr_t clean_up_is_off = H5dont_atexit();
+
 Handle access_properties() {
-  // After a failed write, HDF5's own clean-up at exit can crash.
-  H5dont_atexit();
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle properties(H5Pcreate(H5P_FILE_ACCESS));
   check(H5Pset_fapl_sec2(properties));  // which has a descriptor for file_of()

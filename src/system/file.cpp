@@ -11,7 +11,6 @@
 #include <cerrno>
 #include <cstdlib>
 #include <random>
-#include <system_error>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -75,10 +74,28 @@ void fail_with_errno(std::string_view action, const Path& path) {
   throw Failure(fmt::format("cannot {} {}: {}", action, path.string(), cause));
 }
 
+bool is_fault_of_disk(std::error_code fault) {
+  return fault.value() == ENOSPC || fault.value() == EDQUOT || fault.value() == EIO;
+}
+
 bool is_hdf5(const Path& path) {
   constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
   return is_regular_file(path) &&
          File(path, File::for_reading).read(0, signature.size()) == signature;
+}
+
+// std::filesystem::copy_file calls a full disk an input/output error.
+void make_writable_copy(const Path& original, const Path& copy) {
+  const File source(original, File::for_reading);
+  File target(copy, File::for_writing);
+  std::error_code has_no_permissions;  // as some file systems have none
+  permissions(copy, status(original).permissions() | std::filesystem::perms::owner_write,
+              has_no_permissions);
+  constexpr int64_t piece = 4 << 20;
+  const int64_t size = source.size();
+  for (int64_t offset = 0; offset < size; offset += piece)
+    target.append(source.read(offset, piece));
+  target.close();
 }
 
 void sync_folder(const Path& folder) {

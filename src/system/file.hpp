@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "core/integers.hpp"
 
@@ -41,8 +42,14 @@ class File {
 // Throws Failure: "cannot <action> <path>: <what errno says>".
 [[noreturn]] void fail_with_errno(std::string_view action, const Path& path);
 
+// Whether the disk is full, over quota or failing, so that the same path may serve later.
+bool is_fault_of_disk(std::error_code fault);
+
 // Whether it begins as an HDF5 file does.
 bool is_hdf5(const Path& path);
+
+// The copy has the same permissions, except that its owner may write it.
+void make_writable_copy(const Path& original, const Path& copy);
 
 // Makes the names in a folder outlast a power cut.
 void sync_folder(const Path& folder);

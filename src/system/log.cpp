@@ -14,6 +14,7 @@
 #include <system_error>
 
 #include "core/errors.hpp"
+#include "system/file.hpp"
 
 namespace parlour::log {
 namespace {
@@ -73,8 +74,10 @@ void copy_to(const std::string& path) {
       std::fputs(warning.c_str(), stderr);
     });
   } catch (const spdlog::spdlog_ex&) {
-    const std::string cause = std::generic_category().message(errno);
-    throw BadInput("--log: cannot write " + path + ": " + cause + "; choose another file");
+    const std::error_code fault(errno, std::generic_category());
+    if (is_fault_of_disk(fault)) fail_with_errno("write", path);
+    throw BadInput("--log: cannot write " + path + ": " + fault.message() +
+                   "; choose another file");
   }
 }
 

@@ -48,16 +48,20 @@ int usable_processors() {
   return static_cast<int>(processors);
 }
 
-double usable_memory() {
+double usable_memory(int processes) {
   auto bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   for (const Path& group : control_groups()) {
     for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
       if (double limit = 0; std::ifstream(group / name) >> limit) bytes = std::min(bytes, limit);
     }
   }
-  rlimit address_space{};
-  getrlimit(RLIMIT_AS, &address_space);
-  return std::min(bytes, static_cast<double>(address_space.rlim_cur));
+  bytes /= processes;
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit own{};
+    getrlimit(resource, &own);
+    bytes = std::min(bytes, static_cast<double>(own.rlim_cur));
+  }
+  return bytes;
 }
 
 std::string processor_model() {

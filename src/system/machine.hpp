@@ -9,8 +9,9 @@ namespace parlour {
 // The processors in its affinity mask, or its control group's quota if that is less.
 int usable_processors();
 
-// Bytes: the least of the machine's memory, its control group's limit and `ulimit -v`.
-double usable_memory();
+// Bytes, for one of that many processes on this machine. They share its memory and their control
+// group's limit, while `ulimit -v` and `ulimit -d` hold for each by itself.
+double usable_memory(int processes = 1);
 
 std::string processor_model();
 

@@ -18,20 +18,22 @@ void set_once(std::atomic<double>& time) {
 
 }  // namespace
 
-Stop::Stop(double time_limit) : deadline_(Stopwatch::now() + time_limit) {}
-
-void Stop::catch_signals() {
+void handle_stop_signals(void (*handler)(int)) {
   struct sigaction action {};
-  action.sa_handler = [](int) { set_once(signalled_at); };
+  action.sa_handler = handler;
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU, SIGALRM})
     sigaction(signal, &action, nullptr);
   struct sigaction before {};
   sigaction(SIGHUP, nullptr, &before);
   if (before.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);  // as nohup leaves it
-  // A file size limit should fail a write as a full disk does, and a closed log should end nothing.
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::signal(SIGPIPE, SIG_IGN);
+}
+
+Stop::Stop(double time_limit) : deadline_(Stopwatch::now() + time_limit) {}
+
+void Stop::catch_signals() {
+  handle_stop_signals([](int) { set_once(signalled_at); });
+  std::signal(SIGPIPE, SIG_IGN);  // a closed log should end nothing
 }
 
 void Stop::request() { set_once(requested_at_); }

@@ -9,6 +9,9 @@ namespace parlour {
 // Thrown to leave work that a stop has cut short.
 struct Stopped : std::exception {};
 
+// Sets the handler of the signals that terminals and batch systems send as warnings.
+void handle_stop_signals(void (*handler)(int));
+
 // When a run must end early.
 class Stop {
  public:
@@ -16,8 +19,7 @@ class Stop {
 
   explicit Stop(double time_limit = never);
 
-  // From now on the signals that terminals and batch systems send as warnings ask for a stop, and
-  // do not end the process.
+  // From now on those signals ask for a stop, and do not end the process.
   static void catch_signals();
   void request();
   bool is_requested() const { return seconds_overdue() >= 0; }
