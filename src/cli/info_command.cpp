@@ -77,9 +77,12 @@ ExitStatus describe(const Arguments& arguments) {
   const Path path = arguments.text("FILE");
   if (const std::optional<JournalHeader> header = read_header(path)) {
     describe_journal(path, *header, arguments);
-  } else {
-    describe_result(path, arguments);
+    return done;
   }
+  // It fails all the same, but a script can tell this from a fault in reading, which may pass.
+  if (arguments.has("--json") && is_regular_file(path) && !is_hdf5(path))
+    print_json({{"recognised", false}}, 2);
+  describe_result(path, arguments);
   return done;
 }
 

@@ -97,6 +97,18 @@ void start_log_file(const Arguments& arguments, const Path& output) {
   if (!only_looks(arguments)) log::copy_to(path);
 }
 
+// A launcher may hide the exit status, or kill the run, so a job script cannot go by that.
+void mark_first_save(const Arguments& arguments, RunOptions& options) {
+  const Path file = expanded_path(arguments.text("--mark"), "--mark");
+  if (file.empty() || exists(file) || is_same_file(file, options.output) ||
+      !is_directory(absolute(file).parent_path())) {
+    throw BadInput(fmt::format(
+        "--mark: \"{}\" is not a new file in a folder that exists; delete it, or choose another",
+        file.string()));
+  }
+  options.on_first_save = [file] { File(file, File::for_writing).close(); };
+}
+
 // Only a team's lead is heard.
 void choose_voice(const Arguments& arguments, bool is_heard) {
   log::tell({});
@@ -142,6 +154,7 @@ void run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
                 shard);
     options = run_options(arguments, checked_output(arguments, *job), team.processor_share);
     if (team.leads() && arguments.has("--log")) start_log_file(arguments, options.output);
+    if (team.leads() && arguments.has("--mark")) mark_first_save(arguments, options);
     reuse_results(*job, files_to_reuse(arguments, options.output), all_studies());
   });
   const bool as_json = arguments.has("--json");
@@ -212,6 +225,7 @@ Command run_command() {
        {"--no-mpi", Option::flag, "", "Run alone, whatever launched it"},
        {"--overwrite", Option::flag, "", "Replace a result or progress of another config"},
        {"--log", Option::optional, "FILE", "Also append the log, in full, to this file"},
+       {"--mark", Option::optional, "FILE", "Create this empty file once new work is saved"},
        {"-q,--quiet", Option::flag, "", "Log only warnings and errors"},
        {"-v,--verbose", Option::flag, "", "Log more"}},
       {"parlour run configs/demo.toml", "parlour run configs/demo.toml --dry-run",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -46,6 +47,8 @@ struct RunOptions {
   int threads = 1;
   bool overwrite = false;
   std::string command;  // for the file's record
+  // The lead calls it when any rank first saves new work.
+  std::function<void()> on_first_save = [] {};
 };
 
 }  // namespace parlour

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/simd.hpp"
@@ -163,14 +164,18 @@ class Run {
       double busy_ranks = workers.wait_for(queue.expects_more() ? 0 : seconds_a_round) ? 0 : 1;
       if (team_.leads() && destination_->has_lost_claim()) stop_.request();
       double stopping_ranks = stop_.is_requested() ? 1 : 0;
+      double saving_ranks = workers.has_saved() ? 1 : 0;
       double blocks = 0;
       std::vector<double> weights;
       for (const Workers::Done& done : workers.done()) {
         blocks += static_cast<double>(done.blocks);
         weights.push_back(done.weight);
       }
-      team_.add_up({{&busy_ranks, 1}, {&stopping_ranks, 1}, {&blocks, 1}, weights});
+      team_.add_up(
+          {{&busy_ranks, 1}, {&stopping_ranks, 1}, {&saving_ranks, 1}, {&blocks, 1}, weights});
       if (watchdog) watchdog->feed();
+      if (team_.leads() && saving_ranks > 0 && !std::exchange(has_saved_, true))
+        options_.on_first_save();
 
       if (stopping_ranks > 0) {
         stop_.request();
@@ -250,6 +255,7 @@ class Run {
   std::vector<SavedBlocks> saved_;
   int64_t blocks_before_ = 0;
   int64_t blocks_now_ = 0;  // of all ranks
+  bool has_saved_ = false;  // on any rank, as the lead knows
 };
 
 }  // namespace

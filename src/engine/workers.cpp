@@ -1,5 +1,6 @@
 #include "engine/workers.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 
@@ -120,11 +121,18 @@ void Workers::save_until_done(const std::future<void>& computing) {
     if (since_save.seconds() < seconds_between_saves && !stop_.is_requested()) continue;
     since_save = Stopwatch();
     stopping_on_fault([&] {
-      journal_.save();
+      save();
       journal_.sync();
     });
   }
-  stopping_on_fault([&] { journal_.save(); });
+  stopping_on_fault([&] { save(); });
+}
+
+void Workers::save() {
+  const bool has_work =
+      std::ranges::any_of(done_, [](const Done& done) { return done.blocks > 0; });
+  journal_.save();
+  has_saved_ = has_work;
 }
 
 }  // namespace parlour

@@ -33,6 +33,8 @@ class Workers {
 
   // By sweep, in this run.
   const std::vector<Done>& done() const { return done_; }
+  // Whether any of that is in the journal.
+  bool has_saved() const { return has_saved_; }
 
  private:
   void compute_and_save(int threads);
@@ -40,6 +42,7 @@ class Workers {
   void take_blocks();
   void compute(BlockQueue::Turn turn);
   void save_until_done(const std::future<void>& computing);
+  void save();
   void stopping_on_fault(const std::function<void()>& work);
 
   const Job& job_;
@@ -50,6 +53,7 @@ class Workers {
   const std::string machine_;
 
   std::vector<Done> done_;
+  std::atomic<bool> has_saved_ = false;
   std::once_flag first_fault_;
   std::exception_ptr fault_;
   std::future<void> saving_;

@@ -63,6 +63,18 @@ def test_a_time_limit_that_saves_nothing_exits_1(parlour):
     assert "--time-limit" in parlour(*ENDLESS, "--time-limit", "0.000001s", status=1).stderr
 
 
+def test_the_mark_appears_only_once_new_work_is_saved(parlour):
+    parlour(*ENDLESS, "--mark", "mark", "--time-limit", "0.000001s", status=1)
+    assert "mark" not in parlour.files()
+    process = parlour.start(*ENDLESS, "--mark", "mark")
+    wait_until(lambda: "mark" in parlour.files(), process)
+    process.kill()
+    process.wait()
+    assert parlour.blocks_saved("c.h5.partial") > 0
+    for name in "mark", "c.toml", "c.h5", "no/folder", "":
+        assert "--mark" in parlour(*ENDLESS, "--mark", name, status=2).stderr
+
+
 def test_a_second_writer_is_refused_and_a_dead_one_holds_nobody_up(parlour):
     first = start_endless(parlour)
     assert f"process {first.pid}" in parlour(*ENDLESS, status=2).stderr
