@@ -40,7 +40,7 @@ void pruned(benchmark::State& state) {
   std::iota(totals.begin(), totals.end(), state.range(0));
   const PrunedSearch search(state.range(0), totals, state.range(2));
   TripleGames triples(totals.back());
-  triples.fill([] {});
+  triples.fill(never_stop);
   for (int64_t done = 0; state.KeepRunning(); ++done) {
     auto hardest = search_pruned(search, done % search.parts, triples, never_stop);
     benchmark::DoNotOptimize(hardest);

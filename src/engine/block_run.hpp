@@ -12,12 +12,13 @@ namespace parlour {
 class BlockRun : public BlockOutput {
  public:
   using TakeChunk = std::function<void(int64_t array, Chunk&&)>;
+  using TakeShare = std::function<void(double share_done)>;
 
-  BlockRun(const PlannedSweep& planned, TakeChunk take_chunk, Poll on_poll)
-      : planned_(planned), take_chunk_(std::move(take_chunk)), on_poll_(std::move(on_poll)) {}
+  BlockRun(const PlannedSweep& planned, TakeChunk take_chunk, TakeShare take_share)
+      : planned_(planned), take_chunk_(std::move(take_chunk)), take_share_(std::move(take_share)) {}
 
   void put(std::string_view dataset, int64_t first, Values values) override;
-  void poll(double share_done) override { on_poll_(share_done); }
+  void poll(double share_done) override { take_share_(share_done); }
 
   std::optional<EarlierPoint> earlier(int64_t point) override;
   bool has_earlier() const override { return !planned_.earlier.empty(); }
@@ -30,7 +31,7 @@ class BlockRun : public BlockOutput {
  private:
   const PlannedSweep& planned_;
   TakeChunk take_chunk_;
-  Poll on_poll_;
+  TakeShare take_share_;
   bool took_earlier_ = false;
   int64_t chunks_ = 0;
   uint64_t chunks_digest_ = 0;

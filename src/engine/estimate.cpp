@@ -54,11 +54,22 @@ class BlockSampler {
 
   Estimate of_all_blocks() {
     if (candidates_.empty()) return {};
+    const Stopwatch on_tables(CLOCK_THREAD_CPUTIME_ID);
+    BlockRun building(planned_, nullptr, [&](double /*share_done*/) {
+      check_stop_();
+      if (on_tables.seconds() > most_table_seconds) throw CutShort();
+    });
+    try {
+      planned_.plan->build_shared_tables(building);
+    } catch (const CutShort&) {
+      return {.cpu_seconds = on_tables.seconds(), .is_lower_bound = true};
+    }
+    table_seconds_ = on_tables.seconds();
     // The first block may also build tables that all share, so its time counts only once. It is
     // given longer, since a block may store nothing until its end.
     const Stopwatch warming_up(CLOCK_THREAD_CPUTIME_ID);
     const Cost first = cost_of(candidate(0).block, 5);
-    double warm_up_seconds = warming_up.seconds() - table_seconds_;
+    double warm_up_seconds = warming_up.seconds();
 
     const Stopwatch sampling(CLOCK_THREAD_CPUTIME_ID);
     std::map<int64_t, Cost> costs;
@@ -129,7 +140,6 @@ class BlockSampler {
   Cost cost_of(int64_t block, double patience) {
     check_stop_();
     const Stopwatch processor_time(CLOCK_THREAD_CPUTIME_ID);
-    double on_tables = 0;
     double bytes = 0;
     double share = 1;
     BlockRun run(
@@ -140,13 +150,7 @@ class BlockSampler {
         },
         [&](double share_done) {
           check_stop_();
-          if (share_done == building_shared_table) {
-            on_tables = processor_time.seconds();
-            if (table_seconds_ + on_tables < most_table_seconds) return;
-            is_lower_bound_ = true;
-            throw CutShort();
-          }
-          const double seconds = processor_time.seconds() - on_tables;
+          const double seconds = processor_time.seconds();
           if (share_done <= 0) {
             if (seconds < std::max(patience, 1.5)) return;
             is_lower_bound_ = true;
@@ -162,8 +166,7 @@ class BlockSampler {
       was_cut_short_ = true;
       if (bytes == 0) missed_bytes_ = true;
     }
-    table_seconds_ += on_tables;
-    Cost cost{(processor_time.seconds() - on_tables) / share, bytes / share};
+    Cost cost{processor_time.seconds() / share, bytes / share};
     for (const auto& [name, tally] : run.totals.tallies()) {
       for (const auto& [key, values] : tally.lists) {
         if (!cost.first_total) cost.first_total = {name, key};

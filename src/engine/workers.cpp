@@ -85,7 +85,7 @@ void Workers::compute(BlockQueue::Turn turn) {
       },
       [&](double share) {
         stop_.poll(grace_seconds);
-        if (share >= 0) show(share);
+        show(share);
       });
   planned.plan->compute(turn.block, run);
 

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <variant>
 
+#include "core/poll.hpp"
 #include "study/earlier.hpp"
 #include "study/totals.hpp"
 
@@ -27,14 +28,11 @@ class Output {
   virtual void put(std::string_view dataset, int64_t first, Values values) = 0;
 };
 
-// Takes all that one block computes.
-class BlockOutput : public Output {
+// Takes all that one block computes. A block that can take over 0.2 s polls it at least that often.
+// That lets the run stop, and --dry-run estimates the whole block from the shares.
+class BlockOutput : public Output, public Watcher {
  public:
   Totals totals;
-
-  // Throws if the run is stopping. A block that can take over 0.2 s calls it at least that often,
-  // with the share of its work (0 to 1) that is done, from which --dry-run estimates the whole.
-  virtual void poll(double share_done) = 0;
 
   // The same point in a result that is being reused. The block takes its values, and does not
   // compute them; the totals of all blocks together must come out the same either way.

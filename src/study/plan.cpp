@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "study/named.hpp"
+
 namespace parlour {
 namespace {
 
@@ -22,6 +24,17 @@ std::optional<std::string> Plan::objection_to(const Sweep& earlier, const Sweep&
     }
   }
   return std::nullopt;
+}
+
+Sweep sweep_of_point(const Sweep& sweep, int64_t point, const std::vector<Axis>& other_axes) {
+  Sweep narrowed = sweep;
+  narrowed.together.clear();
+  for (Axis& axis : narrowed.axes) {
+    const Axis* other = find_named(other_axes, axis.name());
+    axis = other != nullptr ? *other
+                            : Axis(axis.name(), axis.kind(), {sweep.value_at(point, axis.name())});
+  }
+  return narrowed;
 }
 
 std::optional<std::string> other_axis(std::string_view axis, const Sweep& earlier,

@@ -30,12 +30,20 @@ class Plan {
   struct Memory {
     double block = 0;   // bytes that one thread needs for the largest block
     double shared = 0;  // bytes of the totals, of tables that blocks share, and of finish()
+    // Where the length of a search decides, `block` is for a usual one, and this for the longest.
+    double block_at_most = 0;
   };
 
   // Rough costs of a table that finish() streams out, and whose length the totals will decide.
   struct LongTable {
     double seconds = 0;
     double file_bytes = 0;
+  };
+
+  // A sweep of about a second, with the same kind of work as some long block.
+  struct Miniature {
+    Sweep sweep;
+    double values_ratio = 0;  // the values that the block puts, divided by those that this does
   };
 
   virtual ~Plan() = default;
@@ -56,6 +64,11 @@ class Plan {
   // Roughly the block's nanoseconds: for estimates, the progress bar and the order of work. It is
   // stored nowhere, so it may be tuned freely.
   virtual double weight(int64_t /*block*/) const { return 1; }
+  // For a long block whose beginning is unlike the rest, or stores nothing. An estimate computes
+  // this instead, and scales its time by the weights.
+  virtual std::optional<Miniature> miniature(int64_t /*block*/) const { return std::nullopt; }
+  // Blocks build these when they need them. An estimate does so first, to count them only once.
+  virtual void build_shared_tables(const Poll& /*poll*/) const {}
   // Runs on many threads at once.
   virtual void compute(int64_t block, BlockOutput& output) const = 0;
   // Puts the datasets that follow from the totals of all blocks.
@@ -75,6 +88,9 @@ class Plan {
   // `verify` ties the kernel to the file by computing whole blocks again.
   virtual std::string audit(Audit& audit) const = 0;
 };
+
+// For a miniature: the sweep of one point, except along the axes that are given.
+Sweep sweep_of_point(const Sweep& sweep, int64_t point, const std::vector<Axis>& other_axes);
 
 // An objection for a study that goes through all of an axis at each point, such as `pile`.
 std::optional<std::string> other_axis(std::string_view axis, const Sweep& earlier,

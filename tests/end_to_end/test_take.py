@@ -99,6 +99,13 @@ def test_a_tiny_pile_does_not_wait_for_a_long_period(parlour, large_moves):
     assert "give --max-piles" in parlour("take", "solve", 5, "--moves", moves).stdout
 
 
+def test_a_brief_search_reaches_as_far_on_every_machine(parlour):
+    assert solve(parlour, 5, "--moves", "3501,8403,11904")["period"] == 21_247_569
+    beyond = ["--moves", "2701,6483,9184"]
+    assert solve(parlour, 5, *beyond)["period"] is None
+    assert solve(parlour, 5, *beyond, "--max-piles", "1e9")["period"] == 37_940_947
+
+
 def test_a_brief_search_finds_the_period_of_many_moves(parlour):
     moves = ",".join(map(str, [3, *range(10_000, 25_000)]))
     assert solve(parlour, 5, "--moves", moves)["period"] == 34_998

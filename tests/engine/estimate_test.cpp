@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include <array>
+#include <utility>
 
 #include "system/stopwatch.hpp"
 
@@ -27,18 +27,18 @@ class PlanWithTable : public Plan {
   int64_t blocks() const override { return table_blocks; }
   int64_t chunk_size(std::string_view /*dataset*/) const override { return 1; }
 
-  // The table has two halves. The first block that needs one builds it.
-  void compute(int64_t block, BlockOutput& output) const override {
-    bool& is_built = are_built_.at(block < table_blocks / 3 ? 0 : 1);
-    if (!is_built) spin(table_seconds / 2, [&] { output.poll(building_shared_table); });
-    is_built = true;
+  void build_shared_tables(const Poll& poll) const override {
+    if (!std::exchange(is_built_, true)) spin(table_seconds, [&] { poll(0); });
+  }
+  void compute(int64_t /*block*/, BlockOutput& output) const override {
+    build_shared_tables(output);
     spin(block_seconds, [] {});
   }
   Table findings(const Stored& /*stored*/, const Totals& /*totals*/) const override { return {}; }
   std::string audit(Audit& /*audit*/) const override { return {}; }
 
  private:
-  mutable std::array<bool, 2> are_built_{};
+  mutable bool is_built_ = false;
 };
 
 TEST(Estimate, CountsASharedTableOnceAndNotInEveryBlock) {

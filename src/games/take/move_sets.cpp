@@ -4,25 +4,24 @@
 #include <bit>
 #include <utility>
 
-#include "games/take/pacer.hpp"
 #include "study/tiling.hpp"
 
 namespace parlour::take {
 namespace {
 
 Moves primes_up_to(int64_t largest, const Poll& poll) {
-  Pacer pacer;
+  Pacer pacer(poll);
   Moves primes;
   // Growing would copy hundreds of megabytes between two polls.
   primes.reserve(static_cast<size_t>(rough_move_count("primes", largest)));
   Zeros<uint64_t> composite_bits(largest / 64 + 1);
   for (int64_t n = 2; n <= largest; ++n) {
-    if (pacer.is_due_after(1)) poll(0);
+    pacer.step();
     if ((composite_bits[n / 64] >> (n % 64) & 1) != 0) continue;
     primes.push_back(n);
     for (int64_t multiple = n * n; multiple <= largest; multiple += n) {
       composite_bits[multiple / 64] |= uint64_t{1} << (multiple % 64);
-      if (pacer.is_due_after(1)) poll(0);
+      pacer.step();
     }
   }
   return primes;
@@ -73,6 +72,12 @@ Moves moves_up_to(const Value& set, int64_t largest, const Poll& poll) {
   if (const auto* name = std::get_if<std::string>(&set)) return named_moves(*name, largest, poll);
   const Moves& listed = std::get<Moves>(set);
   return {listed.begin(), std::ranges::upper_bound(listed, largest)};
+}
+
+double legal_moves_below(const Moves& moves, int64_t piles) {
+  double count = 0;
+  for (const int64_t move : moves) count += static_cast<double>(std::max<int64_t>(0, piles - move));
+  return count;
 }
 
 double rough_move_count(const Value& set, int64_t largest) {

@@ -22,8 +22,11 @@ Moves moves_of(MoveBits bits);
 std::vector<std::string> named_sets();
 bool is_primes(const Value& set);
 // The members of a listed or named set that are at most `largest`. Listing the primes can take
-// seconds, so it polls, though always with a share of 0.
+// seconds, so it polls, though its share stands still.
 Moves moves_up_to(const Value& set, int64_t largest, const Poll& poll = never_stop);
+
+// The legal moves of the first so many piles together.
+double legal_moves_below(const Moves& moves, int64_t piles);
 // About how many those are, without listing them. The cut of take.piles depends on this.
 double rough_move_count(const Value& set, int64_t largest);
 

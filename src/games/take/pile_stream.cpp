@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "games/take/pacer.hpp"
+#include "games/take/move_sets.hpp"
 
 namespace parlour::take {
 namespace {
@@ -26,29 +26,10 @@ uint64_t spread_to_bytes(uint64_t bits) {
 
 }  // namespace
 
-PileStream::PileStream(const Moves& moves, int64_t expected_piles, bool tries_every_move,
-                       const Poll& poll)
-    : moves_(moves),
-      expected_piles_(expected_piles),
-      tries_every_move_(tries_every_move),
-      poll_(poll),
-      steps_to_poll_(Pacer::steps_between_polls) {}
-
-void PileStream::poll_at(int64_t pile) {
-  steps_to_poll_ = Pacer::steps_between_polls + 16 * std::ssize(moves_);
-  poll_(std::min(1.0, work_below(pile) / work_below(expected_piles_)));
-}
-
-double PileStream::work_below(int64_t pile) const {
-  auto work = static_cast<double>(pile);
-  if (!tries_every_move_) return work;
-  for (const int64_t move : moves_) work += static_cast<double>(std::max<int64_t>(0, pile - move));
-  return work;
-}
-
 WinsStream::WinsStream(const Moves& moves, Sequence sequence, int64_t expected_piles,
                        const Poll& poll)
-    : PileStream(moves, expected_piles, false, poll),
+    : moves_(moves),
+      pacer_(poll, static_cast<double>(expected_piles)),
       word_mask_(mask_of_ring(largest_of(moves) / 64 + 2)),
       marked_(word_mask_ + 1) {
   if (sequence == Sequence::misere_wins) stuck_winners_ = moves.empty() ? largest_int64 : moves[0];
@@ -92,7 +73,7 @@ uint64_t WinsStream::sieve_word() {
     }
   }
   marked[word & mask] = 0;
-  spend(static_cast<int64_t>(32 + shifts), 64 * word);
+  pacer_.step_to(64 * word, static_cast<int64_t>(32 + shifts));
   return ~losers;
 }
 
@@ -111,7 +92,8 @@ void WinsStream::next(std::span<Number> values) {
 
 GrundyStream::GrundyStream(const Moves& moves, Sequence /*sequence*/, int64_t expected_piles,
                            const Poll& poll)
-    : PileStream(moves, expected_piles, true, poll),
+    : moves_(moves),
+      pacer_(poll, static_cast<double>(expected_piles) + legal_moves_below(moves, expected_piles)),
       near_moves_(std::ranges::lower_bound(moves, block_piles) - moves.begin()),
       legal_moves_(near_moves_),
       ring_mask_(mask_of_ring(largest_of(moves) + block_piles)),
@@ -147,7 +129,7 @@ void GrundyStream::compute_block() {
     fill_pile_by_pile(first, block);
   }
   if ((first & ring_mask_) == 0) std::copy_n(block, block_piles, block + ring_mask_ + 1);
-  spend(block_piles * static_cast<int64_t>(legal_moves_ + 1), first);
+  pacer_.step(block_piles * static_cast<int64_t>(legal_moves_ + 1));
 }
 
 void GrundyStream::next(std::span<Number> values) {

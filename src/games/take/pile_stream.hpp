@@ -1,5 +1,6 @@
 // The values of piles 0, 1, 2, ... for one set of moves of any size. A stream remembers only as
-// many piles as the largest move spans, in a ring.
+// many piles as the largest move spans, in a ring. `moves` must outlive it, and `expected_piles`
+// only scales the share that it polls with.
 #pragma once
 
 #include <span>
@@ -12,34 +13,9 @@
 
 namespace parlour::take {
 
-// What both streams have. `moves` and `poll` must outlive the stream. `expected_piles` only scales
-// the share that is reported.
-class PileStream {
- protected:
-  PileStream(const Moves& moves, int64_t expected_piles, bool tries_every_move, const Poll& poll);
-
-  // Counts steps of work, and polls now and then.
-  void spend(int64_t steps, int64_t pile) {
-    steps_to_poll_ -= steps;
-    if (steps_to_poll_ < 0) poll_at(pile);
-  }
-
-  std::span<const int64_t> moves_;
-  int64_t next_pile_ = 0;
-
- private:
-  void poll_at(int64_t pile);
-  double work_below(int64_t pile) const;
-
-  int64_t expected_piles_;
-  bool tries_every_move_;
-  const Poll& poll_;
-  int64_t steps_to_poll_;
-};
-
 // 1 where the player to move wins. It sieves forward: each losing pile marks the piles one move
 // above it, and a pile that nothing has marked loses. A pile has a bit.
-class WinsStream : PileStream {
+class WinsStream {
  public:
   using Number = uint8_t;
 
@@ -54,6 +30,9 @@ class WinsStream : PileStream {
 
   uint64_t sieve_word();
 
+  std::span<const int64_t> moves_;
+  Pacer pacer_;
+  int64_t next_pile_ = 0;
   std::vector<MoveWord> move_words_;  // those that hold a move
   uint64_t near_moves_ = 1;           // the word of index 0, with a move of 0 added
   int64_t word_mask_;
@@ -64,7 +43,7 @@ class WinsStream : PileStream {
 };
 
 // By bands of values, or pile by pile once those are too many.
-class GrundyStream : PileStream {
+class GrundyStream {
  public:
   using Number = uint16_t;
 
@@ -75,6 +54,9 @@ class GrundyStream : PileStream {
   void compute_block();
   void fill_pile_by_pile(int64_t first, Number* block);
 
+  std::span<const int64_t> moves_;
+  Pacer pacer_;
+  int64_t next_pile_ = 0;
   size_t near_moves_;   // those shorter than a block
   size_t legal_moves_;  // at the block's last pile
   int64_t computed_ = 0;

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "core/text.hpp"
-#include "games/take/pacer.hpp"
 #include "games/take/search/period_search.hpp"
 
 namespace parlour::take {
@@ -68,13 +67,11 @@ Zeros<int32_t> least_winning_moves(const WinsTable& wins, const Poll& poll) {
   const Moves& moves = wins.shape().moves;
   if (wins.shape().moves_are_primes) return least_winning_primes(moves, wins.values(), poll);
   Zeros<int32_t> least(size);
-  Pacer pacer;
+  Pacer pacer(poll, static_cast<double>(size));
   // A later losing pile is reached by a smaller move, and so overwrites an earlier one.
   for (int64_t loser = 0; loser < size; ++loser) {
     const bool loses = wins.values()[loser] == 0;
-    if (pacer.is_due_after(loses ? std::ssize(moves) : 1)) {
-      poll(static_cast<double>(loser) / static_cast<double>(size));
-    }
+    pacer.step_to(loser, loses ? std::ssize(moves) : 1);
     if (!loses) continue;
     for (const int64_t move : moves) {
       if (loser + move >= size) break;
@@ -84,8 +81,7 @@ Zeros<int32_t> least_winning_moves(const WinsTable& wins, const Poll& poll) {
   return least;
 }
 
-int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices,
-                     const StopCheck& check_stop) {
+int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices, const Poll& poll) {
   int64_t losing = 0;
   const Progression* range = piles.progression();
   if (range == nullptr || range->step == 0) {
@@ -100,20 +96,15 @@ int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices,
   const int64_t step = std::abs(range->step);
   const int64_t inside =
       std::min(indices.size(), divide_up(std::max<int64_t>(0, shape.size - least), step));
-  for (int64_t first = 0; first < inside; first += Pacer::steps_between_polls) {
-    if (first > 0) check_stop();
-    const int64_t end = std::min(inside, first + Pacer::steps_between_polls);
-    for (int64_t i = first; i < end; ++i) losing += 1 - wins.values()[least + i * step];
-  }
+  Pacer pacer(poll);
+  pacer.for_each(inside, [&](int64_t i) { losing += 1 - wins.values()[least + i * step]; });
 
   const int64_t beyond = indices.size() - inside;
   if (beyond == 0) return losing;
   const int64_t lap = shape.period / std::gcd(shape.period, step);
-  Pacer pacer;
-  for (int64_t i = 0; i < std::min(lap, beyond); ++i) {
-    if (pacer.is_due_after(1)) check_stop();
+  pacer.for_each(std::min(lap, beyond), [&](int64_t i) {
     if (wins.at(least + (inside + i) * step) == 0) losing += divide_up(beyond - i, lap);
-  }
+  });
   return losing;
 }
 

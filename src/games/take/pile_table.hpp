@@ -68,8 +68,7 @@ Zeros<int32_t> least_winning_moves(const WinsTable& wins, const Poll& poll);
 
 // How many of those values of a `pile` axis lose. For a range, the time is bounded by the table's
 // size, however many they are.
-int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices,
-                     const StopCheck& check_stop);
+int64_t count_losing(const WinsTable& wins, const Axis& piles, Range indices, const Poll& poll);
 
 // The positions of those values of a `pile` axis.
 void find_positions(const TableShape& shape, const Axis& piles, Range indices,

@@ -9,8 +9,6 @@
 #include <array>
 #include <utility>
 
-#include "games/take/pacer.hpp"
-
 namespace parlour::take {
 namespace {
 
@@ -18,10 +16,10 @@ namespace {
 class PilesByValue {
  public:
   PilesByValue(const Moves& primes, int64_t piles, const Poll& poll)
-      : piles_(piles), prime_bits_(piles / 64 + 1), poll_(poll) {
+      : prime_bits_(piles / 64 + 1), pacer_(poll, static_cast<double>(piles)) {
     for (const int64_t prime : primes) {
       prime_bits_[prime / 64] |= uint64_t{1} << (prime % 64);
-      if (pacer_.is_due_after(1)) poll(0);
+      pacer_.step_to(0, 1);
     }
   }
 
@@ -49,20 +47,15 @@ class PilesByValue {
     return nearest < 0 ? 0 : pile - nearest;
   }
 
-  void poll_at(int64_t pile) {
-    if (!pacer_.is_due_after(std::exchange(steps_, 0) + 8)) return;
-    poll_(static_cast<double>(pile) / static_cast<double>(piles_));
-  }
+  void finish(int64_t pile) { pacer_.step_to(pile, std::exchange(steps_, 0) + 8); }
 
  private:
   bool is_prime(uint64_t number) const {
     return (prime_bits_[static_cast<int64_t>(number / 64)] >> (number % 64) & 1) != 0;
   }
 
-  int64_t piles_;
   Zeros<uint64_t> prime_bits_;
   std::vector<std::array<std::vector<int32_t>, 6>> lists_;  // by value and remainder
-  const Poll& poll_;
   Pacer pacer_;
   int64_t steps_ = 0;  // for the present pile
 };
@@ -80,7 +73,7 @@ void fill_prime_piles(const Moves& primes, Sequence sequence, std::span<Number> 
     while (value < cap && earlier.least_move(pile, value) != 0) ++value;
     values[pile] = static_cast<Number>(value);
     if (value < cap) earlier.add(pile, value);
-    earlier.poll_at(pile);
+    earlier.finish(pile);
   }
 }
 
@@ -98,7 +91,7 @@ Zeros<int32_t> least_winning_primes(const Moves& primes, std::span<const uint8_t
     } else {
       least[pile] = static_cast<int32_t>(earlier.least_move(pile, 0));
     }
-    earlier.poll_at(pile);
+    earlier.finish(pile);
   }
   return least;
 }

@@ -11,6 +11,7 @@
 #include "games/cribbage/parameters.hpp"
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
+#include "support/watching.hpp"
 
 namespace parlour::cribbage {
 
@@ -174,7 +175,7 @@ TEST(Census, CyclesInEachTypeOfLaneMatchTheTable) {
 }
 
 TEST(Census, ALongSearchForCyclesCanBeStopped) {
-  const Poll stop = [](double) { throw Failure("stopped"); };
+  testing::Watching stop(1);
   for (const Fraction multiplier :
        {Fraction{3, 2}, Fraction{2 * largest_amount - 1, largest_amount}}) {
     EXPECT_THROW((TotalCensus{{multiplier}, largest_uncut_fraction_total}.run(stop)), Failure);

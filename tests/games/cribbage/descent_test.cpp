@@ -13,6 +13,7 @@
 #include "games/cribbage/census/linear.hpp"
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
+#include "support/watching.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -113,7 +114,7 @@ TEST(Descent, GivesTheKnownCensusOfFiveHalves) {
 }
 
 TEST(Descent, CanBeStoppedAtAnySize) {
-  const Poll stop = [](double) { throw Failure("stopped"); };
+  testing::Watching stop(1);
   for (const Fraction multiplier :
        {Fraction{5, 2}, Fraction{2 * largest_amount + 1, largest_amount}}) {
     EXPECT_THROW((TotalCensus{{multiplier}, 2 * largest_amount - 1}.run(stop)), Failure);

@@ -15,6 +15,7 @@
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
 #include "support/refusal.hpp"
+#include "support/watching.hpp"
 
 namespace parlour::cribbage {
 
@@ -192,7 +193,7 @@ TEST(Pouring, TwoPlayersClearWhatTheCensusDoes) {
 
 TEST(Pouring, PrunedSearchMatchesTheFullOne) {
   TripleGames triples(180);
-  triples.fill([] {});
+  triples.fill(never_stop);
   for (const auto& [players, last] : {std::pair{4, 180}, {5, 90}, {6, 60}, {7, 56}, {8, 50}}) {
     std::map<int64_t, HardStart> full;
     std::vector<int64_t> totals;
@@ -212,13 +213,10 @@ TEST(Pouring, PrunedSearchMatchesTheFullOne) {
 
 TEST(Pouring, ThreadsFinishATableOfTriplesThatWasStopped) {
   TripleGames triples(90);
-  int checks = 0;
-  EXPECT_THROW(triples.fill([&] {
-    if (++checks == 40) throw Failure("stopped");
-  }),
-               Failure);
-  std::jthread other([&] { triples.fill([] {}); });
-  triples.fill([] {});
+  testing::Watching stop(40);
+  EXPECT_THROW(triples.fill(stop), Failure);
+  std::jthread other([&] { triples.fill(never_stop); });
+  triples.fill(never_stop);
   std::mt19937_64 random(4);
   for (int trial = 0; trial < 500; ++trial) {
     const Purses start = random_pouring_start(random, 3, 30);

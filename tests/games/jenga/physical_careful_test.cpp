@@ -14,6 +14,7 @@
 #include <hwy/highway.h>
 
 #include "games/jenga/physical/careful-inl.hpp"
+#include "support/watching.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace parlour::jenga::physical::HWY_NAMESPACE {
@@ -165,8 +166,9 @@ TEST(PhysicalCareful, ATallTowerPollsAtEveryTurn) {
   Model model = careful_model(60);
   model.placement_sd = model.drag_sd = model.thickness_sd = 0.01F;
   std::vector<Ending> endings(1);
-  std::vector<double> shares;
-  play_towers(model, 0, endings, [&](double share) { shares.push_back(share); });
+  testing::Watching watching;
+  play_towers(model, 0, endings, watching);
+  const std::vector<double>& shares = watching.shares;
   EXPECT_GT(endings[0].turns, 100);
   EXPECT_GE(std::ssize(shares), endings[0].turns);
   EXPECT_TRUE(std::ranges::is_sorted(shares));

@@ -325,6 +325,13 @@ TEST(TakeCensus, TheAuditNoticesAWrongValue) {
   EXPECT_FALSE(large.audit(1).empty());
 }
 
+TEST(TakeCensus, AcceptsEverySetUpToItsLimits) {
+  for (const char* keys : {"largest_move = 51", "largest_move = 100\nfamily = 'symmetric'"}) {
+    const Sweep sweep = testing::sweep_of(census_study(), keys);
+    EXPECT_EQ(census_study().plan(sweep)->items(), 0x1p50) << keys;
+  }
+}
+
 TEST(TakeCensus, RefusesTooManySets) {
   for (const char* keys :
        {"largest_move = 52", "largest_move = 101\nfamily = 'symmetric'",

@@ -13,6 +13,7 @@
 #include "games/take/search/stride_search.hpp"
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
+#include "support/watching.hpp"
 
 namespace parlour::take {
 namespace {
@@ -361,7 +362,7 @@ TEST(TakePeriods, SearchesCrossManyStretches) {
 }
 
 TEST(TakePeriods, ALongSearchPolls) {
-  const Poll stop = [](double) { throw Failure("stopped"); };
+  testing::Watching stop(1);
   for (const Sequence sequence : all_sequences) {
     EXPECT_THROW(search_period({1, 10'000'000}, sequence, far, stop), Failure);
     EXPECT_THROW(search_period({7, 32, 38, 63, 70}, sequence, far, stop), Failure);

@@ -11,6 +11,7 @@
 #include "games/take/random_sets.hpp"
 #include "games/take/strategy.hpp"
 #include "support/memory_run.hpp"
+#include "support/watching.hpp"
 
 namespace parlour::take {
 namespace {
@@ -211,7 +212,7 @@ TEST(TakeStrategy, SaysWhichPilesToLeave) {
 }
 
 TEST(TakePiles, ListingManyPrimesPolls) {
-  const Poll stop = [](double) { throw Failure("stopped"); };
+  testing::Watching stop(1);
   EXPECT_THROW(shape_table("primes", Sequence::wins, 10'000'000, 10'000'000, stop), Failure);
 }
 

@@ -5,6 +5,7 @@
 #include "games/catalog.hpp"
 #include "games/take/pile_table.hpp"
 #include "support/memory_run.hpp"
+#include "support/watching.hpp"
 
 namespace parlour::take {
 namespace {
@@ -57,14 +58,13 @@ TEST(TakePolling, ALargeTableIsNotFilledBeforeTheFirstPolls) {
 
 TEST(TakePolling, LongRunsOfWinningPilesPoll) {
   constexpr int64_t piles = 10'000'000;
-  int polls = 0;
-  const Poll count = [&](double) { ++polls; };
-  const WinsTable wins({{piles}, Sequence::misere_wins, piles}, count);
-  EXPECT_GE(std::exchange(polls, 0), 2);
-  least_winning_moves(wins, count);
-  EXPECT_GE(std::exchange(polls, 0), 2);
-  EXPECT_EQ(count_losing(wins, Axis::counting("pile", piles), {0, piles}, [&] { ++polls; }), 0);
-  EXPECT_GE(polls, 2);
+  testing::Watching watching;
+  const WinsTable wins({{piles}, Sequence::misere_wins, piles}, watching);
+  EXPECT_GE(std::exchange(watching.shares, {}).size(), 2U);
+  least_winning_moves(wins, watching);
+  EXPECT_GE(std::exchange(watching.shares, {}).size(), 2U);
+  EXPECT_EQ(count_losing(wins, Axis::counting("pile", piles), {0, piles}, watching), 0);
+  EXPECT_GE(watching.shares.size(), 2U);
 }
 
 // These piles are too few for a table of winning moves, so each may try every move.
@@ -77,10 +77,10 @@ TEST(TakePolling, LookingForWinningMovesPolls) {
 
 TEST(TakePolling, ASearchForAPeriodClaimsNoShare) {
   const std::string set = "moves = [1, 3e6]\n";
-  const std::vector<double> unknown(2, unknown_share);
-  EXPECT_EQ(Polled(periods_study(), set + "sequence = ['grundy', 'wins']", 2).shares, unknown);
-  EXPECT_EQ(Polled(piles_study(), set + "pile = 1e18", 2).shares, unknown);
-  EXPECT_EQ(Polled(census_study(), "move_count = 2\nlargest_move = 3e6", 2).shares, unknown);
+  const std::vector<double> none(2, 0);
+  EXPECT_EQ(Polled(periods_study(), set + "sequence = ['grundy', 'wins']", 2).shares, none);
+  EXPECT_EQ(Polled(piles_study(), set + "pile = 1e18", 2).shares, none);
+  EXPECT_EQ(Polled(census_study(), "move_count = 2\nlargest_move = 3e6", 2).shares, none);
 }
 
 TEST(TakePolling, ManyShortSearchesReportTheSetsThatAreDone) {

@@ -89,7 +89,7 @@ class Plays {
         lowest[v] = total;
       }
       for (int64_t left = games;;
-           search_.pace.step(games_between_polls * group / CycleSearch::games_in_a_step)) {
+           search_.pacer.step(games_between_polls * group / CycleSearch::games_in_a_step)) {
         for (int64_t some = std::min(left, games_between_polls); some > 0; --some) {
           for (size_t v = 0; v < vectors; ++v) {
             states[v] = game(d, states[v], total);
@@ -102,8 +102,8 @@ class Plays {
       if (games >= long_round) stop_in_known_cycles(lowest);
       kept = keep_playing<is_first>(first, states, lowest, kept);
     }
-    search_.pace.step(static_cast<int64_t>(count) * (games % games_between_polls) /
-                      CycleSearch::games_in_a_step);
+    search_.pacer.step(static_cast<int64_t>(count) * (games % games_between_polls) /
+                       CycleSearch::games_in_a_step);
     for (; returns_ > 0; --returns_) {
       const Number least = returned_[returns_ - 1];
       known_[known_count_++ % known_.size()] = least;
@@ -213,7 +213,7 @@ class SinglePlays {
         kept += static_cast<size_t>(next > start) & static_cast<size_t>(next < least_ending) &
                 static_cast<size_t>(next != mark);
       }
-      search_.pace.step(static_cast<int64_t>(count));
+      search_.pacer.step(static_cast<int64_t>(count));
       count = kept;
     }
   }
@@ -225,7 +225,7 @@ class SinglePlays {
 
 template <class Use>
 HWY_INLINE void with_plays(const CycleSearch& search, const Use& use) {
-  const CycleSearch alike{shortened(search.stakes, search.total), search.total, search.pace,
+  const CycleSearch alike{shortened(search.stakes, search.total), search.total, search.pacer,
                           search.found};
   const LaneWidth width = lane_width(alike.stakes, alike.total);
   if (width == LaneWidth::floats) return use(Plays<float, RealGame<float>>(alike));
@@ -254,7 +254,7 @@ HWY_EXPORT(least_after);
 
 // If the players have changed places when the state comes round, they go round again. But A wins a
 // tie, so after one they are always in the same places.
-Cycle cycle_through(int64_t state, const RoundedLine& grown, int64_t total, Pace& pace) {
+Cycle cycle_through(int64_t state, const RoundedLine& grown, int64_t total, Pacer& pacer) {
   int64_t length = 0;
   bool changes_places = false;
   bool has_tie = false;
@@ -263,7 +263,7 @@ Cycle cycle_through(int64_t state, const RoundedLine& grown, int64_t total, Pace
     changes_places ^= won > total - won;
     has_tie |= won == total - won;
     state = std::min(won, total - won);
-    pace.step();
+    pacer.step();
   }
   if (has_tie) return {length, 1};
   return changes_places ? Cycle{2 * length, 1} : Cycle{length, 2};

@@ -5,10 +5,13 @@
 #include <functional>
 #include <span>
 
+#include "core/poll.hpp"
 #include "games/cribbage/census/linear.hpp"
-#include "games/cribbage/census/pace.hpp"
 
 namespace parlour::cribbage {
+
+// For the pacers of a census, whose steps may each wait for memory.
+inline constexpr int64_t census_stride = 1 << 18;
 
 // A cycle of states, as the ordered pairs go round it.
 struct Cycle {
@@ -17,16 +20,16 @@ struct Cycle {
 };
 
 // For a state that is on a cycle.
-Cycle cycle_through(int64_t state, const RoundedLine& grown, int64_t total, Pace& pace);
+Cycle cycle_through(int64_t state, const RoundedLine& grown, int64_t total, Pacer& pacer);
 
 struct CycleSearch {
   static constexpr size_t most_at_once = 2016;
-  // Of the pace. Lanes play this many in about the time of one game by itself.
+  // Of the pacer. Lanes play this many in about the time of one game by itself.
   static constexpr int64_t games_in_a_step = 16;
 
   Stakes stakes;
   int64_t total = 0;
-  Pace& pace;
+  Pacer& pacer;
   std::function<void(int64_t least_state)> found;
 };
 

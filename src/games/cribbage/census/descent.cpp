@@ -22,7 +22,6 @@
 
 #include "games/cribbage/census/cycles.hpp"
 #include "games/cribbage/census/linear.hpp"
-#include "games/cribbage/census/pace.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -62,8 +61,10 @@ class IntervalDescent {
         part_(part),
         with_sums_(with_sums),
         short_games_(std::max(games_to_short_intervals(stakes.multiplier, total), part.games)),
-        pace_(poll, std::ldexp(descent_nanoseconds(stakes.multiplier, total), -part.games) /
-                        nanoseconds_for_a_descent_step) {}
+        pacer_(poll,
+               std::ldexp(descent_nanoseconds(stakes.multiplier, total), -part.games) /
+                   nanoseconds_for_a_descent_step,
+               census_stride) {}
 
   Census run() {
     count_endings();
@@ -141,7 +142,7 @@ class IntervalDescent {
       }
       waiting_.resize(waiting_.size() - taken);
       waiting_.insert(waiting_.end(), earlier.begin(), earlier.begin() + count);
-      pace_.step(static_cast<int64_t>(2 * taken));
+      pacer_.step(static_cast<int64_t>(2 * taken));
     }
     return found;
   }
@@ -162,13 +163,13 @@ class IntervalDescent {
   }
 
   void play_candidates() {
-    pace_.step(static_cast<int64_t>(candidate_count_));
-    find_least_states({stakes_, total_, pace_, [this](int64_t least) { add_cycle(least); }},
+    pacer_.step(static_cast<int64_t>(candidate_count_));
+    find_least_states({stakes_, total_, pacer_, [this](int64_t least) { add_cycle(least); }},
                       std::span(candidates_).first(std::exchange(candidate_count_, 0)));
   }
 
   void add_cycle(int64_t least) {
-    const auto [period, copies] = cycle_through(least, grown_, total_, pace_);
+    const auto [period, copies] = cycle_through(least, grown_, total_, pacer_);
     census_.longest_period = std::max(census_.longest_period, period);
     if (!with_sums_) return;
     census_.sums.cycles += copies;
@@ -184,7 +185,7 @@ class IntervalDescent {
   const DescentPart part_;
   const bool with_sums_;
   const int short_games_;
-  Pace pace_;
+  Pacer pacer_;
   Census census_;
   std::vector<Interval> waiting_;
   std::array<int64_t, CycleSearch::most_at_once> candidates_;

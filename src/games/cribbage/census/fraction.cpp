@@ -16,7 +16,6 @@
 #include "games/cribbage/census/climbs.hpp"
 #include "games/cribbage/census/cycles.hpp"
 #include "games/cribbage/census/linear.hpp"
-#include "games/cribbage/census/pace.hpp"
 #include "games/cribbage/census/queue.hpp"
 
 namespace parlour::cribbage {
@@ -47,7 +46,7 @@ bool fits_narrow_entries(int64_t states, bool with_sums) {
 // stepped along with their remainder, which saves a division for each.
 template <class Entry>
 void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t last, Entry* table,
-                     Pace& pace) {
+                     Pacer& pacer) {
   const int64_t numerator = stakes.multiplier.numerator;
   const int64_t denominator = stakes.multiplier.denominator;
   const int64_t whole = numerator / denominator;
@@ -55,7 +54,7 @@ void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t 
   const int128_t first = int128_t{states.begin} * numerator + stakes.rounding_offset();
   auto won = static_cast<int64_t>(first / denominator);
   auto remainder = static_cast<int64_t>(first % denominator);
-  pace.for_each(states.size(), [&](int64_t state) {
+  pacer.for_each(states.size(), [&](int64_t state) {
     table[state] = static_cast<Entry>(std::min(std::min(won, total - won) - states.begin, last));
     remainder -= short_of_whole;
     const int64_t no_carry = remainder >> 63;
@@ -67,8 +66,8 @@ void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t 
 // Records a new cycle of states, and returns its period.
 template <bool with_sums>
 int64_t add_cycle(const RoundedLine& grown, int64_t state, int64_t total, Census& census,
-                  Pace& pace) {
-  const auto [period, copies] = cycle_through(state, grown, total, pace);
+                  Pacer& pacer) {
+  const auto [period, copies] = cycle_through(state, grown, total, pacer);
   census.longest_period = std::max(census.longest_period, period);
   if (with_sums) census.sums.cycles += copies;
   return period;
@@ -92,11 +91,12 @@ double games_to_find_cycles(const Stakes& stakes, int64_t total) {
 }
 
 Census find_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
-  Pace pace(poll, games_to_find_cycles(stakes, total) / CycleSearch::games_in_a_step);
+  Pacer pacer(poll, games_to_find_cycles(stakes, total) / CycleSearch::games_in_a_step,
+              census_stride);
   const RoundedLine grown = growth_of(stakes);
   Census census{.cycle = total - 1, .longest_period = 1};
-  const auto add = [&](int64_t least) { add_cycle<false>(grown, least, total, census, pace); };
-  find_least_states_after({stakes, total, pace, add}, states_before_a_fall(stakes, total));
+  const auto add = [&](int64_t least) { add_cycle<false>(grown, least, total, census, pacer); };
+  find_least_states_after({stakes, total, pacer, add}, states_before_a_fall(stakes, total));
   return census;
 }
 
@@ -108,7 +108,7 @@ Entry period_in(Entry entry) {
 // Takes the periods from a sum over the table's states to one over all starts.
 template <class Entry>
 void add_other_periods(const Stakes& stakes, int64_t total, Range states, const Entry* table,
-                       CensusSums& sums, Pace& pace) {
+                       CensusSums& sums, Pacer& pacer) {
   // A tie is one start, and every other state is two.
   const Entry of_tie = total % 2 == 0 ? period_in(table[states.size() - 1]) : 0;
   const int64_t stuck = visit_climbs(stakes, states.begin, [&](auto arrivals, auto lengths) {
@@ -117,7 +117,7 @@ void add_other_periods(const Stakes& stakes, int64_t total, Range states, const 
       periods += uint128_t{period_in(table[arrivals[i]])} * static_cast<uint64_t>(lengths[i]);
     }
     sums.periods += static_cast<int128_t>(periods);
-    pace.step(std::ssize(arrivals));
+    pacer.step(std::ssize(arrivals));
   });
   sums.periods = 2 * (sums.periods + stuck) - of_tie;
   sums.cycles += 2 * stuck;
@@ -129,23 +129,23 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   constexpr Entry has_period = passed >> 1;    // or, with this bit too, the period
   const Range states = states_to_walk(stakes, total);
   const auto table = std::make_unique_for_overwrite<Entry[]>(states.size());
-  Pace pace(poll, 4 * static_cast<double>(states.size()));
+  Pacer pacer(poll, 4 * static_cast<double>(states.size()), census_stride);
   const RoundedLine grown = growth_of(stakes);
-  fill_successors(stakes, total, states, states.size(), table.get(), pace);
+  fill_successors(stakes, total, states, states.size(), table.get(), pacer);
 
   Census census{.cycle = total - 1, .longest_period = 1};
   int128_t periods = 0;
-  pace.for_each(states.size(), [&](int64_t start) {
+  pacer.for_each(states.size(), [&](int64_t start) {
     const Entry this_walk = passed | static_cast<Entry>(start);
     auto state = static_cast<Entry>(start);
     Entry entry = table[state];
     for (; entry < passed; entry = table[state]) {
       table[state] = this_walk;
       state = entry;
-      pace.step();
+      pacer.step();
     }
     if (entry == this_walk) {
-      const int64_t period = add_cycle<true>(grown, states.begin + state, total, census, pace);
+      const int64_t period = add_cycle<true>(grown, states.begin + state, total, census, pacer);
       table[start] = passed | has_period | static_cast<Entry>(period);
     } else {
       // Each earlier walk has left its period where it began.
@@ -154,7 +154,7 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
     periods += period_in(table[start]);
   });
   census.sums.periods = periods;
-  add_other_periods(stakes, total, states, table.get(), census.sums, pace);
+  add_other_periods(stakes, total, states, table.get(), census.sums, pacer);
   return census;
 }
 
@@ -172,9 +172,9 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   };
   const Range states = states_to_walk(stakes, total);
   const auto table = std::make_unique_for_overwrite<Entry[]>(states.size() + 2);
-  Pace pace(poll, 3 * static_cast<double>(states.size()));
+  Pacer pacer(poll, 3 * static_cast<double>(states.size()), census_stride);
   const RoundedLine grown = growth_of(stakes);
-  fill_successors(stakes, total, states, states.size() + 1, table.get(), pace);
+  fill_successors(stakes, total, states, states.size() + 1, table.get(), pacer);
 
   // Of the states that end at once, only the least can clear the loser.
   Census census{.longest_ending = 1};
@@ -192,10 +192,11 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
     for (; end < on_path; end = table[state], ++length) {
       table[state] = end + on_path;
       state = end;
-      pace.step();
+      pacer.step();
     }
     if (end < bust) {
-      const int64_t period = add_cycle<with_sums>(grown, states.begin + state, total, census, pace);
+      const int64_t period =
+          add_cycle<with_sums>(grown, states.begin + state, total, census, pacer);
       end = cycles + static_cast<Entry>(with_sums ? period : 0);
     }
     const int64_t starts = 2 * static_cast<int64_t>(length);
@@ -211,7 +212,7 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
       const Entry next = table[state] - on_path;
       table[state] = is_cycling(end) ? end : end + length;
       state = next;
-      pace.step();
+      pacer.step();
     }
   }
   return census;

@@ -191,11 +191,8 @@ class PlanOfTotals : public CensusPlan {
     const Range points = tiles_.range(block);
     Columns columns(points.size());
     const bool has_earlier = output.has_earlier();
-    const Poll poll = [&](double share) {
-      output.poll((static_cast<double>(columns.bust.size()) + share) /
-                  static_cast<double>(points.size()));
-    };
     for_each_total(sweep_, points, [&](int64_t point, const TotalCensus& counted) {
+      const Poll poll = Poll(output).part(point - points.begin, points.size());
       if (point % 64 == 0) poll(0);
       if (has_earlier) {
         if (const std::optional<EarlierPoint> earlier = output.earlier(point))
@@ -235,9 +232,8 @@ class PlanOfParts : public CensusPlan {
     const int64_t part = block - first_blocks_[point];
     const std::optional<EarlierPoint> earlier = output.earlier(point);
     if (earlier && part > 0) return;
-    const Census census = earlier ? census_of(*earlier)
-                                  : counted_[point].run_part(
-                                        part, [&](double share) { output.poll(share); }, periods_);
+    const Census census =
+        earlier ? census_of(*earlier) : counted_[point].run_part(part, output, periods_);
     output.totals.add("counts", point, std::array{census.cleared, census.cycle});
     output.totals.keep_least("minus longest ending", point, std::array{-census.longest_ending});
     output.totals.keep_least("minus longest period", point, std::array{-census.longest_period});

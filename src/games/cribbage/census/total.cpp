@@ -35,10 +35,7 @@ bool descends(const TotalCensus& counted) {
   if (count == 1) return counted.run_part(0, poll, periods);
   Census all;
   for (int64_t part = 0; part < count; ++part) {
-    const Poll poll_part = [&](double share) {
-      poll((static_cast<double>(part) + share) / static_cast<double>(count));
-    };
-    all.add_part(counted.run_part(part, poll_part, periods));
+    all.add_part(counted.run_part(part, poll.part(part, count), periods));
   }
   return all;
 }

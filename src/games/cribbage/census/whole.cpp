@@ -107,7 +107,7 @@ class Splitter {
   template <class Visit>
   int split_to(int last_game, const Visit& visit, HoldingsProgression holdings, int games) {
     if (games == depth_ - Outlast::most_splits) {
-      poll_(std::min(std::ldexp(subtrees_begun_++, part_games_ + 1 - games), 1.0));
+      poll_(std::ldexp(subtrees_begun_++, part_games_ + 1 - games));
     }
     if (games == last_game) {
       visit(holdings);

@@ -56,7 +56,7 @@ class MapPlan : public Plan {
   void compute(int64_t block, BlockOutput& output) const override {
     Solver solver(starts_.max_games, detail_, starts_.periods);
     const auto size = static_cast<double>(cut_.positions_of(block).size());
-    solver.progress.report_to(output, size);
+    solver.progress = Pacer(output, size, starts_between_polls);
     MapStarts::Recall recall;
     if (output.has_earlier()) {
       recall = [&](int64_t plane, const Slab& rectangle, int64_t position) {
@@ -140,7 +140,7 @@ class MapPlan : public Plan {
     if (!earlier || !has_our_counts(*earlier->sweep)) return false;
     if (rectangle.rows.begin == 0 && rectangle.columns.begin == 0)
       bins_.restore(*earlier, plane, output.totals);
-    solver.progress.settled += rectangle.rows.size() * rectangle.columns.size();
+    solver.progress.count(rectangle.rows.size() * rectangle.columns.size());
     return true;
   }
 
@@ -164,7 +164,7 @@ class MapPlan : public Plan {
                         detail_.games ? earlier->whole("games") : 0,
                         detail_.period ? earlier->whole("period") : 0};
         solver.fates.set(position, fate, usual);
-        ++solver.progress.settled;
+        solver.progress.count();
       }
     }
     return true;

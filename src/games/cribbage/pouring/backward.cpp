@@ -50,9 +50,9 @@ class StartBits {
   std::unique_ptr<uint64_t[], Free> words_;
 };
 
-// Rough times, which measure how far a search has come.
-double nanoseconds_for_a_game(int64_t players) { return 1 + static_cast<double>(players); }
-constexpr double nanoseconds_for_a_word = 6;
+// Rough times, which are the pacer's steps.
+int64_t nanoseconds_for_a_game(int64_t players) { return 1 + players; }
+constexpr int64_t nanoseconds_for_a_word = 6;
 
 class BackwardSearch {
  public:
@@ -66,8 +66,7 @@ class BackwardSearch {
         settled_(words_),
         newest_(words_),
         reached_(words_),
-        poll_(poll),
-        all_nanoseconds_(backward_search_nanoseconds(searched)) {
+        pacer_(poll, backward_search_nanoseconds(searched)) {
     settled_.word(words_ - 1) = ~uint64_t{0} << numbers_.size() % 64;
   }
 
@@ -113,7 +112,7 @@ class BackwardSearch {
         others[chosen] = rest - pair;
         reach_with_pair(others, pair);
       }
-      spend(nanoseconds_for_a_game(rules_.players) * (rest - least));
+      pacer_.step(nanoseconds_for_a_game(rules_.players) * (rest - least));
     } else {
       for (uint32_t amount = least; amount * to_choose + rules_.multiplier <= rest; ++amount) {
         others[chosen] = amount;
@@ -142,7 +141,7 @@ class BackwardSearch {
     int64_t count = 0;
     for (int64_t index = 0; index < words_; ++index) {
       if ((index + 1) % words_between_polls == 0) {
-        spend(nanoseconds_for_a_word * words_between_polls);
+        pacer_.step(nanoseconds_for_a_word * words_between_polls);
       }
       const uint64_t found = reached_.word(index) & ~settled_.word(index);
       newest_.word(index) = found;
@@ -173,7 +172,7 @@ class BackwardSearch {
       walk.write(base, {tags, count}, batch_.column(0), StartBatch::stride);
       batch_.count = count;
       take(base);
-      spend(static_cast<double>(index - first_index + count));
+      pacer_.step(index - first_index + static_cast<int64_t>(count));
     }
   }
 
@@ -221,16 +220,8 @@ class BackwardSearch {
     find_excesses(rules_, starts, game, excesses_);
     const std::span numbers(found_numbers_.data(), starts.count);
     numbers_.write_from_excesses(excesses_.column(0), StartBatch::stride, numbers);
-    spent_ += nanoseconds_for_a_game(rules_.players) * static_cast<double>(numbers.size());
+    pacer_.count(nanoseconds_for_a_game(rules_.players) * std::ssize(numbers));
     return numbers;
-  }
-
-  void spend(double nanoseconds) {
-    constexpr double between_polls = 1e6;
-    spent_ += nanoseconds;
-    if (spent_ < next_poll_) return;
-    next_poll_ = spent_ + between_polls;
-    poll_(std::min(spent_ / all_nanoseconds_, 1.0));
   }
 
   StartBatch batch_;
@@ -244,10 +235,7 @@ class BackwardSearch {
   StartBits newest_;
   StartBits reached_;  // may also hold settled starts
   int64_t first_newest_ = -1;
-  const Poll& poll_;
-  double all_nanoseconds_;
-  double spent_ = 0;
-  double next_poll_ = 0;
+  Pacer pacer_;
 };
 
 }  // namespace
@@ -265,7 +253,7 @@ double backward_search_bytes(const PouringTotal& searched) {
 
 double backward_search_nanoseconds(const PouringTotal& searched) {
   const double games_for_a_start = static_cast<double>(searched.players) - 0.5;
-  return 5000 + games_for_a_start * nanoseconds_for_a_game(searched.players) *
+  return 5000 + games_for_a_start * static_cast<double>(nanoseconds_for_a_game(searched.players)) *
                     rough_starts(searched.players, searched.total);
 }
 

@@ -18,8 +18,7 @@ namespace {
 // Whether some players, no three of whom can, clear someone within some number of games.
 class ForwardSearch {
  public:
-  ForwardSearch(const TripleGames& triples, const StopCheck& check_stop)
-      : triples_(triples), check_stop_(check_stop) {}
+  ForwardSearch(const TripleGames& triples, Pacer& pacer) : triples_(triples), pacer_(pacer) {}
 
   // It may miss a way with more than `most_free_games` free games.
   bool clears_within(const Purses& start, int64_t games, int64_t most_free_games) {
@@ -32,10 +31,12 @@ class ForwardSearch {
   }
 
  private:
+  static constexpr int64_t nanoseconds_for_a_try = 128;
+
   // `last_pair` has a bit for each player of the game before. Fewer free games are known to fail,
   // so no two players hold the same, and nobody reaches 0 here.
   bool clears_after(int free_games, int64_t triple_games, unsigned last_pair) {
-    if (++calls_ % (1U << 14) == 0) check_stop_();
+    pacer_.step(nanoseconds_for_a_try);
     for (int i = 1; i < players_; ++i) {
       for (int j = 0; j < i; ++j) {
         const unsigned pair = 1U << i | 1U << j;
@@ -71,35 +72,33 @@ class ForwardSearch {
   }
 
   const TripleGames& triples_;
-  const StopCheck& check_stop_;
+  Pacer& pacer_;
   int players_ = 0;
   std::array<int64_t, most_players> held_{};
-  unsigned calls_ = 0;
 };
 
 class StartBuilder {
  public:
-  StartBuilder(const PrunedSearch& search, const TripleGames& triples, const Poll& poll)
+  StartBuilder(const PrunedSearch& search, const TripleGames& triples)
       : search_(search),
         greatest_total_(search.totals.back()),
         triples_(triples),
-        check_stop_([this, &poll] { poll(share_done_); }),
-        forward_(triples, check_stop_),
+        forward_(triples, pacer_),
         games_to_beat_(greatest_total_ + 1, not_wanted),
         fewest_games_(greatest_total_) {
     passing_.fill(std::vector<int32_t>(greatest_total_));
     for (const int64_t total : search.totals) games_to_beat_[total] = search.min_games - 1;
   }
 
-  std::map<int64_t, HardStart> run(int64_t part) {
+  std::map<int64_t, HardStart> run(int64_t part, const Poll& poll) {
     const int64_t players = search_.players;
     for (int64_t a = 1; players * a <= greatest_total_; ++a) {
       // The beginnings of four players with more than a each fill a smaller simplex.
       const double left =
           1 - static_cast<double>(players * (a - 1)) / static_cast<double>(greatest_total_);
-      share_done_ = 1 - left * left * left * left;
+      pacer_ = Pacer(poll.held_at(1 - left * left * left * left));
       for (int64_t b = a; a + (players - 1) * b <= greatest_total_; ++b) {
-        if (b % 64 == 0) check_stop_();
+        if (b % 64 == 0) pacer_.poll();
         for (int64_t c = search_.least_third(part, a, b);
              a + b + (players - 2) * c <= greatest_total_; c += search_.parts) {
           if (triples_.rising(a, b, c) < search_.min_games) continue;
@@ -177,8 +176,7 @@ class StartBuilder {
   const PrunedSearch& search_;
   int64_t greatest_total_;
   const TripleGames& triples_;
-  double share_done_ = 0;
-  StopCheck check_stop_;
+  Pacer pacer_;
   ForwardSearch forward_;
   std::vector<int64_t> games_to_beat_;  // by total
   Purses start_;
@@ -191,7 +189,7 @@ class StartBuilder {
 
 std::map<int64_t, HardStart> search_pruned(const PrunedSearch& search, int64_t part,
                                            const TripleGames& triples, const Poll& poll) {
-  return StartBuilder(search, triples, poll).run(part);
+  return StartBuilder(search, triples).run(part, poll);
 }
 
 }  // namespace parlour::cribbage

@@ -129,6 +129,10 @@ class PouringPlan : public Plan {
     return nanoseconds;
   }
 
+  void build_shared_tables(const Poll& poll) const override {
+    if (!cut_.searches.empty()) triples_.fill(poll);
+  }
+
   void compute(int64_t block, BlockOutput& output) const override {
     if (block < std::ssize(cut_.groups)) return search_group(block, output);
     const auto [search, part] = part_of(block);
@@ -220,29 +224,22 @@ class PouringPlan : public Plan {
 
   void search_part(const PrunedSearch& search, int64_t part, BlockOutput& output) const {
     if (search.totals.empty()) return;
-    triples_.fill([&] { output.poll(building_shared_table); });
-    const Poll poll = [&](double share) { output.poll(share); };
-    for (const auto& [total, hard] : search_pruned(search, part, triples_, poll)) {
+    build_shared_tables(Poll(output).held_at(0));
+    for (const auto& [total, hard] : search_pruned(search, part, triples_, output)) {
       keep_hardest({2, search.players, total}, hard, output.totals);
     }
   }
 
   void search_group(int64_t block, BlockOutput& output) const {
-    const double all_nanoseconds = weight(block);
-    double done = 0;
+    PollParts polls(output, weight(block));
     for (const int64_t point : cut_.groups[block]) {
       const PouringTotal& searched = points_[point];
-      const double nanoseconds = backward_search_nanoseconds(searched);
-      const Poll poll = [&](double share) {
-        output.poll((done + share * nanoseconds) / all_nanoseconds);
-      };
+      const Poll poll = polls.next(backward_search_nanoseconds(searched));
       if (const std::optional<EarlierPoint> earlier = output.earlier(point)) {
         restore(*earlier, point, output.totals);
-        done += nanoseconds;
         continue;
       }
       const PouringCensus census = search_backwards(searched, poll);
-      done += nanoseconds;
       if (census.most_games() >= min_games_) {
         keep_hardest(searched, {census.most_games(), census.hardest}, output.totals);
       }

@@ -9,7 +9,7 @@ double TripleGames::bytes(int64_t largest_sum) {
   return sum * sum * sum / 36 + 64 * sum;
 }
 
-void TripleGames::fill(const StopCheck& check_stop) {
+void TripleGames::fill(const Poll& poll) {
   allocate();
   // The first pass leaves out the sums that other threads are at, and the second waits for them.
   for (const bool waits : {false, true}) {
@@ -20,7 +20,7 @@ void TripleGames::fill(const StopCheck& check_stop) {
       } else if (!lock.try_lock()) {
         continue;
       }
-      if (!sums_[sum].is_filled) fill_sum(sum, check_stop);
+      if (!sums_[sum].is_filled) fill_sum(sum, poll.held_at(bytes(sum - 1) / bytes(largest_sum_)));
     }
   }
 }
@@ -38,9 +38,10 @@ void TripleGames::allocate() {
 }
 
 // Three players can always clear someone, so every entry is written.
-void TripleGames::fill_sum(int64_t sum, const StopCheck& check_stop) {
+void TripleGames::fill_sum(int64_t sum, const Poll& poll) {
+  poll(0);
   search_backwards(
-      {.multiplier = 2, .players = 3, .total = sum}, [&](double) { check_stop(); },
+      {.multiplier = 2, .players = 3, .total = sum}, poll,
       [&](const StartBatch& starts, int64_t games) {
         for (size_t i = 0; i < starts.count; ++i) {
           games_[place_of(starts.column(0)[i], starts.column(1)[i], starts.column(2)[i])] =

@@ -19,7 +19,7 @@ class TripleGames {
 
   // Comes before any reading. Threads that call it at once share the work, and what a stopped call
   // has done is kept.
-  void fill(const StopCheck& check_stop);
+  void fill(const Poll& poll);
 
   // For a <= b <= c. The entries for c + 1, c + 2, ... follow it.
   const uint8_t& rising(int64_t a, int64_t b, int64_t c) const { return games_[place_of(a, b, c)]; }
@@ -41,7 +41,7 @@ class TripleGames {
     return first_places_[a] + (b - a) * (largest_sum_ - 2 * a - b + 2) + c - b;
   }
   void allocate();
-  void fill_sum(int64_t sum, const StopCheck& check_stop);
+  void fill_sum(int64_t sum, const Poll& poll);
 
   int64_t largest_sum_;
   std::mutex allocating_;

@@ -22,7 +22,7 @@ class RandomPlan : public SampledPlan {
     for (const Stretch& stretch : stretches)
       all_starts += static_cast<double>(stretch.samples.size());
     RandomSampler sampler(sweep_);
-    sampler.progress().report_to(output, all_starts);
+    sampler.progress() = Pacer(output, all_starts, starts_between_polls);
     for (const Stretch& stretch : stretches)
       tallies_.add(sampler.tally(stretch.point, stretch.samples).numbers, stretch.point, totals);
   }

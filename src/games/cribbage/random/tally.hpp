@@ -56,7 +56,7 @@ class RandomSampler {
   explicit RandomSampler(const Sweep& sweep);
 
   RandomTally tally(int64_t point, Range starts);
-  SettledStarts& progress() { return solver_.progress; }
+  Pacer& progress() { return solver_.progress; }
 
  private:
   void count_fates(Outcome usual, int64_t size, RandomTally& tally) const;

@@ -135,7 +135,7 @@ void Doubling::settle(int64_t a, int64_t total, int64_t position) {
     }
   }
   fates_.set(position, fate, Outcome::cycle);
-  if (++progress_.settled % 1024 == 0) progress_.poll();
+  progress_.step();
 }
 
 void Doubling::settle(const Line& line) {
@@ -171,7 +171,7 @@ void Doubling::sieve(const Line& line) {
       fates_.set(line.position_at(along / line.step), {Outcome::cleared}, Outcome::cycle);
     }
   }
-  progress_.settled += line.size;
+  progress_.count(line.size);
 }
 
 void Doubling::write_far_periods(const Line& line, std::span<const int64_t> divisors) {

@@ -15,7 +15,7 @@ class Doubling {
  public:
   static constexpr int64_t most_totals_kept = int64_t{1} << 16;
 
-  Doubling(const PeriodTable& table, Fates& fates, SettledStarts& progress)
+  Doubling(const PeriodTable& table, Fates& fates, Pacer& progress)
       : table_(table), fates_(fates), progress_(progress) {}
 
   void settle(int64_t a, int64_t total, int64_t position);
@@ -43,7 +43,7 @@ class Doubling {
 
   const PeriodTable& table_;
   Fates& fates_;
-  SettledStarts& progress_;
+  Pacer& progress_;
   std::unordered_map<int64_t, Total> totals_;
   std::vector<int64_t> reduced_totals_;  // of a line, each over its odd gcd
   std::vector<KnownPeriod> known_;

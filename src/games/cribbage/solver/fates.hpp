@@ -82,27 +82,7 @@ struct Fates {
   std::vector<Unusual> unusual;  // whatever the detail, and in no order
 };
 
-// Lets slow work say how far it has come, and be stopped.
-class SettledStarts {
- public:
-  int64_t settled = 0;
-
-  void report_to(BlockOutput& output, double all_starts) {
-    output_ = &output;
-    all_starts_ = all_starts;
-  }
-  void poll(int64_t not_yet_counted = 0) const {
-    if (output_ == nullptr) return;
-    output_->poll(static_cast<double>(settled + not_yet_counted) / all_starts_);
-  }
-  // While starts are being played, nothing tells how many games they still need.
-  void poll_in_play() const {
-    if (output_ != nullptr) output_->poll(unknown_share);
-  }
-
- private:
-  BlockOutput* output_ = nullptr;
-  double all_starts_ = 1;
-};
+// The stride of a pacer whose steps are the starts that are settled.
+inline constexpr int64_t starts_between_polls = 1024;
 
 }  // namespace parlour::cribbage

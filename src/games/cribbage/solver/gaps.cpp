@@ -68,7 +68,7 @@ void Gaps::settle(const Line& line) {
     left = drop_early_busts({stakes_, games}, line, {to_play_.get(), left}, sorted_.bust_games);
   }
   if (fates_.detail.games) write_games(line);
-  progress_.settled += line.size - static_cast<int64_t>(left);
+  progress_.count(line.size - static_cast<int64_t>(left));
   for (const int64_t index : std::span(to_play_.get(), left)) {
     lanes_.add(line.a_at(index), line.total_at(index), line.position_at(index));
   }
@@ -171,7 +171,7 @@ void Gaps::settle(std::span<const int64_t> a, std::span<const int64_t> b, int64_
       lanes_.add(a[i], total, first_position + i);
     } else {
       if (fates_.detail.games) fates_.games.set(first_position + i, games);
-      ++progress_.settled;
+      progress_.count();
     }
   }
 }

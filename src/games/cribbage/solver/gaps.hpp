@@ -17,7 +17,7 @@ namespace parlour::cribbage {
 
 class Gaps {
  public:
-  Gaps(int64_t max_games, Fates& fates, SettledStarts& progress, LanePlayer& lanes)
+  Gaps(int64_t max_games, Fates& fates, Pacer& progress, LanePlayer& lanes)
       : max_games_(max_games), fates_(fates), progress_(progress), lanes_(lanes) {}
 
   // For a multiplier above 2.
@@ -39,7 +39,7 @@ class Gaps {
 
   int64_t max_games_;
   Fates& fates_;
-  SettledStarts& progress_;
+  Pacer& progress_;
   LanePlayer& lanes_;
 
   Stakes stakes_;

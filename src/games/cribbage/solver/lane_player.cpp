@@ -70,7 +70,7 @@ class LanePlayer::Batch {
       if (lanes.size == Lanes<Number>::capacity) finish();
       return;
     }
-    ++progress_.settled;
+    progress_.count();
   }
 
   void finish() {
@@ -141,12 +141,12 @@ class LanePlayer::Batch {
     } else {
       play_round(lanes, round, stakes_);
     }
-    if (round.length >= 64) progress_.poll_in_play();
+    if (round.length >= 64) progress_.poll();
   }
 
   void settle(const Tag& tag, const Fate& fate) {
     fates_.set(tag.position, tag.is_limited ? fate.limited_to(max_games_) : fate, tag.usual);
-    ++progress_.settled;
+    progress_.count();
   }
 
   void seek_ends_and_periods() {
@@ -213,14 +213,14 @@ class LanePlayer::Batch {
   Pass measuring_{};
   int64_t max_games_;
   Fates& fates_;
-  SettledStarts& progress_;
+  Pacer& progress_;
   LaneStakes stakes_;
   bool is_limited_ = false;
   Outcome usual_ = Outcome::cycle;
   Range cycling_totals_;  // whose starts need no games
 };
 
-LanePlayer::LanePlayer(int64_t max_games, Fates& fates, SettledStarts& progress)
+LanePlayer::LanePlayer(int64_t max_games, Fates& fates, Pacer& progress)
     : max_games_(max_games), fates_(fates), progress_(progress) {}
 
 LanePlayer::~LanePlayer() = default;

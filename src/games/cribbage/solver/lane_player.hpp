@@ -12,7 +12,7 @@ namespace parlour::cribbage {
 class LanePlayer {
  public:
   // `max_games` limits only multipliers that are not whole.
-  LanePlayer(int64_t max_games, Fates& fates, SettledStarts& progress);
+  LanePlayer(int64_t max_games, Fates& fates, Pacer& progress);
   ~LanePlayer();
 
   // For the starts that are added next.
@@ -30,7 +30,7 @@ class LanePlayer {
 
   int64_t max_games_;
   Fates& fates_;
-  SettledStarts& progress_;
+  Pacer& progress_;
   LaneWidth width_ = LaneWidth::floats;
   std::unique_ptr<Batch<float>> floats_;
   std::unique_ptr<Batch<double>> doubles_;

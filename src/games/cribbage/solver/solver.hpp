@@ -27,7 +27,7 @@ class Solver {
   void finish() { lanes_.finish(); }
 
   Fates fates;
-  SettledStarts progress;
+  Pacer progress;  // a step is a start that is settled
 
  private:
   Doubling doubling_;

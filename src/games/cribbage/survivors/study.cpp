@@ -92,9 +92,7 @@ class SurvivorsPlan : public Plan {
     const SurvivorsCut::Group& group = cut_.group_of(block);
     for (int64_t i = 0; i < group.searches.size(); ++i) {
       const int64_t m = multipliers_[group.searches.begin + i];
-      const auto poll = [&](double share) {
-        output.poll((static_cast<double>(i) + share) / static_cast<double>(group.searches.size()));
-      };
+      const Poll poll = Poll(output).part(i, group.searches.size());
       const std::string counts = counts_name(m);
       const std::string smallest = smallest_name(m);
       const int64_t part = block - group.first_block;

@@ -142,9 +142,7 @@ class ExactPlan : public Plan {
     GridWriter writer(output, "row_density", sweep_, chunk_size("row_density"), points.begin);
     for (int64_t i = 0; i < points.size(); ++i) {
       const ExactPoint point = ExactPoint::of(sweep_, points.begin + i);
-      const Poll poll = [&](double share) {
-        output.poll((static_cast<double>(i) + share) / static_cast<double>(points.size()));
-      };
+      const Poll poll = Poll(output).part(i, points.size());
       const std::optional<EarlierPoint> earlier = output.earlier(points.begin + i);
       const std::vector<double> densities =
           earlier ? earlier->reals("row_density") : find_row_densities(point, poll);
@@ -159,14 +157,13 @@ class ExactPlan : public Plan {
 
   void put_closed_form_densities(Range points, BlockOutput& output) const {
     const std::string name = "closed_form_row_density";
+    // Beside the exact densities this takes no time.
+    const Poll poll = with_density_ ? Poll(output).held_at(1) : Poll(output);
     GridWriter writer(output, name, sweep_, chunk_size(name), points.begin);
     for (int64_t i = 0; i < points.size(); ++i) {
       ClosedFormDensities densities(ExactPoint::of(sweep_, points.begin + i));
       for (int64_t turn = 0; turn < grid_.turns; ++turn, writer.next_turn()) {
-        // Beside the exact densities this takes no time.
-        output.poll(with_density_ ? 1
-                                  : static_cast<double>(i * grid_.turns + turn) /
-                                        static_cast<double>(points.size() * grid_.turns));
+        poll.part(i, points.size()).part(turn, grid_.turns)(0);
         std::ranges::copy(densities.rows(), writer.rows().begin());
         densities.next_turn();
       }

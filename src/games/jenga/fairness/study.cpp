@@ -55,9 +55,8 @@ class FairnessPlan : public Plan {
     std::vector<int64_t> bits(towers_.size() * pairs.size());
     for (int64_t i = 0; i < pairs.size(); ++i) {
       const int64_t first = pairs_.first_point(pairs.begin + i);
-      const std::vector<double> chances = chances_of_towers(first, output, [&](double share) {
-        output.poll((static_cast<double>(i) + share) / static_cast<double>(pairs.size()));
-      });
+      const std::vector<double> chances =
+          chances_of_towers(first, output, Poll(output).part(i, pairs.size()));
       for (int64_t tower = 0; tower < towers_.size(); ++tower)
         bits[tower * pairs.size() + i] = std::bit_cast<int64_t>(chances[tower]);
     }
@@ -109,8 +108,7 @@ class FairnessPlan : public Plan {
   }
 
   void put_grundy(BlockOutput& output) const {
-    const std::vector<int8_t> by_rows =
-        grundy_values(most_rows_, [&](double share) { output.poll(share); });
+    const std::vector<int8_t> by_rows = grundy_values(most_rows_, output);
     std::vector<int8_t> values(grundy_places_.size());
     for (int64_t i = 0; i < grundy_places_.size(); ++i)
       values[i] = by_rows[starting_rows_at(sweep_, grundy_places_.first_point(i))];

@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -77,7 +76,7 @@ struct Scratch {
   std::vector<Row> copy;  // of one tower, for the literal rules
   std::vector<LaneRow> leaning;
   std::optional<CarefulPlayer> careful;
-  std::function<void(int turn)> poll;  // empty unless the towers are tall
+  Pacer turns{};  // polls only if the towers are tall
 };
 
 HWY_INLINE void note_offset(LaneState& state, const PerLane<float>& offset) {
@@ -264,7 +263,7 @@ HWY_NOINLINE void pick_blocks_carefully(const Model& model, int turn_number, int
     const std::span<Row> rows = copy_tower(towers, lane, height, scratch);
     const Move move = careful_block(model, rows, legal_moves(rows.first(playable)));
     chosen[lane] = 4 * move.row + move.slot;
-    if (scratch.poll) scratch.poll(turn_number);
+    scratch.turns.step_to(turn_number, 1);
   }
   LaneTurn& turn = towers.turn;
   turn.row.set(hn::ShiftRight<2>(chosen.get()));
@@ -458,7 +457,7 @@ HWY_NOINLINE void play_batch(const Model& model, int64_t first_tower, std::span<
   for (int turn = 0; live > 0; ++turn) {
     const int top = model.layers + turn / 3;
     const int vectors = (live + lanes - 1) / lanes;
-    if (scratch.poll) scratch.poll(turn);
+    scratch.turns.step_to(turn, 1);
     // Each step runs through the batch, so that no vector is loaded just after a store to one lane.
     for (int i = 0; i < vectors; ++i) draw_turn(model, turn, batch[i]);
     if (model.player_at(turn) == Player::careful) {
@@ -491,7 +490,7 @@ HWY_NOINLINE void play_batch(const Model& model, int64_t first_tower, std::span<
 }  // namespace
 
 Looseness play_in_lanes(const Model& model, int64_t first_tower, std::span<Ending> endings,
-                        const std::function<void(double)>& poll) {
+                        const Poll& poll) {
   const int64_t towers = std::ssize(endings);
   const int64_t vectors = std::min<int64_t>(vectors_in_batch, divide_up(towers, lane_count()));
   const int most_rows = 3 * model.layers;  // the table's stand-in included
@@ -511,14 +510,11 @@ Looseness play_in_lanes(const Model& model, int64_t first_tower, std::span<Endin
   }
 
   const int64_t batch_size = vectors * lane_count();
+  PollParts polls(poll, static_cast<double>(towers));
   for (int64_t done = 0; done < towers; done += batch_size) {
     const int64_t size = std::min(batch_size, towers - done);
-    if (poll && model.layers >= least_layers_to_poll) {
-      scratch.poll = [&, done, size](int turn) {
-        const int64_t most_turns = int64_t{6} * model.layers;
-        poll(static_cast<double>(done * most_turns + size * turn) /
-             static_cast<double>(towers * most_turns));
-      };
+    if (model.layers >= least_layers_to_poll) {
+      scratch.turns = Pacer(polls.next(static_cast<double>(size)), 6 * model.layers, 1);
     }
     play_batch(model, first_tower + done, batch, scratch, endings.subspan(done, size), looseness);
   }
@@ -533,7 +529,7 @@ namespace parlour::jenga::physical {
 HWY_EXPORT(play_in_lanes);
 
 Looseness play_towers(const Model& model, int64_t first_tower, std::span<Ending> endings,
-                      const std::function<void(double)>& poll) {
+                      const Poll& poll) {
   if (model.layers > 1)
     return HWY_DYNAMIC_DISPATCH(play_in_lanes)(model, first_tower, endings, poll);
   std::fill(endings.begin(), endings.end(), Ending{});  // no row is playable

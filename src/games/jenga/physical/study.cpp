@@ -70,18 +70,15 @@ class PhysicalPlan : public SampledPlan {
   void tally(std::span<const Stretch> stretches, Totals& totals, SampleValues& values,
              BlockOutput& output) const override {
     std::vector<Ending> endings;
-    for (size_t i = 0; i < stretches.size(); ++i) {
+    for (int64_t i = 0; i < std::ssize(stretches); ++i) {
       const auto& [point, towers, offset] = stretches[i];
       const Model model = Model::at(sweep_, point);
       const int64_t between_polls = towers_within(20'000'000, model);
+      PollParts polls(Poll(output).part(i, std::ssize(stretches)),
+                      static_cast<double>(towers.size()));
       for (int64_t done = 0; done < towers.size(); done += between_polls) {
         endings.resize(std::min(between_polls, towers.size() - done));
-        const auto poll = [&, count = static_cast<double>(towers.size())](double share_of_these) {
-          const double played =
-              static_cast<double>(done) + share_of_these * static_cast<double>(endings.size());
-          output.poll((static_cast<double>(i) + played / count) /
-                      static_cast<double>(stretches.size()));
-        };
+        const Poll poll = polls.next(static_cast<double>(endings.size()));
         poll(0);
         const physical::Looseness looseness =
             physical::play_towers(model, towers.begin + done, endings, poll);

@@ -76,17 +76,15 @@ class RandomPlan : public SampledPlan {
     RandomPoints points(sweep_);
     std::vector<FewTowers> few;
     few.reserve(stretches.size());
-    for (size_t i = 0; i < stretches.size(); ++i) {
+    for (int64_t i = 0; i < std::ssize(stretches); ++i) {
       const auto& [index, towers, offset] = stretches[i];
       const LengthTally lengths{lengths_.to_add_to(totals, index), turns};
       if (!with_rows_ && towers.size() <= FewTowers::most) {
         few.push_back({points.at(index), towers, lengths.without_first(offset)});
         continue;
       }
-      tally_many(
-          points.at(index), stretches[i], lengths.without_first(offset), totals, [&](double share) {
-            output.poll((static_cast<double>(i) + share) / static_cast<double>(stretches.size()));
-          });
+      tally_many(points.at(index), stretches[i], lengths.without_first(offset), totals,
+                 Poll(output).part(i, std::ssize(stretches)));
     }
     tally_lengths(few);
   }

@@ -19,9 +19,8 @@ class FamilyCensus {
   FamilyCensus(Family family, Sequence sequence, int64_t max_piles, const Poll& poll,
                PeriodCounts* counts)
       : batch_(static_cast<int64_t>(std::bit_width(family.moves)), sequence, max_piles),
-        poll_([this, &poll, all = std::ldexp(1.0, std::popcount(family.optional))](double) {
-          poll(static_cast<double>(census_.sets) / all);
-        }),
+        poll_(poll),
+        all_sets_(std::ldexp(1.0, std::popcount(family.optional))),
         counts_(counts) {
     // Under misere play a new least move would shift the whole sequence, so that is decided first.
     const MoveBits below_least = (family.moves - 1) & ~family.moves;
@@ -46,7 +45,9 @@ class FamilyCensus {
   // The newest go first, which keeps the list short.
   void solve_waiting() {
     const size_t count = std::min(waiting_.size(), batch_size);
-    const LaneResults& results = batch_.solve(std::span(waiting_).last(count), poll_);
+    const Poll poll = poll_.held_at(static_cast<double>(census_.sets) / all_sets_);
+    poll(0);
+    const LaneResults& results = batch_.solve(std::span(waiting_).last(count), poll);
     waiting_.resize(waiting_.size() - count);
     waiting_.insert(waiting_.end(), results.unsolved.begin(), results.unsolved.end());
     for (const Solved& each : results.solved) {
@@ -55,11 +56,11 @@ class FamilyCensus {
       census_.add(each.periodicity, each.sets, [&] { return moves_of(first); });
       if (counts_ != nullptr) counts_->add(each.periodicity, each.sets, number_among_all(first));
     }
-    poll_(0);
   }
 
   PeriodBatch batch_;
   Poll poll_;
+  double all_sets_;
   PeriodCounts* counts_;
   std::vector<LaneSet> waiting_;
   Census census_;
@@ -83,15 +84,12 @@ Census census_of(const Stretch& stretch, Sequence sequence, int64_t max_piles, c
   const Range numbers = stretch.numbers;
   CensusSetReader reader(stretch.sets, numbers.begin);
   Census census;
+  PollParts polls(poll, static_cast<double>(numbers.size()));
   for (int64_t first = numbers.begin; first < numbers.end; first += most_sets_at_once) {
     const int64_t count = std::min(most_sets_at_once, numbers.end - first);
-    const Poll poll_within = [&](double share) {
-      const double done = static_cast<double>(census.sets) + share * static_cast<double>(count);
-      poll(share < 0 ? unknown_share : done / static_cast<double>(numbers.size()));
-    };
-    const std::vector<Periodicity> found =
-        periodicities_of([&]() -> const Moves& { return reader.next(); }, count,
-                         stretch.sets.sizes.largest_move, sequence, max_piles, poll_within);
+    const std::vector<Periodicity> found = periodicities_of(
+        [&]() -> const Moves& { return reader.next(); }, count, stretch.sets.sizes.largest_move,
+        sequence, max_piles, polls.next(static_cast<double>(count)));
 
     // The record ends with the first of the longest, so no other set needs to be listed again.
     const auto longest = std::ranges::max_element(found, {}, &Periodicity::period);

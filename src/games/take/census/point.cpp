@@ -11,6 +11,8 @@
 
 namespace parlour::take {
 
+static_assert(largest_move_of_all_sets <= largest_move_in_lanes, "only lanes take families");
+
 CensusPoint::CensusPoint(const Sweep& sweep, int64_t point)
     : sequence_(sweep.at(keys::sequence, point)),
       numbered_{{sweep.at(keys::largest_move, point), sweep.at(keys::move_count, point)},
@@ -19,7 +21,7 @@ CensusPoint::CensusPoint(const Sweep& sweep, int64_t point)
   const auto [largest, move_count] = numbered_.sizes;
   const bool symmetric = numbered_.family == SetFamily::symmetric;
   const std::string_view noun = symmetric ? "symmetric sets" : "sets";
-  const int64_t limit = symmetric ? largest_move_of_all_symmetric_sets : largest_move_in_lanes;
+  const int64_t limit = symmetric ? largest_move_of_all_symmetric_sets : largest_move_of_all_sets;
   if (move_count == 0 && largest > limit) {
     sweep.refuse("largest_move",
                  fmt::format("2^{} {} have a largest move of {}, too many to finish; use at "

@@ -7,7 +7,9 @@
 
 namespace parlour::take {
 
-// With any number of moves, there are then 2^50 symmetric sets.
+// The limits with any number of moves, at which there are 2^50 sets. They decide which configs are
+// accepted, so they may never fall.
+inline constexpr int64_t largest_move_of_all_sets = 51;
 inline constexpr int64_t largest_move_of_all_symmetric_sets = 100;
 
 // A move_count of 0 means any.

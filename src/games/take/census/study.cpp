@@ -7,7 +7,6 @@
 #include "games/take/census/period_table.hpp"
 #include "games/take/census/point.hpp"
 #include "games/take/parameters.hpp"
-#include "games/take/search/period_batch.hpp"
 #include "study/plan.hpp"
 
 namespace parlour::take {
@@ -98,11 +97,10 @@ class CensusPlan : public Plan {
     const int64_t part = block - (block_ends_[index] - point.parts());
     const std::optional<EarlierPoint> earlier = output.earlier(index);
     if (earlier && part > 0) return;
-    const Poll poll = [&](double share) { output.poll(share); };
     PeriodCounts counts;
     if (earlier && with_table_) counts = restored_period_counts(*earlier, point.numbered_sets());
     contribute(earlier ? restored(*earlier)
-                       : point.census_of_part(part, poll, with_table_ ? &counts : nullptr),
+                       : point.census_of_part(part, output, with_table_ ? &counts : nullptr),
                index, output.totals);
     if (with_table_) add_to_period_table(counts, index, part, point.parts(), output.totals);
   }
@@ -186,7 +184,7 @@ const Study& census_study() {
       .datasets = census_datasets(),
       .limits = {fmt::format(
                      "With move_count = 0, largest_move is at most {}, or {} for symmetric sets.",
-                     largest_move_in_lanes, largest_move_of_all_symmetric_sets),
+                     largest_move_of_all_sets, largest_move_of_all_symmetric_sets),
                  fmt::format("A sweep has at most {} points.", with_commas(most_points))},
       .example = {.keys = "sequence = [\"wins\", \"misere_wins\", \"grundy\"]\n"
                           "move_count = [0, 3]\n"

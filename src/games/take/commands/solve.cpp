@@ -19,27 +19,38 @@ constexpr int64_t most_json_moves = 1000;
 constexpr int64_t most_table_moves = 40;
 // Piles times moves: a few seconds' work, beyond which a side result is left out.
 constexpr double most_side_steps = 5e9;
-// A pile up to this is answered at once without a period. The search for one then gets only so many
-// polls, which is about a tenth of a second. Counting polls instead of seconds gives the same
-// output on every machine.
+// A pile up to this is answered at once without a period, so the search for one is then brief.
 constexpr int64_t most_piles_without_a_period = 10'000'000;
-constexpr int polls_of_a_brief_search = 32;
 constexpr int64_t largest_move_of_a_brief_search = int64_t{1} << 21;
+
+// Ends a search after about a tenth of a second. It counts steps and not seconds, so that every
+// machine gives the same output.
+class BriefSearch : public Watcher {
+ public:
+  struct TooLong : std::exception {};
+
+  explicit BriefSearch(const Moves& moves) : steps_left_((1 << 26) + 512 * std::ssize(moves)) {}
+
+  void poll(double /*share_done*/) override {
+    steps_left_ -= Pacer::usual_stride;
+    if (steps_left_ < 0) throw TooLong();
+  }
+
+ private:
+  int64_t steps_left_;
+};
 
 // Empty if the search was to be brief, and ended before it knew.
 std::optional<Periodicity> periodicity_of(const TakeGame& game, bool briefly) {
   const auto* moves = std::get_if<Moves>(&game.set);
   if (moves == nullptr) return Periodicity{};
   if (briefly && moves->back() > largest_move_of_a_brief_search) return std::nullopt;
-  struct TooLong : std::exception {};
-  int polls = 0;
-  const Poll end_when_long = [&](double) {
-    if (briefly && ++polls > polls_of_a_brief_search) throw TooLong();
-  };
+  BriefSearch brief(*moves);
   try {
     return search_period(*moves, wins_under(game.convention),
-                         std::min(game.max_piles, most_table_piles), end_when_long);
-  } catch (const TooLong&) {
+                         std::min(game.max_piles, most_table_piles),
+                         briefly ? Poll(brief) : never_stop);
+  } catch (const BriefSearch::TooLong&) {
     return std::nullopt;
   }
 }

@@ -66,10 +66,9 @@ class FairnessPlan : public Plan {
     std::vector<double> values;
     for (int64_t index = games.begin; index < games.end; ++index) {
       const std::optional<EarlierPoint> earlier = output.earlier(index * count);
-      Walk walk(game(index), greatest_pile_, [&](double share) {
-        output.poll((static_cast<double>(index - games.begin) + share) /
-                    static_cast<double>(games.size()));
-      });
+      const Game played = game(index);
+      WinChances walk(played.moves, played.convention, played.random, greatest_pile_,
+                      Poll(output).part(index - games.begin, games.size()));
       for (int64_t turn = 0; turn < pieces.count(); ++turn) {
         const Range piece = pieces.range(falls ? pieces.count() - 1 - turn : turn);
         values.resize(values.size() + piece.size());
@@ -82,7 +81,7 @@ class FairnessPlan : public Plan {
           const int64_t at = range == nullptr ? listed_rising_[i]
                              : falls          ? piece.size() - 1 - i
                                               : i;
-          row[at] = walk.chance_at(piles_.whole(piece.begin + at));
+          row[at] = walk.at(piles_.whole(piece.begin + at));
         }
         if (index + 1 < games.end) continue;  // several games make one chunk
         output.put(chances, games.begin * count + piece.begin, values);
@@ -115,32 +114,6 @@ class FairnessPlan : public Plan {
     Moves moves;
     Convention convention;
     RandomMoves random;
-  };
-
-  // WinChances with a poll every few milliseconds.
-  class Walk {
-   public:
-    Walk(Game game, int64_t last_pile, Poll poll)
-        : stride_(1'000'000 / (std::ssize(game.moves) + 1)),
-          next_poll_(stride_),
-          last_pile_(last_pile),
-          poll_(std::move(poll)),
-          chances_(std::move(game.moves), game.convention, game.random) {}
-
-    double chance_at(int64_t pile) {
-      for (; next_poll_ < pile; next_poll_ += stride_) {
-        chances_.at(next_poll_);
-        poll_(static_cast<double>(next_poll_) / static_cast<double>(last_pile_));
-      }
-      return chances_.at(pile);
-    }
-
-   private:
-    int64_t stride_;
-    int64_t next_poll_;
-    int64_t last_pile_;
-    Poll poll_;
-    WinChances chances_;
   };
 
   Game game(int64_t index) const {

@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <bit>
 
+#include "games/take/move_sets.hpp"
+
 namespace parlour::take {
 namespace {
 
 // A chance that shrinks for ever would stick among the subnormal numbers, which are slow.
 constexpr double least_chance = 1e-290;
+// Beside one for each legal move.
+constexpr int64_t steps_for_a_pile = 10;
 
 double blend(double best, double mean, double rate) {
   const double chance = best + rate * (mean - best);
@@ -16,16 +20,20 @@ double blend(double best, double mean, double rate) {
 
 }  // namespace
 
-WinChances::WinChances(Moves moves, Convention convention, RandomMoves random)
+WinChances::WinChances(Moves moves, Convention convention, RandomMoves random,
+                       int64_t expected_piles, const Poll& poll)
     : moves_(std::move(moves)),
       when_stuck_(convention == Convention::normal ? Chances{0, 1} : Chances{1, 0}),
       random_(random),
-      recent_(static_cast<int64_t>(std::bit_ceil<uint64_t>(moves_.empty() ? 1 : moves_.back()))) {}
+      recent_(static_cast<int64_t>(std::bit_ceil<uint64_t>(moves_.empty() ? 1 : moves_.back()))),
+      pacer_(poll, steps_for_a_pile * static_cast<double>(expected_piles) +
+                       legal_moves_below(moves_, expected_piles)) {}
 
 double WinChances::at(int64_t pile) {
   const int64_t mask = recent_.size() - 1;
   for (; next_pile_ <= pile; ++next_pile_) {
     if (legal_moves_ < moves_.size() && moves_[legal_moves_] == next_pile_) ++legal_moves_;
+    pacer_.step(steps_for_a_pile + static_cast<int64_t>(legal_moves_));
     if (legal_moves_ == 0) {
       recent_[next_pile_ & mask] = when_stuck_;
       continue;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/poll.hpp"
 #include "games/take/rules.hpp"
 #include "games/take/zeros.hpp"
 
@@ -10,7 +11,9 @@ namespace parlour::take {
 // bits.
 class WinChances {
  public:
-  WinChances(Moves moves, Convention convention, RandomMoves random);
+  // `expected_piles` only scales the share that it polls with.
+  WinChances(Moves moves, Convention convention, RandomMoves random, int64_t expected_piles = 0,
+             const Poll& poll = never_stop);
 
   // No pile may be smaller than the one before it.
   double at(int64_t pile);
@@ -26,6 +29,7 @@ class WinChances {
   Chances when_stuck_;
   RandomMoves random_;
   Zeros<Chances> recent_;  // a ring
+  Pacer pacer_;
   size_t legal_moves_ = 0;
   int64_t next_pile_ = 0;
 };

@@ -56,18 +56,13 @@ class PeriodsPlan : public Plan {
         unknown[sequence_at(points.begin + i)].push_back(i);
       }
     }
-    double sequences_done = 0;
+    PollParts polls(output, static_cast<double>(unknown.size()));
     for (const auto& [sequence, places] : unknown) {
-      const std::vector<Periodicity> found =
-          search(sets.begin, sequence, places, [&](double share) {
-            output.poll(share < 0 ? unknown_share
-                                  : (sequences_done + share) / static_cast<double>(unknown.size()));
-          });
+      const std::vector<Periodicity> found = search(sets.begin, sequence, places, polls.next(1));
       for (size_t i = 0; i < places.size(); ++i) {
         preperiods[places[i]] = found[i].preperiod;
         periods[places[i]] = found[i].period;
       }
-      ++sequences_done;
     }
     output.put("preperiod", points.begin, preperiods);
     output.put("period", points.begin, periods);

@@ -124,7 +124,7 @@ class RowAudit {
       if (!shape) return 0;
       audit_.expect_equal(
           "losing_piles", fmt::format("{} ({} of its piles)", item, part.size()),
-          count_losing(WinsTable(std::move(*shape), never_stop), piles_, part, [] {}), losing);
+          count_losing(WinsTable(std::move(*shape), never_stop), piles_, part, never_stop), losing);
     }
     return part.size();
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "games/take/pacer.hpp"
 #include "games/take/parameters.hpp"
 #include "games/take/search/period_search.hpp"
 #include "study/plan.hpp"
@@ -66,8 +65,7 @@ class PilesBlock {
     for (int64_t index = sets.begin; index < sets.end; ++index) {
       const Value& set = reader.next();
       const PilesCost cost(request_, set, piles_.size());
-      share_of_a_nanosecond_ = 1 / (cost.time * static_cast<double>(sets.size()));
-      share_done_ = static_cast<double>(index - sets.begin) / static_cast<double>(sets.size());
+      stages_ = {Poll(output_).part(index - sets.begin, sets.size()), cost.time};
       if (request_.stores_grundy && !copy_grundy(index)) add_grundy(set, cost, index);
       for (int64_t i = 0; i < conventions; ++i) {
         const int64_t row = index * conventions + i;
@@ -81,15 +79,6 @@ class PilesBlock {
   }
 
  private:
-  // The poll for the next step of the work, which should take about that long.
-  Poll step_of(double nanoseconds) {
-    const double before = share_done_;
-    share_done_ += nanoseconds * share_of_a_nanosecond_;
-    return [this, before](double share) {
-      output_.poll(share < 0 ? unknown_share : before + share * (share_done_ - before));
-    };
-  }
-
   // Appends this block's piles of a row of an earlier dataset, whose pile axis is the same.
   template <class Number>
   void copy_row(const Stored& stored, int64_t their_row, int64_t row, Gathered<Number>& gathered) {
@@ -101,7 +90,7 @@ class PilesBlock {
       gathered.append(row * piles + first, values,
                       [](int64_t value) { return static_cast<Number>(value); });
       if (!in_one_piece_) gathered.put();
-      output_.poll(share_done_);
+      stages_.next(time_for_a_value * static_cast<double>(end - first))(1);
     }
   }
 
@@ -125,7 +114,7 @@ class PilesBlock {
   }
 
   void add_grundy(const Value& set, const PilesCost& cost, int64_t row) {
-    const Poll poll = step_of(cost.grundy_table);
+    const Poll poll = stages_.next(cost.grundy_table);
     const GrundyTable table(request_.shape_or_refuse(set, Sequence::grundy, poll), poll);
     in_pieces(table.shape(), row, [&](int64_t first) {
       grundy_.append(first, positions_,
@@ -134,12 +123,12 @@ class PilesBlock {
   }
 
   int64_t add_wins(const Value& set, const PilesCost& cost, Sequence sequence, int64_t row) {
-    const Poll poll = step_of(cost.wins_table);
+    const Poll poll = stages_.next(cost.wins_table);
     const WinsTable table(request_.shape_or_refuse(set, sequence, poll), poll);
     Zeros<int32_t> moves;
     if (tables_winning_moves(request_, set, piles_.size(),
                              static_cast<double>(table.shape().size))) {
-      moves = least_winning_moves(table, step_of(cost.wins_table));
+      moves = least_winning_moves(table, stages_.next(cost.wins_table));
     }
     if (request_.stores_wins || request_.stores_moves) {
       in_pieces(table.shape(), row, [&](int64_t first) {
@@ -151,14 +140,15 @@ class PilesBlock {
           moves_.append(first, positions_,
                         [values = moves.all()](int64_t at) { return values[at]; });
         } else if (request_.stores_moves) {
+          Pacer pacer(stages_.next(0));
           moves_.append(first, positions_, [&](int64_t at) {
-            if (pacer_.is_due_after(std::ssize(table.shape().moves))) output_.poll(share_done_);
+            pacer.step(std::ssize(table.shape().moves));
             return least_winning_move(table, at);
           });
         }
       });
     }
-    return count_losing(table, request_.piles, piles_, [&] { output_.poll(share_done_); });
+    return count_losing(table, request_.piles, piles_, stages_.next(0));
   }
 
   // Calls `append` with each piece's place in its dataset, once positions_ holds the piece.
@@ -169,7 +159,7 @@ class PilesBlock {
       find_positions(shape, request_.piles, {first, first + count}, positions_);
       append(row * request_.piles.size() + first);
       if (!in_one_piece_) put();
-      step_of(time_for_a_value * static_cast<double>(count))(1);
+      stages_.next(time_for_a_value * static_cast<double>(count))(1);
       first += count;
     }
   }
@@ -188,9 +178,7 @@ class PilesBlock {
   Gathered<int32_t> moves_;
   Gathered<int32_t> grundy_;
   std::vector<int64_t> positions_;
-  Pacer pacer_;
-  double share_done_ = 0;
-  double share_of_a_nanosecond_ = 0;
+  PollParts stages_{never_stop, 1};  // of the present set, sized in nanoseconds
 };
 
 }  // namespace

@@ -29,25 +29,24 @@ bool suits_wide_lanes(const Moves& moves, Sequence sequence) {
 // lanes only when a set comes.
 class Feeder {
  public:
-  Feeder(int64_t window, Sequence sequence, int64_t max_piles, std::span<Periodicity> found,
-         const Poll& poll)
-      : window_(window), sequence_(sequence), max_piles_(max_piles), found_(found), poll_(poll) {}
+  Feeder(int64_t window, Sequence sequence, int64_t max_piles, std::span<Periodicity> found)
+      : window_(window), sequence_(sequence), max_piles_(max_piles), found_(found) {}
 
-  void add(const Moves& moves, int64_t label) {
+  void add(const Moves& moves, int64_t label, const Poll& poll) {
     if (!batch_) batch_.emplace(window_, sequence_, max_piles_);
     waiting_.push_back(lane_set_of(moves, label));
-    if (std::ssize(waiting_) == sets_between_polls) solve_waiting();
+    if (std::ssize(waiting_) == sets_between_polls) solve_waiting(poll);
   }
 
-  void finish() {
-    if (!waiting_.empty()) solve_waiting();
-    solve_waiting();  // with none, this finishes those under way
+  void finish(const Poll& poll) {
+    if (!waiting_.empty()) solve_waiting(poll);
+    solve_waiting(poll);  // with none, this finishes those under way
   }
 
  private:
-  void solve_waiting() {
+  void solve_waiting(const Poll& poll) {
     if (!batch_) return;
-    for (const Solved& each : batch_->solve(waiting_, poll_).solved) {
+    for (const Solved& each : batch_->solve(waiting_, poll).solved) {
       found_[each.lane_set.label] = each.periodicity;
     }
     waiting_.clear();
@@ -57,7 +56,6 @@ class Feeder {
   Sequence sequence_;
   int64_t max_piles_;
   std::span<Periodicity> found_;
-  const Poll& poll_;
   std::optional<PeriodBatch> batch_;
   std::vector<LaneSet> waiting_;
 };
@@ -103,23 +101,22 @@ std::vector<Periodicity> periodicities_of(const std::function<const Moves&()>& n
                                           int64_t max_piles, const Poll& poll) {
   std::vector<Periodicity> found(count);
 
-  Feeder narrow(std::min(largest_move, largest_move_in_lanes), sequence, max_piles, found, poll);
-  Feeder wide(std::min(largest_move, widest_window(sequence)), sequence, max_piles, found, poll);
+  Feeder narrow(std::min(largest_move, largest_move_in_lanes), sequence, max_piles, found);
+  Feeder wide(std::min(largest_move, widest_window(sequence)), sequence, max_piles, found);
   for (int64_t index = 0; index < count; ++index) {
     const Moves& moves = next_set();
+    const Poll of_set = poll.part(index, count);
     if (moves.back() <= largest_move_in_lanes) {
-      narrow.add(moves, index);
+      narrow.add(moves, index, of_set);
     } else if (suits_wide_lanes(moves, sequence)) {
-      wide.add(moves, index);
+      wide.add(moves, index, of_set);
     } else {
-      found[index] = search_period(moves, sequence, max_piles, poll);
+      found[index] = search_period(moves, sequence, max_piles, of_set);
     }
-    if (index % sets_between_polls == sets_between_polls - 1) {
-      poll(static_cast<double>(index + 1) / static_cast<double>(count));
-    }
+    if (index % sets_between_polls == sets_between_polls - 1) of_set(1);
   }
-  narrow.finish();
-  wide.finish();
+  narrow.finish(poll.held_at(1));
+  wide.finish(poll.held_at(1));
   return found;
 }
 

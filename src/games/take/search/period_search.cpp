@@ -53,10 +53,7 @@ template <class Stream>
 class Search {
  public:
   Search(const Moves& moves, Sequence sequence, int64_t max_piles, const Poll& poll)
-      : moves_(moves),
-        sequence_(sequence),
-        max_piles_(max_piles),
-        poll_([&poll](double) { poll(unknown_share); }) {}
+      : moves_(moves), sequence_(sequence), max_piles_(max_piles), poll_(poll.held_at(0)) {}
 
   // Keeps every value as a byte, so that none is computed twice. Empty if that cannot be done.
   std::optional<Periodicity> run_in_a_row(int64_t most_piles) const {

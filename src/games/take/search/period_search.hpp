@@ -7,7 +7,7 @@ namespace parlour::take {
 
 // The proven periodicity of one set of any size, in memory proportional to its largest move.
 // Undecided where preperiod + period would exceed max_piles. Nothing tells how soon a period will
-// show, so it polls with unknown_share.
+// show, so its share stands still.
 Periodicity search_period(const Moves& moves, Sequence sequence, int64_t max_piles,
                           const Poll& poll);
 

@@ -65,7 +65,7 @@ std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequenc
 
 RowStream::RowStream(const Moves& moves, Sequence sequence, int64_t expected_piles,
                      const Poll& poll)
-    : PileStream(moves, expected_piles, false, poll),
+    : pacer_(poll, static_cast<double>(expected_piles)),
       set_(moves),
       sequence_(sequence),
       row_(2 * moves.back() + row_stream_piece + row_slack),
@@ -88,8 +88,7 @@ void RowStream::next(std::span<Number> values) {
     std::memcpy(values.data(), row + read_, count);
     values = values.subspan(count);
     read_ += count;
-    next_pile_ += count;
-    spend(count, next_pile_);
+    pacer_.step(count);
   }
 }
 

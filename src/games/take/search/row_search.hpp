@@ -29,7 +29,7 @@ std::optional<Periodicity> search_whole_row(const Moves& moves, Sequence sequenc
                                             int64_t max_piles, int64_t most_piles);
 
 // The bytes of extend_row, for a search too long to keep them.
-class RowStream : PileStream {
+class RowStream {
  public:
   using Number = uint8_t;
 
@@ -37,6 +37,7 @@ class RowStream : PileStream {
   void next(std::span<Number> values);
 
  private:
+  Pacer pacer_;
   const Moves& set_;
   Sequence sequence_;
   Zeros<Number> row_;

@@ -53,7 +53,7 @@ HWY_INLINE int64_t end_of_differences(const uint8_t* a, const uint8_t* b, int64_
 
 // The first place from `first` to `last` at which `wanted` lies, or -1.
 int64_t find_by_hash(std::span<const uint8_t> wanted, const uint8_t* bytes, int64_t first,
-                     int64_t last, const Poll& poll) {
+                     int64_t last, Pacer pacer) {
   constexpr uint64_t factor = 0x9E3779B97F4A7C15;
   const int64_t size = std::ssize(wanted);
   uint64_t wanted_hash = 0;
@@ -63,13 +63,13 @@ int64_t find_by_hash(std::span<const uint8_t> wanted, const uint8_t* bytes, int6
     wanted_hash = wanted_hash * factor + wanted[i];
     hash = hash * factor + bytes[first + i];
     leaving_factor *= factor;
-    if ((i + 1) % bytes_between_polls == 0) poll(unknown_share);
+    pacer.step();
   }
   for (int64_t at = first;; ++at) {
     if (hash == wanted_hash && end_of_differences(wanted.data(), bytes + at, size) == 0) return at;
     if (at == last) return -1;
     hash = hash * factor + (bytes[at + size] - leaving_factor * bytes[at]);
-    if ((at + 1) % bytes_between_polls == 0) poll(unknown_share);
+    pacer.step();
   }
 }
 
@@ -100,7 +100,8 @@ int64_t find(std::span<const uint8_t> wanted, std::span<const uint8_t> all, cons
   const uint8_t* const bytes = all.data();
   const int64_t size = std::ssize(wanted);
   const int64_t places = std::ssize(all) - size + 1;
-  if (places < lanes) return places < 1 ? -1 : find_by_hash(wanted, bytes, 0, places - 1, poll);
+  Pacer pacer(poll.held_at(0), 1, bytes_between_polls);
+  if (places < lanes) return places < 1 ? -1 : find_by_hash(wanted, bytes, 0, places - 1, pacer);
 
   std::array<int64_t, probe_count> probes;
   V expected[probe_count];
@@ -110,7 +111,6 @@ int64_t find(std::span<const uint8_t> wanted, std::span<const uint8_t> all, cons
   }
   size_t oldest_probe = 0;
   int64_t compared = 0;
-  int64_t next_poll = bytes_between_polls;
   for (int64_t next = 0; next < places; next += lanes) {
     const int64_t first = std::min(next, places - lanes);
     auto passes = load(bytes + first + probes[0]) == expected[0];
@@ -122,17 +122,15 @@ int64_t find(std::span<const uint8_t> wanted, std::span<const uint8_t> all, cons
       const int64_t differing = end_of_differences(wanted.data(), bytes + at, size) - 1;
       if (differing < 0) return at;
       compared += size - differing;
-      if (compared > 32 * (at + size)) return find_by_hash(wanted, bytes, at, places - 1, poll);
+      pacer.count((size - differing) / 32);
+      if (compared > 32 * (at + size)) return find_by_hash(wanted, bytes, at, places - 1, pacer);
       const V byte = hn::Set(D(), wanted[differing]);
       left &= bits_of(load(bytes + first + differing) == byte);
       probes[oldest_probe] = differing;
       expected[oldest_probe] = byte;
       oldest_probe = (oldest_probe + 1) % probe_count;
     }
-    if (next + compared / 32 >= next_poll) {
-      next_poll += bytes_between_polls;
-      poll(unknown_share);
-    }
+    pacer.step(lanes);
   }
   return -1;
 }

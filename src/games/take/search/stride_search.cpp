@@ -17,8 +17,6 @@
 #include <bitset>
 #include <map>
 
-#include "games/take/pacer.hpp"
-
 namespace parlour::take {
 namespace {
 
@@ -26,7 +24,7 @@ template <size_t words>
 class StrideSearch {
  public:
   StrideSearch(const Moves& moves, Convention convention, const Poll& poll)
-      : window_(moves.back()), poll_(poll) {
+      : window_(moves.back()), pacer_(poll) {
     for (const int64_t move : moves) set_bit(moves_, move - 1);
     for (int64_t pile = 0; convention == Convention::misere && pile < moves[0]; ++pile) {
       set_bit(start_, pile);
@@ -128,7 +126,7 @@ class StrideSearch {
     int64_t pile = place.pile;
     while (pile < end) {
       const int64_t first = pile;
-      const int64_t next_poll = std::min(end, pile + Pacer::steps_between_polls);
+      const int64_t next_poll = std::min(end, pile + Pacer::usual_stride);
       State before;
       do {
         before = state;
@@ -143,7 +141,7 @@ class StrideSearch {
           return {preperiod_before(index, period), period};
         }
       }
-      spend(pile - first);
+      pacer_.step(pile - first);
     }
     place = {pile, state};
     return {};
@@ -153,7 +151,7 @@ class StrideSearch {
     Place place = *(std::ranges::upper_bound(checkpoints_, pile, {}, &Place::pile) - 1);
     for (; place.pile + stride <= pile; place.pile += stride) {
       place.state = after_stride(place.state);
-      spend(stride);
+      pacer_.step(stride);
     }
     return after_piles(place.state, pile - place.pile);
   }
@@ -170,17 +168,12 @@ class StrideSearch {
       if (differing != 0) preperiod = pile + static_cast<int64_t>(std::bit_width(differing));
       trailing = after_stride(trailing);
       leading = after_stride(leading);
-      spend(stride);
+      pacer_.step(stride);
     }
     return preperiod;
   }
 
-  void spend(int64_t piles) {
-    if (pacer_.is_due_after(piles)) poll_(unknown_share);
-  }
-
   int64_t window_;
-  const Poll& poll_;
   Pacer pacer_;
   State moves_{};
   State start_{};
