@@ -39,6 +39,15 @@ void note_other_attributes(const Names& found, std::initializer_list<Names> ours
   }
 }
 
+// HDF5 has no checksum for a word, and labels_digest leaves these out.
+void require_words_of_config(const StoredGroup& group, const Sweep& sweep) {
+  for (const Axis& setting : sweep.settings) {
+    if (setting.kind() == Kind::whole || setting.kind() == Kind::fraction) continue;
+    if (group.text_attribute(setting.name()) != setting.text(0))
+      group.fail("", fmt::format("its attribute {} differs from the config", setting.name()));
+  }
+}
+
 void note_additions(const StoredGroup& group, const Sweep& sweep, Names& additions) {
   Names numbers{"model_version", "items",        "cpu_seconds", "reused_cpu_seconds",
                 "blocks",        "plan_version", "snapshot"};
@@ -91,6 +100,7 @@ std::map<std::string, Dataset> datasets_in(const StoredGroup& group, const Sweep
 }
 
 void LabelsDigest::add_sweep(const StoredGroup& group, const Sweep& sweep) {
+  require_words_of_config(group, sweep);
   std::string& labels = labels_[sweep.name];
   labels = joined_labels(group, "", sweep_labels);
   for (const auto& [name, dataset] : datasets_in(group, sweep)) {
@@ -103,6 +113,11 @@ std::string LabelsDigest::with_root(const StoredGroup& root) {
   std::string all = joined_labels(root, "", root_labels);
   for (const auto& [name, labels] : labels_) all += labels;
   return hex_of(XXH3_64bits(all.data(), all.size()));
+}
+
+void require_readable_attributes(const StoredGroup& group, std::string_view dataset) {
+  for (const std::string& name : group.attribute_names(dataset))
+    group.require_readable(name, dataset);
 }
 
 Names metadata_keys(const StoredGroup& root) {

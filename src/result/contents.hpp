@@ -20,12 +20,17 @@ std::map<std::string, Dataset> datasets_in(const StoredGroup& group, const Sweep
 // Text attributes have no checksum, so the file records one hash of them all.
 class LabelsDigest {
  public:
+  // Fails if a setting that is a word differs from the config.
   void add_sweep(const StoredGroup& group, const Sweep& sweep);
   std::string with_root(const StoredGroup& root);
 
  private:
   std::map<std::string, std::string> labels_;  // by the name of the root's member
 };
+
+// Of the group itself, unless a dataset is named. It covers those that no digest does, such as
+// metadata and users' own.
+void require_readable_attributes(const StoredGroup& group, std::string_view dataset = "");
 
 // The root's attributes that came from a config's [metadata].
 std::vector<std::string> metadata_keys(const StoredGroup& root);

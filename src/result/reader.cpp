@@ -47,8 +47,12 @@ auto StoredGroup::naming_faults(std::string_view member, const Reading& reading)
   try {
     return reading();
   } catch (const Failure& fault) {
-    throw Failure(fmt::format("{}/{} is damaged ({})", place_, member, fault.what()));
+    fail(member, fault.what());
   }
+}
+
+void StoredGroup::fail(std::string_view member, std::string_view cause) const {
+  throw Failure(fmt::format("{}/{} is damaged ({})", place_, member, cause));
 }
 
 const Handle& StoredGroup::open(std::string_view dataset) const {
@@ -93,6 +97,10 @@ std::vector<std::string> StoredGroup::attribute_names(std::string_view dataset) 
   return naming_faults(dataset, [&] { return hdf5::attribute_names(object(dataset)); });
 }
 
+void StoredGroup::require_readable(const std::string& name, std::string_view dataset) const {
+  naming_faults(dataset, [&] { heap_->require_readable(object(dataset), name); });
+}
+
 std::vector<std::string> StoredGroup::names() const {
   return naming_faults("", [&] { return hdf5::names_in(*group_); });
 }
@@ -125,8 +133,7 @@ bool StoredGroup::matches_digest(std::string_view dataset) const {
 }
 
 void StoredGroup::require_digest(std::string_view dataset) const {
-  if (matches_digest(dataset)) return;
-  throw Failure(fmt::format("{}/{} is damaged (it does not match its digest)", place_, dataset));
+  if (!matches_digest(dataset)) fail(dataset, "it does not match its digest");
 }
 
 Type StoredGroup::type(std::string_view dataset) const {

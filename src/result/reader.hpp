@@ -38,6 +38,8 @@ class StoredGroup : public Stored {
   double real_attribute(const std::string& name) const;
 
   std::vector<std::string> attribute_names(std::string_view dataset = "") const;
+  // Fails if the attribute, of any type, has text that cannot be read.
+  void require_readable(const std::string& name, std::string_view dataset = "") const;
 
   // Of the datasets or groups in it, sorted.
   std::vector<std::string> names() const;
@@ -53,6 +55,9 @@ class StoredGroup : public Stored {
   // These two read every value.
   bool matches_digest(std::string_view dataset) const;
   void require_digest(std::string_view dataset) const;
+
+  // Calls a dataset damaged, or the group itself if `member` is empty.
+  [[noreturn]] void fail(std::string_view member, std::string_view cause) const;
 
   int64_t size(std::string_view dataset) const override;
   std::vector<int64_t> wholes(std::string_view dataset, Range positions) const override;

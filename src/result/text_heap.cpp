@@ -45,14 +45,34 @@ Number number_at(std::string_view bytes, size_t offset) {
   return number;
 }
 
+bool is_in_heap(hid_t attribute) {
+  return check(H5Tis_variable_str(Handle(H5Aget_type(attribute)))) > 0;
+}
+
+// Such texts lie in the attribute itself, under the checksum of its object.
+std::vector<std::string> texts_of_fixed_length(hid_t attribute, int64_t count) {
+  const Handle type(H5Aget_type(attribute));
+  require(H5Tget_class(type) == H5T_STRING);
+  if (count == 0) return {""};  // as netCDF stores an empty text
+  const size_t length = H5Tget_size(type);
+  std::string letters(count * length, '\0');
+  check(H5Aread(attribute, type, letters.data()));
+  std::vector<std::string> texts;
+  for (size_t at = 0; at < letters.size(); at += length) {
+    const std::string padded = letters.substr(at, length);
+    texts.push_back(padded.substr(0, padded.find('\0')));
+  }
+  return texts;
+}
+
 }  // namespace
 
 TextHeap::TextHeap(hid_t object) : file_(file_of(object)) {}
 
 std::string TextHeap::attribute(hid_t object, const std::string& name) {
-  Reference reference{};
-  read_attribute(object, name, reference_type(), &reference);
-  return text_at(reference);
+  std::vector<std::string> found = list_attribute(object, name);
+  if (found.size() != 1) throw Failure("its attribute " + name + " is not a single value");
+  return std::move(found[0]);
 }
 
 std::vector<std::string> TextHeap::texts(hid_t dataset, Range positions) {
@@ -62,8 +82,20 @@ std::vector<std::string> TextHeap::texts(hid_t dataset, Range positions) {
 }
 
 std::vector<std::string> TextHeap::list_attribute(hid_t object, const std::string& name) {
-  std::vector<Reference> references(attribute_size(object, name));
-  read_attribute(object, name, reference_type(), references.data(), std::ssize(references));
+  if (check(H5Aexists(object, name.c_str())) == 0) throw Failure("it has no attribute " + name);
+  return texts_in(Handle(H5Aopen(object, name.c_str(), H5P_DEFAULT)));
+}
+
+void TextHeap::require_readable(hid_t object, const std::string& name) {
+  const Handle opened(H5Aopen(object, name.c_str(), H5P_DEFAULT));
+  if (is_in_heap(opened)) texts_in(opened);
+}
+
+std::vector<std::string> TextHeap::texts_in(hid_t opened) {
+  const int64_t count = check(H5Sget_simple_extent_npoints(Handle(H5Aget_space(opened))));
+  if (!is_in_heap(opened)) return texts_of_fixed_length(opened, count);
+  std::vector<Reference> references(count);
+  if (count > 0) check(H5Aread(opened, reference_type(), references.data()));
   return texts_at(references);
 }
 
@@ -76,7 +108,7 @@ std::vector<std::string> TextHeap::texts_at(const std::vector<Reference>& refere
 
 std::string TextHeap::text_at(const Reference& reference) {
   static_assert(sizeof reference == reference_bytes);
-  if (reference.length == 0) return "";
+  if (reference.length == 0 && reference.address == 0) return "";
   if (reference.address != address_) load_collection(reference.address);
   const auto object = objects_.find(uint32_t{reference.index});
   require(object != objects_.end() && object->second.size() == reference.length);
@@ -98,7 +130,11 @@ void TextHeap::load_collection(int64_t address) {
   for (int64_t at = header_bytes; at + header_bytes <= size;) {
     const auto index = number_at<uint16_t>(collection_, at);
     const auto length = number_at<int64_t>(collection_, at + 8);
-    if (index == 0) break;  // the free space
+    if (index == 0) {
+      // The free space comes last. HDF5 walks on past it, for ever if it meets zeros.
+      require(length == size - at);
+      break;
+    }
     at += header_bytes;
     require(length >= 0 && length <= size - at);
     objects_[index] = std::string_view(collection_).substr(at, length);

@@ -17,13 +17,17 @@ class TextHeap {
   // What is written to the file after this may not be seen.
   explicit TextHeap(hid_t object);
 
+  // These also take text of a fixed length, into which netCDF turns any attribute that it rewrites.
   std::string attribute(hid_t object, const std::string& name);
   std::vector<std::string> list_attribute(hid_t object, const std::string& name);
+  // Of an attribute of any type. If it passes, HDF5 can read that text itself.
+  void require_readable(hid_t object, const std::string& name);
   std::vector<std::string> texts(hid_t dataset, Range positions);
 
  private:
   struct Reference;
 
+  std::vector<std::string> texts_in(hid_t opened);
   std::vector<std::string> texts_at(const std::vector<Reference>& references);
   std::string text_at(const Reference& reference);
   void load_collection(int64_t address);
