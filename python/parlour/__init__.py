@@ -17,6 +17,7 @@ from .errors import BadInput, Failure, Stopped
 
 if TYPE_CHECKING:
     from . import cribbage, jenga, take
+    from .combining import combine
     from .commands import studies
     from .plots.api import plot
     from .result import Result
@@ -29,6 +30,7 @@ __all__ = [
     "Failure",
     "Result",
     "Stopped",
+    "combine",
     "cribbage",
     "estimate",
     "jenga",
@@ -42,6 +44,7 @@ __all__ = [
 _GAMES = ("cribbage", "jenga", "take")
 _MODULE_OF = {
     "Result": "result",
+    "combine": "combining",
     "estimate": "running",
     "open": "result",
     "plot": "plots.api",

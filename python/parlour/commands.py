@@ -1,12 +1,15 @@
 """Calls the commands that answer at once, and reads their JSON."""
 
 import errno
+import fcntl
 import functools
 import json
 import os
 import re
+import signal
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from decimal import Decimal
 from subprocess import PIPE
 from typing import Any
@@ -18,12 +21,34 @@ from .program import find_program
 from .values import members_of, text_of
 
 
-def start(words: Sequence[str], **streams: Any) -> "subprocess.Popen[bytes]":
-    for word in words:
-        if "\0" in word:
-            raise BadInput(f"{word!a} holds a NUL character; take it out")
+@contextmanager
+def running(words: Sequence[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
+    """The program, which outlives neither this block nor Python."""
+    lifeline, held = os.pipe()
     try:
-        return subprocess.Popen([find_program(), *words], **streams)
+        with start(words, pass_fds=[lifeline], **options) as process:
+            try:
+                terminate_on_hang_up(lifeline, process.pid)
+                yield process
+            finally:
+                process.kill()
+                process.wait()
+    finally:
+        os.close(lifeline)
+        os.close(held)
+
+
+def terminate_on_hang_up(pipe: int, pid: int) -> None:
+    """However Python ends, its end of the pipe closes, and Linux then sends the signal."""
+    fcntl.fcntl(pipe, fcntl.F_SETOWN, pid)
+    fcntl.fcntl(pipe, fcntl.F_SETSIG, signal.SIGTERM)
+    fcntl.fcntl(pipe, fcntl.F_SETFL, os.O_ASYNC)
+
+
+def start(words: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+    refuse_nul(words)
+    try:
+        return subprocess.Popen([find_program(), *words], **options)
     except OSError as error:
         if error.errno == errno.E2BIG:
             raise BadInput(
@@ -32,14 +57,16 @@ def start(words: Sequence[str], **streams: Any) -> "subprocess.Popen[bytes]":
         raise Failure(f"cannot start {error.filename}: {error.strerror}") from error
 
 
+def refuse_nul(words: Sequence[str]) -> None:
+    for word in words:
+        if "\0" in word:
+            raise BadInput(f"{word!a} holds a NUL character; take it out")
+
+
 def call(*words: str, text: str = "") -> str:
     """Gives what the program prints, with `text` as its input. It fails in the program's words."""
-    with start(words, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
-        try:
-            printed, log = process.communicate(text.encode(errors="surrogateescape"))
-        finally:
-            process.kill()
-            process.wait()
+    with running(words, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process:
+        printed, log = process.communicate(text.encode(errors="surrogateescape"))
     if process.returncode:
         raise error_for(process.returncode, complaint_in(log))
     return printed.decode(errors="replace")
@@ -73,20 +100,18 @@ def joined(value: Any, key: str) -> str:
 
 def answer(command: Sequence[str], arguments: Sequence[str]) -> dict[str, Any]:
     """Runs `parlour COMMAND --json -- ARGUMENTS`."""
-    return read_json(call(*command, "--json", "--", *arguments))
+    return dict(json.loads(call(*command, "--json", "--", *arguments)))
 
 
-def read_json(text: str) -> dict[str, Any]:
-    return dict(with_integers(json.loads(text)))
+def with_integers(facts: Mapping[str, Any], keys: Container[str]) -> dict[str, Any]:
+    """Under these keys, integers above 2^53 come as text, as other readers of JSON round them."""
+    return {key: integers_in(value) if key in keys else value for key, value in facts.items()}
 
 
-def with_integers(value: Any) -> Any:
-    """The program prints integers above 2^53 as text, as other readers of JSON round them."""
-    if isinstance(value, dict):
-        return {key: with_integers(member) for key, member in value.items()}
+def integers_in(value: Any) -> Any:
     if isinstance(value, list):
-        return [with_integers(member) for member in value]
-    if isinstance(value, str) and re.fullmatch(r"[0-9]{16,}", value):
+        return [integers_in(member) for member in value]
+    if isinstance(value, str) and value.isdecimal():  # and not a fraction
         return int(Decimal(value))  # int(str) refuses more than 4,300 digits
     return value
 
@@ -94,7 +119,11 @@ def with_integers(value: Any) -> Any:
 def studies() -> dict[str, Any]:
     """Each study by name, with its `help`, `parameters`, `datasets`, `limits` and `example`."""
     program = find_program()
-    return read_json(printed_studies(program, os.stat(program).st_mtime_ns))
+    found: dict[str, Any] = json.loads(printed_studies(program, os.stat(program).st_mtime_ns))
+    for study in found.values():
+        for name, parameter in study["parameters"].items():
+            study["parameters"][name] = with_integers(parameter, ["least", "most"])
+    return found
 
 
 @functools.cache

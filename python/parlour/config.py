@@ -7,56 +7,55 @@ from typing import Any
 
 from .commands import studies
 from .errors import BadInput
+from .points import Rows, with_points_as_axes
 from .values import members_of, refusal, text_of
 
 LONGEST_LIST = 1_000_000
 DEEPEST = 16
 
 
-def toml_of(config: Mapping[Any, Any]) -> str:
-    """One key a line, so that a message which quotes the line shows that key alone."""
+def toml_of(config: Mapping[Any, Any]) -> tuple[str, dict[str, Rows]]:
+    """Also gives the rows of each sweep whose table of points is not just what the config lists.
+
+    It writes one key a line, so that a message which quotes the line shows that key alone.
+    """
     is_table = {key: isinstance(value, Mapping) for key, value in config.items()}
     lines = list(lines_of({key: config[key] for key in config if not is_table[key]}, ""))
+    tables = {}
     for key in filter(is_table.get, config):
         if key != "sweep":
             lines += [f"[{key_of(key, '')}]", *lines_of(config[key], f"{key}.")]
             continue
-        for name, keys in config[key].items():
+        for name, sweep in config[key].items():
             heading = f"sweep.{key_of(name, 'sweep.')}"
-            if not isinstance(keys, Mapping):
-                raise refusal(heading, keys, "a sweep is a dict, as in {'sweep': {NAME: {...}}}")
-            lines += [f"[{heading}]", *lines_of(as_in_a_config(keys, f"{heading}."), f"{heading}.")]
-    return "".join(f"{line}\n" for line in lines)
+            if not isinstance(sweep, Mapping):
+                raise refusal(heading, sweep, "a sweep is a dict, as in {'sweep': {NAME: {...}}}")
+            keys, rows = as_in_a_config(sweep, f"{heading}.")
+            lines += [f"[{heading}]", *lines_of(keys, f"{heading}.")]
+            if rows:
+                tables[name] = rows
+    return "".join(f"{line}\n" for line in lines), tables
 
 
-def as_in_a_config(sweep: Mapping[Any, Any], place: str) -> dict[Any, Any]:
+def as_in_a_config(sweep: Mapping[Any, Any], place: str) -> tuple[dict[Any, Any], Rows | None]:
     """Rewrites what only Python can say: a table of points, and a range that stands for a set."""
     keys = dict(sweep)
     for key, value in sweep.items():
         if isinstance(value, range) and takes_sets(sweep.get("study"), key):
             keys[key] = listed(value, f"{place}{key}")
-    if "points" in keys:
-        columns = columns_of(keys.pop("points"), f"{place}points")
-        for key in filter(keys.__contains__, [*columns, "together"]):
-            raise BadInput(f"{place}{key}: `points` sets this too; give it in one place only")
-        keys |= columns
-        if len(columns) > 1:
-            keys["together"] = list(columns)
-    return keys
+    return with_points_as_axes(keys, place, spelling_of) if "points" in keys else (keys, None)
+
+
+def spelling_of(member: Any, key: str) -> str:
+    """One text for the members of a list that the program would take for the same."""
+    if (moves := members_of(member, key)) is not None:  # a set, in any order
+        return ",".join(sorted(value_of(move, key, 2) for move in moves))
+    return value_of(member, key, 1).removesuffix(".0")
 
 
 def takes_sets(study: object, key: object) -> bool:
     parameters = studies().get(str(study), {}).get("parameters", {})
     return key in parameters and parameters[key]["kind"] == "set"
-
-
-def columns_of(points: Any, key: str) -> dict[Any, Any]:
-    if not isinstance(points, Mapping) and not hasattr(points, "columns"):
-        raise refusal(key, points, "give a DataFrame, or a dict with a list for each axis")
-    names = list(points if isinstance(points, Mapping) else points.columns)
-    if not names or len(set(names)) < len(names):
-        raise BadInput(f"{key}: its columns are {names}; give one column for each linked axis")
-    return {name: points[name] for name in names}
 
 
 def lines_of(table: Mapping[Any, Any], place: str, depth: int = 0) -> Iterator[str]:

@@ -1,62 +1,71 @@
 """Turns a sweep's group into an xarray Dataset.
 
-xr.open_dataset would do, but it loads every scale, and it asks HDF5 for each scale's name, which
-searches the whole file every time.
+xarray's own back ends would do, but they load every scale, and they ask HDF5 for each scale's name,
+which searches the whole file every time.
 """
 
 from typing import Any
 
-import h5py
-import numpy as np
 import xarray as xr
+from xarray.backends import BackendEntrypoint
 
 from . import long_axis
-from .file import File, lazy_values_of, values_of
+from .arrays import Selection, StoredArray, values_of
+from .attributes import BOOKKEEPING, attributes_of
+from .file import File
+from .stored import SEED, as_stored
 
-# HDF5's own record of which scale belongs to which dimension.
-LINKS = ("CLASS", "DIMENSION_LIST", "NAME", "REFERENCE_LIST")
-
-
-def attributes_of(item: h5py.HLObject) -> dict[str, Any]:
-    values = {name: item.attrs[name] for name in item.attrs if name not in LINKS}
-    return {name: plain(value) for name, value in values.items()}
+# Arithmetic keeps a variable's attributes, and would pass its digest on to other values.
+LEFT_OUT = {*BOOKKEEPING, "digest"}
 
 
-def plain(value: Any) -> Any:
-    is_texts = isinstance(value, np.ndarray) and value.dtype.kind == "O"
-    return value.tolist() if is_texts or isinstance(value, np.generic) else value
+def lazy_dataset(file: File, sweep: str) -> xr.Dataset:
+    return xr.open_dataset(file.path, engine=Backend, file=file, group=sweep)
 
 
-def dataset_of(group: h5py.Group, file: File, lazy: bool) -> xr.Dataset:
-    # What a user has added to the file has no digest.
-    ours = {
-        name: item
-        for name, item in group.items()
-        if isinstance(item, h5py.Dataset) and "digest" in item.attrs
-    }
-    scales = {item.id: name for name, item in ours.items() if h5py.h5ds.is_scale(item.id)}
+class Backend(BackendEntrypoint):
+    """xarray adds the caching of values, and copies them before they are changed."""
+
+    open_dataset_parameters = ("filename_or_obj", "file", "group")
+
+    def open_dataset(
+        self, filename_or_obj: Any, drop_variables: Any = None, **options: Any
+    ) -> xr.Dataset:
+        data = dataset_of(options["file"], options["group"], lazy=True)
+        data.set_close(options["file"].close)
+        return data
+
+
+def dataset_of(file: File, sweep: str, lazy: bool) -> xr.Dataset:
     variables: dict[str, xr.Variable] = {}
+    coordinates: dict[str, xr.Variable] = {}
     unloaded: dict[str, xr.Variable] = {}
-    labels: list[str] = []
-    for name, item in ours.items():
-        is_scale = item.id in scales
-        dimensions = (name,) if is_scale else dimensions_of(item, scales)
-        is_lazy = lazy and (not is_scale or item.size > long_axis.LONGEST_LOADED)
-        values = lazy_values_of(item, file) if is_lazy else values_of(item)
-        attributes = attributes_of(item)
-        labels += attributes.pop("coordinates", "").split()
-        # The plots need to know the dimensions that a selection has since removed.
-        variable = xr.Variable(dimensions, values, attributes, {"dimensions": dimensions})
-        (unloaded if is_scale and is_lazy else variables)[name] = variable
-    coordinates = {
-        name: variables.pop(name) for name in [*scales.values(), *labels] if name in variables
-    }
-    data = xr.Dataset(variables, coordinates, attributes_of(group))
+    with file.reading(sweep) as opened:
+        group, contents = opened.root[sweep], opened.contents[sweep]
+        for name in filter(contents.dimensions.__contains__, group):
+            stored, dimensions = group[name], tuple(contents.dimensions[name])
+            is_scale = dimensions == (name,)
+            is_lazy = lazy and (not is_scale or stored.size > long_axis.LONGEST_LOADED)
+            if is_lazy:
+                values: Any = Selection(StoredArray(file, sweep, name, stored))
+            else:
+                opened.check(sweep, name)
+                values = values_of(stored)
+            attributes = attributes_of(stored, LEFT_OUT)
+            variable = as_stored(dimensions, values, attributes)
+            if is_scale:
+                (unloaded if is_lazy else coordinates)[name] = variable
+            else:
+                (coordinates if name in contents.coordinates else variables)[name] = variable
+        attributes = attributes_of(group, BOOKKEEPING)
+    data = xr.Dataset(variables, coordinates, attributes | {"sweep": sweep})
     for name, scale in unloaded.items():
         data = long_axis.with_long_axis(data, name, scale)
+    if is_sampled(data) and SEED not in data.coords:
+        data.attrs[SEED] = file.attrs[SEED]
     return data
 
 
-def dimensions_of(dataset: h5py.Dataset, scales: dict[Any, str]) -> tuple[str, ...]:
-    attached = dataset.attrs["DIMENSION_LIST"]
-    return tuple(scales[h5py.h5r.dereference(each[0], dataset.id)] for each in attached)
+def is_sampled(data: xr.Dataset) -> bool:
+    """Whether its values are estimates, and not exact."""
+    return any(str(name).endswith(("_low95", "_stderr")) for name in data)

@@ -1,134 +1,126 @@
-"""An open result file, and its datasets as arrays that xarray reads only when it must."""
+"""A result file, which xarray's file manager opens whenever it is needed, in any process."""
 
-import io
+import fcntl
 import os
-import weakref
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import h5py
-import numpy as np
-from numpy.typing import NDArray
-from xarray.backends import BackendArray
-from xarray.core import indexing
+from xarray.backends import CachingFileManager
+from xarray.backends.locks import HDF5_LOCK
 
+from .attributes import attributes_of, plain
+from .contents import apparent_contents, can_check, checked_contents
 from .errors import Failure
+from .questions import ask
 
-
-class PrivateReader(io.FileIO):
-    """Keeps its own position, as forked processes would move each other's."""
-
-    position = 0
-
-    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self.position = offset if whence == os.SEEK_SET else super().seek(offset, whence)
-        return self.position
-
-    def tell(self) -> int:
-        return self.position
-
-    def readinto(self, buffer: Any) -> int:
-        count = os.preadv(self.fileno(), [buffer], self.position)
-        self.position += count
-        return count
+FORMAT_VERSION = 1
 
 
 class File:
-    """It stays open while any array uses it, unless it is closed."""
+    """It holds no handle of its own, so it can be pickled, and thousands can exist at once.
 
-    def __init__(self, path: Path) -> None:
+    `is_fresh` says that the program has only just written it, so that it needs no check.
+    """
+
+    def __init__(self, path: Path, is_fresh: bool = False) -> None:
         self.path = path
-        opened = ExitStack()
-        self.close = weakref.finalize(self, opened.close)
-        with self.reading():
-            # Given a path, HDF5 would take a lock, which fails on Lustre and NFS.
-            reader = opened.enter_context(PrivateReader(path))
-            self.root = opened.enter_context(h5py.File(reader, "r"))
+        self.manager = CachingFileManager(OpenFile, path, is_fresh, mode="r")
+        with naming_damage(path), HDF5_LOCK:
+            opened = self.manager.acquire()
+            self.attrs: dict[str, Any] = opened.attrs
+            self.digests: dict[str, str] = opened.digests
+            self.config: str = opened.root["config"].asstr()[()]
 
     @contextmanager
-    def reading(self) -> Iterator[None]:
-        if not self.close.alive:
-            raise Failure(f"{self.path} is closed: read or load() its datasets before closing it")
-        try:
-            yield
-        except (OSError, KeyError, RuntimeError, UnicodeError) as error:
-            message = f"{self.path} is damaged or unreadable: `parlour verify` tells more"
-            raise Failure(message) from error
+    def reading(self, sweep: str) -> Iterator["OpenFile"]:
+        with naming_damage(self.path), HDF5_LOCK:
+            opened = self.manager.acquire()
+            if opened.digests.get(sweep) != self.digests[sweep]:
+                raise replaced(self.path)
+            yield opened
+
+    def close(self) -> None:
+        self.manager.close()
 
 
-def values_of(dataset: h5py.Dataset, key: tuple[Any, ...] = ()) -> NDArray[Any]:
-    readable = dataset.asstr() if dataset.dtype.kind == "O" else dataset
-    return np.asarray(readable[key], dtype_of(dataset))
+class OpenFile:
+    """HDF5 can crash or hang on damaged text, so it reads none before the program has."""
+
+    def __init__(self, path: Path, is_fresh: bool, mode: str) -> None:
+        require_hdf5(path)
+        self.path = path
+        status = path.stat()
+        is_checked = not is_fresh and can_check(path)
+        contents = checked_contents(path) if is_checked else {}
+        self.root = open_without_lock(path, mode)
+        self.require_same(status)
+        self.attrs = root_attributes(self.root, path)
+        self.contents = contents if is_checked else apparent_contents(self.root)
+        self.digests = {name: plain(self.root[name].attrs["digest"]) for name in self.contents}
+
+    def check(self, sweep: str, name: str) -> None:
+        """Comes before a dataset's values are read."""
+        unchecked = self.contents[sweep].unchecked
+        if name in unchecked:
+            self.require_same(self.path.stat())
+            ask("check", str(self.path), sweep, name)
+            unchecked.remove(name)
+
+    def require_same(self, status: os.stat_result) -> None:
+        """The program checks a file by its name, which may have passed to another."""
+        if not os.path.samestat(status, os.fstat(self.root.id.get_vfd_handle())):
+            raise replaced(self.path)
+
+    def close(self) -> None:
+        self.root.close()
 
 
-def dtype_of(dataset: h5py.Dataset) -> np.dtype[Any]:
-    """Without the note that h5py adds to the type of text, which says that it is bytes."""
-    return np.dtype(dataset.dtype.str)
+def open_without_lock(path: Path, mode: str) -> h5py.File:
+    """HDF5 refuses to overwrite a file that it has open by name, so `to_netcdf` cannot destroy it.
+
+    Its lock is no help: a writer in another process empties the file before it meets that. But a
+    file that is opened with locking=False is refused to the other readers of this process.
+    """
+    try:
+        root = h5py.File(path, mode)
+    except OSError:  # as where Lustre or NFS has no locks
+        return h5py.File(path, mode, locking=False)
+    with suppress(OSError):
+        fcntl.flock(root.id.get_vfd_handle(), fcntl.LOCK_UN)
+    return root
 
 
-def lazy_values_of(dataset: h5py.Dataset, file: File) -> Any:
-    selection = Selection(StoredArray(dataset, file))
-    return indexing.MemoryCachedArray(indexing.CopyOnWriteArray(selection))
+def require_hdf5(path: Path) -> None:
+    if Path(f"{path}.partial").is_dir() and not path.exists():
+        raise Failure(f"{path} is not finished: run its config again, or use `parlour snapshot`")
+    if not path.exists():
+        raise Failure(f"there is no file {path}")
+    if not path.is_file() or not h5py.is_hdf5(path):
+        raise Failure(f"{path} is not a result file: `parlour run` or `parlour merge` makes one")
 
 
-class StoredArray(BackendArray):
-    def __init__(self, dataset: h5py.Dataset, file: File) -> None:
-        self.dataset, self.file = dataset, file
-        self.shape, self.dtype = dataset.shape, dtype_of(dataset)
-
-    def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
-        # HDF5 reads only forwards, and older xarray picks wrong values when it turns a slice round.
-        parts = [forwards(part, size) for part, size in zip(key.tuple, self.shape, strict=True)]
-        kept = [part for part in key.tuple if not isinstance(part, int)]
-        turned = [axis for axis, part in enumerate(kept) if runs_backwards(part)]
-        support = indexing.IndexingSupport.OUTER_1VECTOR
-        rising = type(key)(tuple(parts))
-        values = indexing.explicit_indexing_adapter(rising, self.shape, support, self.read)
-        return np.flip(values, turned) if turned else values
-
-    def read(self, key: tuple[Any, ...]) -> NDArray[Any]:
-        with self.file.reading():
-            return values_of(self.dataset, key)
-
-    def __deepcopy__(self, memo: object) -> "StoredArray":
-        return self
+def root_attributes(root: h5py.File, path: Path) -> dict[str, Any]:
+    metadata = list(root.attrs.get("metadata_keys", []))
+    attrs = attributes_of(root, ["_NCProperties"], lists=["metadata_keys", *metadata])
+    if "parlour_version" not in attrs:
+        raise Failure(f"{path} is an HDF5 file, but not a Parlour result")
+    if attrs.get("format_version", 0) > FORMAT_VERSION:
+        raise Failure(f"{path} is from a newer Parlour: open it with that release")
+    return attrs
 
 
-def runs_backwards(part: Any) -> bool:
-    return isinstance(part, slice) and (part.step or 1) < 0
+def replaced(path: Path) -> Failure:
+    return Failure(f"{path} has been replaced since it was opened: open it again")
 
 
-def forwards(part: Any, size: int) -> Any:
-    return narrowed(part, slice(None, None, -1), size) if runs_backwards(part) else part
-
-
-class Selection(indexing.LazilyIndexedArray):
-    """To pick one position from a dimension, xarray's own class lists them all: 80 GB for 1e10."""
-
-    def _updated_key(self, new_key: Any) -> Any:
-        wanted = iter(indexing.expanded_indexer(new_key.tuple, self.ndim))
-        key = tuple(
-            chosen if isinstance(chosen, int) else narrowed(chosen, next(wanted), size)
-            for chosen, size in zip(self.key.tuple, self.array.shape, strict=True)
-        )
-        has_array = any(isinstance(part, np.ndarray) for part in key)
-        return indexing.OuterIndexer(key) if has_array else indexing.BasicIndexer(key)
-
-
-def narrowed(chosen: Any, wanted: Any, size: int) -> Any:
-    """One index, slice or array that does what `chosen` and then `wanted` do."""
-    if isinstance(chosen, np.ndarray):
-        picked = chosen[wanted]
-        return picked if picked.size else slice(0, 0)
-    if isinstance(wanted, np.ndarray) and wanted.size == 0:
-        return slice(0, 0)
-    positions = range(size)[chosen]
-    if isinstance(wanted, slice):
-        kept = positions[wanted] or range(0)
-        return slice(kept.start, kept.stop if kept.stop >= 0 else None, kept.step)
-    count = len(positions)
-    if np.any((wanted < -count) | (wanted >= count)):
-        raise IndexError(f"index {wanted} is out of bounds for a dimension of size {count}")
-    return positions.start + positions.step * (wanted % count)
+@contextmanager
+def naming_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Failure:
+        raise
+    except (OSError, KeyError, RuntimeError, UnicodeError) as error:
+        raise Failure(f"{path} is damaged or unreadable: `parlour verify` tells more") from error

@@ -58,7 +58,11 @@ class LongAxis(Index):
             return None
         if isinstance(indexer, slice) and part.size > LONGEST_LOADED:
             return LongAxis(self.name, part)
-        return PandasIndex.from_variables({self.name: part}, options={})
+        return self.ordinary(part)
+
+    def ordinary(self, part: xr.Variable) -> PandasIndex:
+        # Older xarray would look through a lazy part to the whole scale.
+        return PandasIndex.from_variables({self.name: part.compute()}, options={})
 
     def sel(self, labels: dict[Any, Any], **options: Any) -> IndexSelResult:
         (label,) = labels.values()
@@ -70,8 +74,7 @@ class LongAxis(Index):
         # The neighbours of each label are all that an ordinary index needs, for any `method`.
         places = np.array([self.place_of(each, bisect_left) for each in np.ravel(label).tolist()])
         near = np.unique(np.clip([places - 1, places], 0, self.scale.size - 1)).astype(int)
-        ordinary = PandasIndex.from_variables({self.name: self.scale[near]}, options={})
-        found = ordinary.sel(labels, **options).dim_indexers[dimension]
+        found = self.ordinary(self.scale[near]).sel(labels, **options).dim_indexers[dimension]
         positions = near[np.asarray(found)]
         has_dimensions = isinstance(found, (xr.Variable, xr.DataArray))
         return IndexSelResult(

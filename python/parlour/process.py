@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import closing
 
-from .commands import complaint_in, start
+from .commands import complaint_in, running
 from .errors import error_for
 from .progress import Progress
 
@@ -22,7 +22,7 @@ def follow(arguments: Sequence[str], text: str, progress: bool | None) -> str:
         config.seek(0)
         with (
             closing(Progress(progress)) as bar,
-            start(words, stdin=config, stdout=subprocess.PIPE, stderr=log) as run,
+            running(words, stdin=config, stdout=subprocess.PIPE, stderr=log) as run,
         ):
             try:
                 for event in map(json.loads, run.stdout or ()):
@@ -48,9 +48,5 @@ def follow(arguments: Sequence[str], text: str, progress: bool | None) -> str:
 
 def stop(run: "subprocess.Popen[bytes]") -> None:
     """Waits while the run saves its work. A second Ctrl-C gives up on that."""
-    try:
-        run.terminate()
-        run.communicate()
-    finally:
-        run.kill()
-        run.wait()
+    run.terminate()
+    run.communicate()

@@ -1,21 +1,17 @@
-"""A result file as a mapping of its sweeps. Reading one does not need the program."""
+"""A result file as a mapping of its sweeps."""
 
 import os
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import h5py
 import xarray as xr
 
 from .commands import call, options_for
-from .dataset import attributes_of, dataset_of
-from .errors import Failure
+from .dataset import dataset_of, lazy_dataset
 from .file import File
+from .points import Rows
 from .values import FilePath, argument_for
-
-FORMAT_VERSION = 1
 
 
 def open(path: FilePath) -> "Result":
@@ -31,27 +27,19 @@ class Result(Mapping[str, xr.Dataset]):
     digests: the digest of each sweep.
     complete: False for a snapshot.
     attrs: the file's own attributes, such as `seed`, `git_commit` and those of [metadata].
+
+    Two results are equal if they have the same sweep names and digests.
     """
 
-    def __init__(self, path: FilePath) -> None:
-        given = Path(argument_for(path, "path"))
-        check_is_hdf5(given)
-        self.path = given.absolute()
-        self._file = File(given)
-        root = self._file.root
-        with self._file.reading():
-            self.attrs: dict[str, Any] = attributes_of(root)
-        if "parlour_version" not in self.attrs:
-            raise Failure(f"{given} is an HDF5 file, but not one of Parlour's")
-        if self.attrs.get("format_version", 0) > FORMAT_VERSION:
-            raise Failure(f"{given} is from a newer Parlour: open it with that release")
+    def __init__(self, path: FilePath, rows: Mapping[str, Rows] | None = None) -> None:
+        """`rows` are those of the sweeps that `run` was given as tables of points."""
+        self.path = Path(argument_for(path, "path")).absolute()
+        self._file = File(self.path)
+        self._rows = rows or {}
+        self.attrs: dict[str, Any] = dict(self._file.attrs)
+        self.config = self._file.config
+        self.digests = dict(self._file.digests)
         self.complete = not self.attrs.get("snapshot")
-        with self._file.reading():
-            self.config: str = root["config"].asstr()[()]
-            # A snapshot leaves some sweeps out.
-            names = [name for name in sweeps_in(self.config) if self.complete or name in root]
-            self.digests: dict[str, str] = {name: root[name].attrs["digest"] for name in names}
-        self._names = dict.fromkeys(names)
 
     def __getitem__(self, name: str) -> xr.Dataset:
         return self._read(name, lazy=True)
@@ -63,19 +51,20 @@ class Result(Mapping[str, xr.Dataset]):
     def _read(self, name: str, lazy: bool) -> xr.Dataset:
         if name not in self:
             raise KeyError(f"there is no sweep {name!r}: the file has {', '.join(self) or 'none'}")
-        with self._file.reading():
-            data = dataset_of(self._file.root[name], self._file, lazy)
-        data.attrs["sweep"] = name
-        return data
+        data = lazy_dataset(self._file, name) if lazy else dataset_of(self._file, name, lazy=False)
+        return self._rows[name].of(data) if name in self._rows else data
 
     def __contains__(self, name: object) -> bool:
-        return name in self._names
+        return name in self._file.digests
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
+        return iter(self._file.digests)
 
     def __len__(self) -> int:
-        return len(self._names)
+        return len(self._file.digests)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and self.digests == other.digests
 
     def __fspath__(self) -> str:
         return os.fspath(self.path)
@@ -90,7 +79,7 @@ class Result(Mapping[str, xr.Dataset]):
         return True
 
     def close(self) -> None:
-        """Values that have not been read by now can no longer be."""
+        """Lets go of the file. A value that is read later opens it again."""
         self._file.close()
 
     def __enter__(self) -> "Result":
@@ -98,18 +87,3 @@ class Result(Mapping[str, xr.Dataset]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def check_is_hdf5(path: Path) -> None:
-    if Path(f"{path}.partial").is_dir() and not path.exists():
-        raise Failure(f"{path} is not finished: run its config again, or use `parlour snapshot`")
-    if not path.exists():
-        raise Failure(f"there is no file {path}")
-    if not path.is_file() or not h5py.is_hdf5(path):
-        raise Failure(f"{path} is not a result file: `parlour run` or `parlour merge` makes one")
-
-
-def sweeps_in(config: str) -> list[str]:
-    """Users may add groups of their own, which the config does not name."""
-    headings = re.findall(r'^\[sweep\.(?:"(.*)"|(.*))\]$', config, re.MULTILINE)
-    return [bare or re.sub(r"\\(.)", r"\1", quoted) for quoted, bare in headings]

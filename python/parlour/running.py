@@ -3,10 +3,9 @@
 import json
 import math
 import os
-import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import timedelta
 from numbers import Real
 from pathlib import Path
@@ -16,8 +15,12 @@ import xarray as xr
 
 from .commands import call, options_for
 from .config import toml_of
-from .errors import BadInput, Stopped
+from .dataset import dataset_of
+from .errors import BadInput, Failure, Stopped
+from .file import File
+from .points import Rows
 from .process import follow
+from .questions import ask
 from .result import Result
 from .values import FilePath, argument_for, members_of, refusal
 
@@ -52,19 +55,30 @@ def sweep(
     name, top = "result", {}
     if "seed" in keys and not is_axis(keys["seed"]):
         top["seed"] = keys.pop("seed")
-    text = toml_of({**top, "sweep": {name: {"study": study, **keys}}})
+    text, tables = toml_of({**top, "sweep": {name: {"study": study, **keys}}})
     reused = reuse_options(reuse)
     options = options_for({"threads": threads, "time_limit": time_text(time_limit)})
     with tempfile.TemporaryDirectory(prefix="parlour-") as folder:
-        output = Path(folder, "sweep.h5")
+        output = Path(folder, "sweep.h5").absolute()
         with keeping_progress(Path(f"{output}.partial"), (text, *reused)):
-            follow(["-", "-o", str(output), *reused, *options], text, progress)
-        with Result(output) as result:
-            data = result.load(name)
-    # The file is gone, so its config is the only record of how these values were made.
-    data.attrs["config"] = result.config
+            follow(["-", "-o", str(output), "--in-memory", *reused, *options], text, progress)
+        try:
+            return loaded(output, name, tables.get(name))
+        except MemoryError:
+            kept = output.rename(f"{folder}.h5")
+            raise Failure(
+                f"there is too little free memory to load the result, so it is kept as {kept}; "
+                f"parlour.open('{kept}')['{name}'] reads its values only as they are used"
+            ) from None
+
+
+def loaded(output: Path, name: str, rows: Rows | None) -> xr.Dataset:
+    with closing(File(output, is_fresh=True)) as file:
+        data = dataset_of(file, name, lazy=False)
+    # The file will be gone, so its config is the only record of how these values were made.
+    data.attrs["config"] = file.config
     del data.attrs["sweep"]
-    return data
+    return rows.of(data) if rows else data
 
 
 def is_axis(value: Any) -> bool:
@@ -108,7 +122,7 @@ def run(
 
     Ctrl-C saves the run, and then raises KeyboardInterrupt.
     """
-    source, text = source_of(config)
+    source, text, tables = source_of(config)
     if output is None and lacks_output(config):
         raise BadInput(
             "output: this config names no result file; give one, as in run(config, 'result.h5'), "
@@ -117,7 +131,7 @@ def run(
     options = run_options(output, threads, reuse, overwrite)
     options += options_for({"time_limit": time_text(time_limit)})
     written = follow([source, *options], text, progress)
-    return Result(os.path.abspath(written) if output is None else output)
+    return Result(os.path.abspath(written) if output is None else output, tables)
 
 
 def estimate(
@@ -129,7 +143,7 @@ def estimate(
     overwrite: bool = False,
 ) -> dict[str, Any]:
     """Checks a run, and gives its cost for each of `sweeps` and for `all`. It writes nothing."""
-    source, text = source_of(config)
+    source, text, _ = source_of(config)
     is_nameless = output is None and lacks_output(config)
     with tempfile.TemporaryDirectory(prefix="parlour-") as folder:
         output = Path(folder, "estimate.h5") if is_nameless else output
@@ -139,13 +153,13 @@ def estimate(
     return {**report, "output": None} if is_nameless else report
 
 
-def source_of(config: Config) -> tuple[str, str]:
-    """The CONFIG argument, and the standard input that goes with it."""
+def source_of(config: Config) -> tuple[str, str, dict[str, Rows]]:
+    """The CONFIG argument, the standard input that goes with it, and its tables of points."""
     if isinstance(config, Mapping):
-        return "-", toml_of(config)
+        return "-", *toml_of(config)
     if is_toml(config):
-        return "-", str(config)
-    return argument_for(config, "config"), ""
+        return "-", str(config), {}
+    return argument_for(config, "config"), "", {}
 
 
 def is_toml(config: object) -> bool:
@@ -155,7 +169,7 @@ def is_toml(config: object) -> bool:
 def lacks_output(config: Config) -> bool:
     if isinstance(config, Mapping):
         return "output" not in config
-    return is_toml(config) and not re.search(r"""^\s*["']?output["']?\s*=""", str(config), re.M)
+    return is_toml(config) and not ask("output", str(config))
 
 
 def run_options(
@@ -170,7 +184,9 @@ def run_options(
 
 
 def reuse_options(reuse: Files) -> list[str]:
-    files = reuse if isinstance(reuse, (list, tuple)) else [] if reuse is None else [reuse]
+    files = members_of(reuse, "reuse")
+    if files is None:
+        files = [] if reuse is None else [reuse]
     return [f"--reuse={argument_for(file, 'reuse')}" for file in files]
 
 

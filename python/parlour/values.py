@@ -1,9 +1,12 @@
 """Python's values as the program reads them. Each is exact, or is refused by its key's name."""
 
+import array
 import math
 import os
 import reprlib
-from collections.abc import Mapping
+import sys
+from collections import UserString
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -20,8 +23,12 @@ def refusal(key: str, value: object, advice: str) -> BadInput:
 
 
 def members_of(value: Any, key: str) -> list[Any] | None:
-    """The members of a list, tuple, set, range, array or Series. None for any other value."""
-    if isinstance(value, (list, tuple, range)):
+    """The members of a sequence that is not text, or of a set, array or Series. Otherwise None."""
+    if isinstance(value, (str, UserString, bytes, bytearray)):
+        return None
+    if isinstance(value, (array.array, memoryview)):
+        value = np.asarray(value)  # which remembers if they are float32
+    if isinstance(value, Sequence):
         return list(value)
     if isinstance(value, (set, frozenset)):
         try:
@@ -53,8 +60,21 @@ def text_of(value: Any, key: str) -> str:
     if isinstance(value, (float, np.floating, Decimal)):
         if not (value.is_finite() if isinstance(value, Decimal) else math.isfinite(value)):
             raise BadInput(f"{key}: {value} is not a finite number; give one that is")
-        return repr(float(value)) if isinstance(value, float) else str(value)
+        return str(value) if isinstance(value, Decimal) else float_text(value)
     raise refusal(key, value, "a single value is an int, a float, a Fraction, a bool or a str")
+
+
+def float_text(value: Any) -> str:
+    """Its shortest decimal, unless that is only a rounding of a whole number, as with 2.0**60."""
+    shortest = repr(float(value)) if isinstance(value, float) else str(value)
+    digits = shortest.partition("e")[0].replace(".", "").strip("-0")
+    # Any decimal of this many digits survives as a float, so a longer one was not typed.
+    typed_digits = (
+        sys.float_info.dig if isinstance(value, float) else np.finfo(value.dtype).precision
+    )
+    if len(digits) > typed_digits and value == int(value):
+        return str(int(value))
+    return shortest
 
 
 def argument_for(path: object, key: str) -> str:

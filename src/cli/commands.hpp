@@ -11,5 +11,6 @@ Command info_command();
 Command verify_command();
 Command export_command();
 Command studies_command();
+Command for_python_command();
 
 }  // namespace parlour::cli

@@ -125,6 +125,7 @@ ExitStatus parse_and_run(std::vector<std::string> words) {
                                 info_command(),   verify_command(), export_command(),
                                 studies_command()};
   std::ranges::move(game_commands(), std::back_inserter(commands));
+  commands.push_back(for_python_command());
   const Command* chosen = nullptr;
   for (const Command& command : commands) {
     CLI::App& group = group_of(command, program);

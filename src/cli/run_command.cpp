@@ -5,6 +5,7 @@
 #include "cli/dry_run.hpp"
 #include "cli/events.hpp"
 #include "cli/faults.hpp"
+#include "cli/in_memory.hpp"
 #include "cli/report.hpp"
 #include "cli/run_options.hpp"
 #include "cluster/launch.hpp"
@@ -152,6 +153,7 @@ void run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
     job.emplace(parse_config(text, config_name(config), all_studies(),
                              {arguments.all("--set"), arguments.all("--only")}),
                 shard);
+    if (arguments.has("--in-memory")) require_room_to_load(*job);
     options = run_options(arguments, checked_output(arguments, *job), team.processor_share);
     if (team.leads() && arguments.has("--log")) start_log_file(arguments, options.output);
     if (team.leads() && arguments.has("--mark")) mark_first_save(arguments, options);
@@ -223,6 +225,7 @@ Command run_command() {
        {"--check", Option::flag, "", "Check the config alone: no samples, and not this machine"},
        {"--json", Option::flag, "", "Print the estimates, or a run's progress, as JSON"},
        {"--no-mpi", Option::flag, "", "Run alone, whatever launched it"},
+       {"--in-memory", Option::flag, "", "Refuse a result too large to be loaded whole"},
        {"--overwrite", Option::flag, "", "Replace a result or progress of another config"},
        {"--log", Option::optional, "FILE", "Also append the log, in full, to this file"},
        {"--mark", Option::optional, "FILE", "Create this empty file once new work is saved"},

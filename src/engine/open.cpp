@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "journal/reader.hpp"
 #include "result/contents.hpp"
 
@@ -36,7 +37,8 @@ bool is_snapshot(const ResultFile& file) { return file.root().has_attribute("sna
 
 Result::Result(const Path& path, const Studies& studies) : file(open_result(path)) {
   try {
-    config = parse_config(file.config_text(), "/config", studies);
+    // A typed config loses its byte-order marks, but here one can only be part of a sweep's name.
+    config = parse_config(replaced(file.config_text(), "\ufeff", "\\uFEFF"), "/config", studies);
   } catch (const BadInput& unknown) {
     throw Failure(path.string() + " has a config that this version cannot read (" + unknown.what() +
                   "); upgrade to a newer Parlour");

@@ -1,5 +1,6 @@
 """scripts/plot, and the values that its figures really hold."""
 
+import argparse
 import io
 import os
 import subprocess
@@ -11,9 +12,10 @@ import pytest
 import xarray as xr
 from conftest import ROOT
 from matplotlib.text import Text
+from parlour.plots import cli
 from parlour.plots import sweep as sweep_module
 from parlour.plots.figures import figures_of
-from parlour.plots.result import open_result
+from parlour.plots.result import open_result, sweep_of
 
 pytestmark = pytest.mark.slow
 
@@ -232,12 +234,14 @@ def test_long_sets_get_short_labels(make, study, keys):
     assert all(panel.get_position().width > 0.2 for panel in figure.axes if panel.get_xlabel())
 
 
-def as_new_studies(path):
-    """Renames each sweep's study, so that it has no figure of its own."""
-    with h5py.File(path, "r+") as file:
-        for name in set(file) - {"config"}:
-            file[name].attrs["study"] = "new." + file[name].attrs["study"]
-    return path
+@pytest.fixture
+def as_new_studies(monkeypatch):
+    """Renames each sweep's study as it is opened, so that it has no figure of its own."""
+
+    def renamed(data, snapshot):
+        return sweep_of(data.assign_attrs(study=f"new.{data.study}"), snapshot)
+
+    monkeypatch.setattr("parlour.plots.result.sweep_of", renamed)
 
 
 def default_panels(path, name, **at):
@@ -245,9 +249,9 @@ def default_panels(path, name, **at):
 
 
 @pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
-def test_the_example_of_every_study_has_a_default_figure(parlour):
+def test_the_example_of_every_study_has_a_default_figure(parlour, as_new_studies):
     parlour("run", parlour.write_every_example())
-    with open_result(as_new_studies(parlour.folder / "all.h5")) as file:
+    with open_result(parlour.folder / "all.h5") as file:
         assert len(file) >= len(SMALLEST)
         for sweep in file:
             ((kind, figure),) = figures_of(sweep, file)
@@ -255,9 +259,9 @@ def test_the_example_of_every_study_has_a_default_figure(parlour):
             assert figure.axes[0].lines or figure.axes[0].images
 
 
-def test_the_default_figure_draws_points_along_the_longest_axis(make):
+def test_the_default_figure_draws_points_along_the_longest_axis(make, as_new_studies):
     keys = "placement_sd_mm = [1, 2]\ndrag_sd_mm = [0.5, 1, 2]\ntremor_sd_deg = 0.5"
-    path = as_new_studies(make(falls=PHYSICAL + keys))
+    path = make(falls=PHYSICAL + keys)
     drawn = default_panels(path, "falls")
     data = stored(path, "falls")
     points = ["fall chance", "first player win chance", "mean turns"]
@@ -278,13 +282,12 @@ def test_the_default_figure_draws_points_along_the_longest_axis(make):
     assert shown.sum() == pytest.approx(1)
 
 
-def test_the_default_figure_draws_words_rows_and_grids(make):
+def test_the_default_figure_draws_words_rows_and_grids(make, as_new_studies):
     path = make(
         sets='study = "take.periods"\nmoves = [[1, 2], [2, 5, 7], [1, 4, 10]]',
         table='study = "cribbage.survivors"\nmax_total = 10',
         grid='study = "jenga.exact"\nlayers = [3, 4]\nstore = ["row_density"]',
     )
-    as_new_studies(path)
     periods = default_panels(path, "sets")["period"]
     assert [tick.get_text() for tick in periods.get_xticklabels()] == ["1,2", "2,5,7", "1,4,10"]
     assert list(periods.lines[0].get_ydata()) == [3, 22, 11]
@@ -297,8 +300,8 @@ def test_the_default_figure_draws_words_rows_and_grids(make):
     np.testing.assert_array_equal(grid.images[0].get_array(), expected)
 
 
-def test_the_default_figure_leaves_out_codes_and_exact_scales(make):
-    path = as_new_studies(make(map=MAP + "multiplier = [2, 3]\n" + SQUARE.format(3)))
+def test_the_default_figure_leaves_out_codes_and_exact_scales(make, as_new_studies):
+    path = make(map=MAP + "multiplier = [2, 3]\n" + SQUARE.format(3))
     counts = {"cleared", "bust", "cycle", "undecided"}
     assert {label.split()[0] for label in default_panels(path, "map")} == counts | {
         "games",
@@ -306,15 +309,16 @@ def test_the_default_figure_leaves_out_codes_and_exact_scales(make):
     }
 
 
-def test_a_sweep_with_nothing_to_draw_is_named_and_the_rest_are_drawn(make, plot):
+def test_a_sweep_with_nothing_to_draw_is_named_and_the_rest_are_drawn(make, as_new_studies, capsys):
     path = make(
         empty='study = "cribbage.survivors"\n' + SMALLEST["cribbage.survivors"],
         single='study = "take.periods"\n' + SMALLEST["take.periods"],
     )
-    done = plot(as_new_studies(path).name)
-    (line,) = done.stderr.splitlines()
+    cli.plot(argparse.Namespace(file=path, sweep=None, at=[], output=None))
+    printed, warned = capsys.readouterr()
+    (line,) = warned.splitlines()
     assert "sweep 'empty' has no figure" in line
-    assert done.stdout.splitlines() == ["made-single.pdf", "made-single.png"]
+    assert printed.split() == [str(path.with_name(f"made-single.{end}")) for end in ("pdf", "png")]
 
 
 def test_the_command_writes_pdf_and_png_and_takes_names_as_text(make, plot, tmp_path):
@@ -345,7 +349,7 @@ def test_mistakes_get_one_line_with_the_choices(make, plot, tmp_path):
         (["made.h5", "--at", "layers=5"], 2, "multiplier"),
         (["made.toml"], 1, "not a result file"),
         (["cut.h5"], 1, "damaged"),
-        (["foreign.h5"], 1, "not one of Parlour's"),
+        (["foreign.h5"], 1, "not a Parlour result"),
     ]:
         (line,) = plot(*arguments, status=status).stderr.splitlines()
         assert complaint in line

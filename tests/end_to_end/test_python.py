@@ -1,5 +1,7 @@
 """The Python package: running configs and sweeps, and the commands that answer at once."""
 
+import array
+import collections
 import enum
 import json
 import os
@@ -46,6 +48,10 @@ def one(sweep):
     return {"sweep": {"s": sweep}}
 
 
+def toml_of(config):
+    return running.toml_of(config)[0]
+
+
 def chances(values):
     return package.sweep("jenga.exact", layers=2, side_chance=values).side_chance.values.tolist()
 
@@ -84,6 +90,10 @@ def test_seed_is_an_axis_only_if_it_is_a_sequence():
         (xr.DataArray([0.5, 0.1]), [0.5, 0.1]),
         (range(1, -1, -1), [1, 0]),
         ({0.75, 0.5}, [0.5, 0.75]),
+        (array.array("f", [0.1, 0.7]), [0.1, 0.7]),
+        (collections.UserList([0.5, 0.1]), [0.5, 0.1]),
+        (collections.deque([0.5, 0.1]), [0.5, 0.1]),
+        (collections.UserDict({"from": 0, "to": 1, "count": 3}), [0, 0.5, 1]),
     ],
     ids=lambda value: type(value).__name__,
 )
@@ -91,9 +101,16 @@ def test_values_arrive_exactly(given, stored):
     assert chances(given) == stored
 
 
+def test_a_whole_float_is_the_number_that_was_meant():
+    given = [2.0**60, np.float64(2**55), np.float32(2**40), 1e18, 1.23456789012345e18]
+    meant = [2**60, 2**55, 2**40, 10**18, 123456789012345 * 10**4]
+    assert package.sweep("take.piles", pile=given).pile.values.tolist() == meant
+    assert package.cribbage.play(2.0**80, 1e23, max_games=1)["states"][0] == [2**80, 10**23]
+
+
 def test_a_range_is_never_expanded():
     piles = range(10**18, 5, -3)
-    config = running.toml_of(one({"study": "take.piles", "pile": piles}))
+    config = toml_of(one({"study": "take.piles", "pile": piles}))
     assert f"pile = {{ from = {10**18}, to = 7, step = -3 }}" in config
     found = package.sweep("take.piles", pile=range(0, 3 * 10**7, 3), store=[])
     assert found.losing_piles.item() == 10**7
@@ -154,7 +171,48 @@ def test_points_are_linked_and_keep_each_columns_type():
         assert found.dims == ("point",)
         assert found.layers.values.tolist() == [4, 4, 6]
         assert (found.values == grid.sel(layers=found.layers, side_chance=found.side_chance)).all()
-    assert package.sweep("jenga.exact", points=table[["layers"]][1:]).sizes["layers"] == 2
+    assert package.sweep("jenga.exact", points={"layers": [4, 6]}).sizes["layers"] == 2
+
+
+DESIGN = pd.DataFrame({"layers": [6, 4, 6, 5, 4], "side_chance": [0.5, 0.25, 0.5, 0.5, 1]})
+TABLES = {
+    "repeated rows": DESIGN,
+    "filtered": DESIGN[DESIGN.layers < 6],
+    "sorted": DESIGN.sort_values("side_chance"),
+    "named rows": DESIGN.set_axis(list("vwxyz")),
+    "repeated labels": pd.concat([DESIGN[:2], DESIGN[3:].reset_index(drop=True)]),
+    "one column": DESIGN[["layers"]],
+    "one column of distinct values": pd.DataFrame({"layers": [2, 1, 3]}),
+    "an axis as the index": DESIGN[1:4].set_index("layers"),
+    "only an index": DESIGN[1:4].set_index("layers")[[]],
+    "two levels": DESIGN.assign(run=range(5)).set_index(["run", "layers"]),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_results_align_with_their_table_of_points(name):
+    table = TABLES[name]
+    rows = table.reset_index().to_dict("records")
+    grid = package.sweep("jenga.exact", layers=range(1, 7), side_chance=[0.25, 0.5, 2 / 3, 1])
+    points = [{"layers": r["layers"], "side_chance": r.get("side_chance", 2 / 3)} for r in rows]
+    expected = [grid.mean_turns.sel(point).item() for point in points]
+    lazy = package.run(one({"study": "jenga.exact", "points": table}), "out.h5")["s"]
+    for found in package.sweep("jenga.exact", points=table), lazy:
+        turns = found.mean_turns.squeeze().to_series()
+        assert table.assign(turns=turns).turns.tolist() == pytest.approx(expected, rel=1e-12)
+
+
+def test_a_repeated_row_is_computed_once():
+    found = package.sweep("jenga.random", points=DESIGN.to_dict("list"), towers=10)
+    assert found.sizes["point"] == 5
+    assert found.attrs["items"] == 4 * 10
+    sets = package.sweep("take.periods", points={"moves": [[1, 2], {2, 1}, (1, 3)]})
+    assert sets.moves.values.tolist() == ["1,2", "1,2", "1,3"]
+
+
+def test_a_lone_column_still_selects_by_value():
+    found = package.sweep("jenga.exact", points=DESIGN[["layers"]][1:4])
+    assert found.sel(layers=5).point.item() == 3
 
 
 @pytest.mark.parametrize(
@@ -165,6 +223,7 @@ def test_points_are_linked_and_keep_each_columns_type():
         ({"points": pd.DataFrame([[2, 3]], columns=["layers"] * 2)}, "points: its columns"),
         ({"points": {"layers": [2, 3]}, "layers": 4}, "layers: `points` sets this too"),
         ({"points": {"layers": [2, 3], "side_chance": [1]}}, "equal lengths"),
+        ({"points": DESIGN.set_index("layers").assign(layers=9)}, "its index and its column"),
         ({"layer": 4}, 'did you mean "layers"'),
         ({"study": "jenga.random"}, "first argument"),
         ({"threads": 0}, "threads"),
@@ -204,7 +263,7 @@ def test_a_name_that_a_file_cannot_hold_is_refused(parlour, name):
 
 @pytest.mark.parametrize("name", ["-o", "-", "my file é", "$HOME", "[a,b]", "\udcff"], ids=ascii)
 def test_any_path_names_that_file(name):
-    Path(name).write_text(running.toml_of(one(TOWERS)))
+    Path(name).write_text(toml_of(one(TOWERS)))
     with package.run(name, f"{name}.h5") as first:
         assert first.path == Path.cwd() / f"{name}.h5"
         assert first.verify()
@@ -214,11 +273,15 @@ def test_any_path_names_that_file(name):
 
 
 def test_a_config_names_its_result_or_is_told_to(parlour):
-    parlour.write("job.toml", running.toml_of(one(TOWERS)))
+    parlour.write("job.toml", toml_of(one(TOWERS)))
     assert package.run("job.toml").path == parlour.folder / "job.h5"
     with pytest.raises(BadInput, match="output: this config names no result file"):
         package.run(one(TOWERS))
-    assert package.estimate("# no output\n" + running.toml_of(one(TOWERS)))["output"] is None
+    assert package.estimate("# no output\n" + toml_of(one(TOWERS)))["output"] is None
+    in_a_text = toml_of(one(TOWERS)) + '[metadata]\ntitle = """\noutput = 1"""'
+    assert package.estimate(in_a_text)["output"] is None
+    escaped = '"\\u006Futput" = "named.h5"\n' + toml_of(one(TOWERS))
+    assert package.run(escaped).path.name == "named.h5"
     with pytest.raises(BadInput, match="config: cannot take 5"):
         package.run(5)
 
@@ -245,10 +308,30 @@ def test_an_estimate_writes_nothing(parlour):
     report = package.estimate(one(TOWERS))
     assert report["sweeps"]["s"]["blocks"] == report["all"]["blocks"] > 0
     assert report["output"] is None
+    assert package.estimate(one(TOWERS), "1" * 20)["output"] == "1" * 20
     assert package.estimate(one(TOWERS), "out.h5")["output"] == "out.h5"
     assert parlour.files() == []
     with pytest.raises(BadInput, match="towers"):
         package.estimate(one(TOWERS | {"towers": 0.5}))
+
+
+def test_a_sweep_too_large_for_memory_is_refused_at_once(parlour):
+    side = range(1, 10**6)
+    with pytest.raises(BadInput, match=r"in memory.*parlour\.run"):
+        package.sweep("cribbage.map", a=side, b=side)
+    assert parlour.files() == []
+
+
+def test_a_result_that_cannot_be_loaded_after_all_is_kept(parlour, monkeypatch):
+    def run_out(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(running, "dataset_of", run_out)
+    with pytest.raises(Failure, match="is kept as") as caught:
+        package.sweep("jenga.exact")
+    (kept,) = parlour.files()
+    assert kept in str(caught.value)
+    assert package.open(kept).verify()
 
 
 def test_other_faults_are_failures(monkeypatch, tmp_path):
@@ -334,6 +417,15 @@ except KeyboardInterrupt:
     send(python.pid, signal.SIGINT)
     assert python.stdout.readline() == b"interrupted\n"
     assert not others_in_session(python.pid)
+    assert not list(Path("out.h5.partial").glob("*lease*"))  # as a kill would have left
+
+
+def test_a_run_saves_and_stops_when_python_is_killed(parlour):
+    python = start_python(parlour, f"parlour.run({one(ENDLESS)}, 'out.h5', threads=1)")
+    wait_until(lambda: parlour.blocks_saved("out.h5.partial"), python)
+    assert list(Path("out.h5.partial").glob("*lease*"))
+    python.kill()
+    wait_until(lambda: not others_in_session(python.pid))
     assert not list(Path("out.h5.partial").glob("*lease*"))  # as a kill would have left
 
 

@@ -1,11 +1,15 @@
 """The Python package: opening results, and drawing them."""
 
+import copy
 import multiprocessing
+import os
 import pickle
 import random
+import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import h5py
 import matplotlib.pyplot as plt
@@ -15,6 +19,7 @@ import pytest
 import xarray as xr
 from conftest import PROGRAM, ROOT
 from parlour import BadInput, Failure, long_axis
+from parlour.plots.result import sweep_of
 
 pytestmark = pytest.mark.slow
 
@@ -43,7 +48,10 @@ def test_datasets_are_those_that_xarray_reads():
     result = made(linked=LINKED, twins=twins, empty=empty)
     for name, ours in result.items():
         theirs = xr.load_dataset("made.h5", group=name, engine="h5netcdf")
-        xr.testing.assert_identical(ours, theirs.assign_attrs(sweep=name))
+        for variable in theirs.variables.values():
+            del variable.attrs["digest"]
+        seed = {"seed": result.attrs["seed"]} if name == "linked" else {}
+        xr.testing.assert_identical(ours, theirs.assign_attrs(sweep=name, **seed))
     assert result["linked"].drag_sd_mm.units == "mm"
     assert result["linked"].fall_chance.long_name == "share of towers that fell"
 
@@ -79,13 +87,119 @@ def test_a_result_is_a_read_only_mapping_that_closes():
         assert changed.mean_turns.sum() == 0 < result["a"].mean_turns.sum()
         lazy, loaded = result["a"].copy(deep=True), result["a"].load()
     assert pickle.loads(pickle.dumps(loaded)).identical(loaded)
-    with pytest.raises(Failure, match="is closed"):
-        lazy.mean_turns.load()
+    h5py.File("made.h5", "r+").close()  # which HDF5 refuses while it is open
+    assert lazy.identical(loaded)
+
+
+def test_results_are_equal_if_their_sweeps_are():
+    def run(path, name, towers):
+        return package.run({"sweep": {name: LINKED | {"towers": towers}}}, path)
+
+    first = run("first.h5", "s", 50)
+    assert first == run("same.h5", "s", 50)
+    assert first != run("more.h5", "s", 51)
+    assert first != run("renamed.h5", "t", 50)
+
+
+def total_of(data):
+    return data["s"].mean_turns.sum().item() if "s" in data else data.mean_turns.sum().item()
+
+
+def test_results_and_lazy_datasets_go_to_other_processes():
+    result = made(s=LINKED)
+    expected = total_of(result.load("s"))
+    sent = [result, result["s"], result["s"].isel(point=[2, 0, 1])]
+    copies = [way(each) for each in sent for way in (copy.copy, copy.deepcopy)]
+    assert list(map(total_of, copies)) == pytest.approx([expected] * 6)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.map(total_of, sent) == pytest.approx([expected] * 3)
+
+
+def test_a_dataset_never_reads_another_result_under_its_name():
+    sent = pickle.dumps(made(s=LINKED)["s"])
+    package.run({"sweep": {"s": LINKED | {"towers": 9}}}, "made.h5", overwrite=True)
+    with pytest.raises(Failure, match="has been replaced"):
+        pickle.loads(sent).load()
+
+
+def test_open_results_share_a_few_file_handles():
+    made(s={"study": "take.periods", "moves": [1, 2]}).close()
+    before = len(os.listdir("/proc/self/fd"))
+    with xr.set_options(file_cache_maxsize=3):
+        opened = [package.open(shutil.copy("made.h5", f"{i}.h5"))["s"] for i in range(30)]
+        assert [data.period.item() for data in opened] == [3] * 30
+        assert len(os.listdir("/proc/self/fd")) <= before + 3
+
+
+@pytest.mark.parametrize("engine", ["netcdf4", "h5netcdf"])
+def test_saving_over_an_open_result_is_refused(engine):
+    data = made(s=LINKED)["s"]
+    whole = Path("made.h5").read_bytes()
+    with pytest.raises(OSError):
+        data.assign(twice=data.mean_turns * 2).to_netcdf("made.h5", engine=engine)
+    assert Path("made.h5").read_bytes() == whole
+
+
+@pytest.mark.parametrize("engine", ["netcdf4", "h5netcdf"])
+def test_a_result_stays_sound_when_derived_values_are_appended(parlour, engine):
+    config = {"sweep": {"s": LINKED}, "metadata": {"title": "é", "keywords": ["one"]}}
+    with package.run(config, "made.h5") as result:
+        data, attributes = result.load("s"), result.attrs
+    table = parlour("export", "made.h5", "s").stdout
+    with xr.set_options(keep_attrs=True):
+        mean, twice = data.mean_turns.mean(), data.mean_turns * 2
+        derived = [mean.rename("mean"), twice.rename("twice"), data.assign(again=twice)[["again"]]]
+    assert "digest" not in mean.attrs
+    for each in derived:
+        each.to_netcdf("made.h5", group="s", mode="a", engine=engine)
+    with package.open("made.h5") as appended:
+        xr.testing.assert_identical(appended["s"], data)
+        assert appended.attrs == attributes
+        assert appended.verify()
+    assert parlour("export", "made.h5", "s").stdout == table
+    assert parlour.digests("made.h5") == result.digests
+    assert package.run(config, "again.h5", reuse="made.h5")["s"].reused_cpu_seconds > 0
+
+
+@pytest.mark.parametrize(
+    ("found", "offset"),
+    [
+        *((b"1,3,4", 4), (b"[sweep.s]", 3), (b"max_piles = ", 12), (b"the least pile", 0)),
+        *((b"true" + bytes(4), 0), (b"GCOL", 9), (b"GCOL", 24), (b"GCOL", 25)),
+    ],
+    ids=repr,
+)
+def test_one_flipped_bit_in_any_text_is_damage(found, offset):
+    periods = {"study": "take.periods", "moves": {"move_count": 3, "up_to": 4}}
+    towers = {"study": "jenga.random", "towers": 9, "common_random_numbers": True}
+    made(s=periods, t=towers).close()
+    whole = Path("made.h5").read_bytes()
+    places = [match.start() + offset for match in re.finditer(re.escape(found), whole)]
+    assert places
+    for place in places:
+        Path("flipped.h5").write_bytes(
+            whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :]
+        )
+        with pytest.raises(Failure, match="damaged"):
+            package.open("flipped.h5")
+    assert package.open("made.h5")["s"].moves.size == 4
+
+
+def test_a_long_text_axis_is_checked_before_it_is_read():
+    made(s={"study": "take.periods", "moves": {"move_count": 2, "up_to": 190}}).close()
+    whole = Path("made.h5").read_bytes()
+    Path("flipped.h5").write_bytes(whole.replace(b"101,177", b"101,176"))
+    result = package.open("flipped.h5")
+    with pytest.raises(Failure, match="moves is damaged"):
+        result["s"]
 
 
 def test_a_dataset_outlives_its_result_and_the_program(monkeypatch):
     monkeypatch.setenv("PARLOUR", "nowhere")
-    assert package.open(RELEASED)["periods"].period.max() > 0
+    with pytest.warns(UserWarning, match="not checked for damage"):
+        result = package.open(RELEASED)
+    assert result["periods"].period.max() > 0
+    assert package.plot(result["periods"])
 
 
 def test_forked_processes_can_read_at_once():
@@ -185,9 +299,10 @@ def test_an_axis_of_ten_billion_values_is_not_loaded():
     with h5py.File("made.h5", "r+") as file:  # chunks that are never written take no room
         group = file["s"]
         for name, shape in ("pile", (10**10,)), ("grundy", (1, 10**10)):
+            labels = {key: group[name].attrs[key] for key in ("digest", "long_name")}
             del group[name]
             group.create_dataset(name, shape, "i8", chunks=(*shape[:-1], 1000))
-            group[name].attrs["digest"] = ""
+            group[name].attrs.update(labels)
             group[name][..., -2:] = [7, 8]
         group["pile"].make_scale()
         for place, name in enumerate(["moves", "pile"]):
@@ -232,6 +347,39 @@ def test_a_selection_is_drawn_as_a_sweep_of_those_values_is():
     assert drawn(package.plot(chosen)) == drawn(package.plot(starts(3, range(4, 10))))
     linked = made(s=LINKED)["s"]
     assert drawn(package.plot(linked.isel(point=1))) == drawn(package.plot(linked.isel(point=[1])))
+
+
+def test_computed_values_are_never_drawn_as_the_sweeps_own():
+    towers = package.sweep("jenga.random", layers=[4, 5], towers=9, seed=[1, 2])
+    with xr.set_options(keep_attrs=True):
+        twice = towers.mean_turns * 2
+        for wrong in towers.sum("seed"), towers * 2, towers.assign(mean_turns=twice):
+            with pytest.raises(BadInput, match="has been computed"):
+                package.plot(wrong)
+    towers.to_netcdf("saved.nc")
+    for same in towers.assign(twice=twice), xr.load_dataset("saved.nc"):
+        assert drawn(package.plot(same)) == drawn(package.plot(towers))
+
+
+def test_multipliers_that_are_the_same_float_have_their_own_labels():
+    near = f"{10**17 + 1}/{3 * 10**16}"
+    both = package.sweep("cribbage.census", multiplier=["10/3", near], rounding="up", total=1000)
+    titles = [f"multiplier = {text}" for text in ("10/3", near)]
+    assert [panel.get_title() for panel in package.plot(both)[0].axes] == titles
+    alone = package.plot(both.isel(multiplier=1))[0].axes[0].get_title()
+    assert near in alone.replace("\n", "")
+    for position, text in enumerate(["10/3", near]):
+        assert sweep_of(both, False).at({"multiplier": text}).axes["multiplier"].span[0] == position
+    linked = package.sweep(
+        "cribbage.census", points={"multiplier": ["10/3", near], "total": [9, 10]}, rounding="up"
+    )
+    ticks = package.plot(linked)[0].axes[0].get_xticklabels()
+    assert [tick.get_text() for tick in ticks] == ["10/3", near]
+
+
+def test_a_slice_is_chosen_in_the_grammar_of_configs():
+    exact = sweep_of(package.sweep("jenga.exact", layers=2, side_chance=[0, "1/2^10"]), False)
+    assert exact.at({"side_chance": "1/2^10"}).axes["side_chance"].span == range(1, 2)
 
 
 def test_what_cannot_be_drawn_is_refused():

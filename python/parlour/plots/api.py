@@ -6,8 +6,10 @@ import matplotlib.pyplot as plt
 import xarray as xr
 from matplotlib.figure import Figure
 
+from ..commands import studies
 from ..errors import BadInput
 from ..result import Result
+from ..stored import computed_in
 from ..values import refusal
 from . import style
 from .axis import Axis
@@ -29,6 +31,7 @@ def plot(source: xr.Dataset | Result) -> list[Figure]:
         # A table may have no rows, but an axis always has values.
         if scale.size == 0 and Axis(str(name), scale.variable, range(0)).swept:
             raise BadInput(f"plot: the selection leaves no values of {name}; choose some")
+    source = without_additions(source)
     already_open = plt.get_fignums()
     try:
         return draw([sweep_of(source, snapshot=bool(source.attrs.get("snapshot")))])
@@ -39,6 +42,18 @@ def plot(source: xr.Dataset | Result) -> list[Figure]:
             f"plot: the figures of {source.attrs['study']} need {lacking}, which this Dataset "
             "lacks; select from the whole sweep with sel or isel, and drop nothing"
         ) from lacking
+
+
+def without_additions(data: xr.Dataset) -> xr.Dataset:
+    """The figures' titles and intervals would be false for any but the sweep's own values."""
+    computed = computed_in(data)
+    own = studies().get(data.attrs["study"], {}).get("datasets", {}) if computed else {}
+    for name in filter(own.__contains__, computed):
+        raise BadInput(
+            f"plot: {name} has been computed from the sweep's values, and the figures would pass "
+            "it off as those; give the sweep or a selection of it, or use xarray's .plot() instead"
+        )
+    return data.drop_vars(computed)
 
 
 def draw(sweeps: list[Sweep]) -> list[Figure]:

@@ -3,30 +3,35 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
 from ..errors import BadInput
+from ..questions import ask
 
 Array = NDArray[Any]
 Span = range | tuple[int, ...]  # rising positions, which only linked axes leave gaps in
 
 PIECE = 1 << 20
+FARTHEST = Fraction(10**100)  # beyond every axis, and well within a float
 LONGEST_SET = 24  # characters of a label
 
 
 def parse_number(text: str) -> Fraction:
-    """Reads a number as a config does: 1e6, 1_000, 3/2 or 2^61-1."""
-    plain = text.replace("_", "").replace(" ", "")
-    if power := re.fullmatch(r"(\d{1,19})\^(\d{1,2})([+-]\d+)?", plain):
-        return Fraction(int(power[1]) ** int(power[2]) + int(power[3] or 0))
-    if re.fullmatch(r"-?\d{1,40}(/0*[1-9]\d{0,40}|(\.\d{1,40})?([eE][+-]?\d{1,2})?)", plain):
-        return Fraction(plain)
-    raise BadInput(f"'{text}' is not a number: write one like 18, 1.5, 3/2, 1e6 or 2^20")
+    """Reads a number as a config does: 1e6, 1_000, 3/2 or 2^61-1.
+
+    Plain digits need no program, so that a slice can be drawn where there is none.
+    """
+    if re.fullmatch(r"[0-9]{1,19}(\.[0-9]{1,19})?", text):
+        return Fraction(text)
+    numerator, _, denominator = ask("number", text).partition("/")
+    return Fraction(Decimal(numerator)) / Fraction(Decimal(denominator or 1))
 
 
 def short_set(text: str) -> str:
@@ -60,6 +65,12 @@ def text_of(value: object) -> str:
     return str(fraction) if float(fraction) == value else repr(value)
 
 
+def exact_text(value: Fraction) -> str:
+    """The usual text of its float, unless that text means another number."""
+    usual = text_of(float(value))
+    return usual if Fraction(usual) == value else str(value)
+
+
 def gather(read: Callable[[slice], Array], span: Span, longest: int, dimension: int = 0) -> Array:
     """Reads stretches of up to `longest` and drops the gaps, as HDF5 is slow to pick positions."""
     if isinstance(span, range):
@@ -75,6 +86,7 @@ class Axis:
     name: str
     scale: xr.Variable
     span: Span  # the positions in the scale that are chosen
+    parts: tuple[xr.Variable, xr.Variable] | None = None  # exact numerators and denominators
 
     def __len__(self) -> int:
         return len(self.span)
@@ -109,7 +121,24 @@ class Axis:
         return np.concatenate([self.part(i, i + 1).all_values() for i in positions])
 
     def text(self, position: int = 0) -> str:
-        return text_of(self.values(np.array([position])).tolist()[0])
+        return self.texts(np.array([position]))[0]
+
+    def texts(self, positions: Array) -> list[str]:
+        """Different values have different texts, even if they are the same float."""
+        if self.parts:
+            return list(map(exact_text, self.fractions(positions)))
+        return list(map(text_of, self.values(positions).tolist()))
+
+    def fractions(self, positions: Array) -> list[Fraction]:
+        parts = [replace(self, scale=part).values(positions).tolist() for part in self.parts or ()]
+        return list(map(Fraction, *parts))
+
+    def distinct(self) -> tuple[Array, Array]:
+        """Where each distinct value first comes, and which of them each value is."""
+        scales = self.parts or [self.scale]
+        rows = pd.MultiIndex.from_arrays([replace(self, scale=s).all_values() for s in scales])
+        which = rows.factorize()[0]
+        return np.unique(which, return_index=True)[1], which
 
     def choose(self, wanted: str) -> "Axis":
         """Narrows the axis to one value, or to LOW..HIGH."""
@@ -120,6 +149,12 @@ class Axis:
         if found != last - first + 1:
             raise BadInput(f"the values of {self.name} are not in order: choose just one")
         return self.part(first, last + 1)
+
+    def same_as(self, other: "Axis") -> "Axis":
+        """Narrows the axis to the first value of another. It is empty if it lacks that value."""
+        equal = np.flatnonzero(self.all_values() == other.part(0, 1).all_values())
+        same = [i for i in equal.tolist() if self.text(i) == other.text()]
+        return self.part(same[0], same[0] + 1) if same else self.part(0, 0)
 
     def choose_all(self, wanted: str) -> "Axis":
         """As `choose`, for a linked axis, whose values may repeat and come in any order."""
@@ -138,23 +173,34 @@ class Axis:
 
     def _matches(self, wanted: str) -> Array:
         if self.numeric:
-            return numbers_matching(self.all_values(), wanted)
+            return self._numbers_matching(*ends_of(wanted))
         word = re.sub(r"[\s\[\]{}]", "", wanted).lower().replace("è", "e")
         return np.asarray(self.all_values() == word)
 
+    def _numbers_matching(self, low: Fraction, high: Fraction) -> Array:
+        values = self.all_values()
+        if values.dtype.kind != "f":
+            # As whole numbers, since a float cannot tell large neighbours apart.
+            return np.asarray((values >= -(-low // 1)) & (values <= high // 1))
+        matches = np.asarray((values >= float(low)) & (values <= float(high)))
+        if self.parts and matches.any():
+            near = np.flatnonzero(matches)
+            exact = [low <= value <= high for value in self.fractions(near)]
+            # Otherwise it is a float's decimal, as 3.3333333333333335 is for 10/3.
+            if any(exact):
+                matches[near] = exact
+        return matches
+
     def _choices(self) -> str:
         positions = np.arange(min(len(self), 10_000))
-        texts = list(dict.fromkeys(map(text_of, self.values(positions).tolist())))
+        texts = list(dict.fromkeys(self.texts(positions)))
         if len(texts) > 8:
             texts[6:] = ["...", self.text(len(self) - 1)]
         return (", " if self.numeric else "; ").join(texts) or "none"
 
 
-def numbers_matching(values: Array, wanted: str) -> Array:
-    """Which values equal a number, or lie in LOW..HIGH."""
+def ends_of(wanted: str) -> tuple[Fraction, Fraction]:
+    """Of LOW..HIGH, or of one number."""
     first, dots, last = wanted.partition("..")
-    low, high = parse_number(first), parse_number(last if dots else first)
-    if values.dtype.kind == "f":
-        return np.asarray((values >= float(low)) & (values <= float(high)))
-    # As whole numbers, since a float cannot tell large neighbours apart.
-    return np.asarray((values >= -(-low // 1)) & (values <= high // 1))
+    low, high = (parse_number(end) for end in (first, last if dots else first))
+    return min(max(low, -FARTHEST), FARTHEST), min(max(high, -FARTHEST), FARTHEST)

@@ -56,7 +56,7 @@ def wrapped(phrases: Sequence[str], inches: float) -> str:
     return text.replace("\N{NBSP}", " ")
 
 
-def finish(figure: Figure) -> None:
+def finish(figure: Figure, remarks: Sequence[str]) -> None:
     places = [panel for panel in figure.axes if panel.get_label() != "<colorbar>"]
     titles = [panel.get_title().splitlines() for panel in places]
     shared = [each for each in titles[0] if len(places) > 1 and all(each in t for t in titles)]
@@ -64,5 +64,5 @@ def finish(figure: Figure) -> None:
     for panel, title in zip(places, titles, strict=True):
         own = [each for each in title if each not in shared]
         panel.set_title(wrapped(own, figure.get_figwidth() / columns - 1.6))
-    if shared:
-        figure.supxlabel(wrapped(shared, figure.get_figwidth() - 0.5), fontsize="small")
+    if caption := [*shared, *remarks]:
+        figure.supxlabel(wrapped(caption, figure.get_figwidth() - 0.5), fontsize="small")

@@ -55,7 +55,7 @@ def draw_counts(panel: Axes, sweep: Sweep) -> None:
     names = [name for name in OUTCOMES if sweep.stores(name)]
     counts = [sum(sweep.values(name).tolist()) for name in names]
     bars = panel.bar(names, counts, color=[OUTCOMES[name] for name in names], edgecolor="k")
-    panel.bar_label(bars, [f"{count:,}" for count in counts])
+    panel.bar_label(bars, [f"{int(count):,}" if np.isfinite(count) else "" for count in counts])
     panel.set(xlabel="outcome", ylabel="starts")
 
 
@@ -75,7 +75,7 @@ def draw_periods(figure: Figure, panel: Axes, sweep: Sweep) -> None:
     """Below doubling almost every start cycles, so a map of outcomes would be of one colour."""
     bins = {"a": style.MOST_CELLS, "b": style.MOST_CELLS}
     longest = sweep.pooled("period", bins, np.maximum)
-    scale = LogNorm(1, max(float(longest.max()), 10))
+    scale = LogNorm(1, np.nanmax(longest, initial=10))
     cells = np.where(longest > 0, longest, np.nan)
     shown = panels.image(panel, sweep.axes["a"], sweep.axes["b"], cells, norm=scale, cmap="viridis")
     pooling = "longest " * (max(len(sweep.axes[name]) for name in bins) > style.MOST_CELLS)
@@ -89,7 +89,7 @@ def draw_exceptions(figure: Figure, panel: Axes, sweep: Sweep) -> None:
 
     Showing one start of each cell, or its commonest outcome, would lose the thin rays.
     """
-    usual = max(OUTCOMES, key=lambda name: float(sweep.pooled(name, {})))
+    usual = max(OUTCOMES, key=lambda name: count_of(sweep, name))
     if sweep.stores("outcome"):
         bins = {"a": style.MOST_CELLS, "b": style.MOST_CELLS}
         code = list(OUTCOMES).index(usual) + 1
@@ -99,13 +99,20 @@ def draw_exceptions(figure: Figure, panel: Axes, sweep: Sweep) -> None:
         counts = {name: sweep.pooled(name, bins) for name in OUTCOMES}
         starts = np.sum(list(counts.values()), axis=0)
         share = (starts - counts[usual]) / starts
-    most = float(share.max()) or 1
+    most = np.nanmax(share, initial=0) or 1
     scale = LogNorm(share[share > 0].min(initial=most / 10), most)
     across, up = (sweep.axes[name] for name in bins)
     shown = panels.image(
         panel, across, up, np.where(share > 0, share, np.nan), norm=scale, cmap=SHADES
     )
     figure.colorbar(shown, ax=panel, label=f"share of starts that {UNLIKE[usual]} (white: none)")
+
+
+def count_of(sweep: Sweep, outcome: str) -> float:
+    if sweep.stores(outcome):
+        return float(sweep.pooled(outcome, {}))
+    code = list(OUTCOMES).index(outcome) + 1
+    return float(sweep.pooled("outcome", {}, of=lambda codes: codes == code))
 
 
 def draw_ending_shares(panel: Axes, sweep: Sweep, name: str, rules: Sequence[str]) -> None:

@@ -53,10 +53,15 @@ def single_totals(sweep: Sweep) -> Figure:
         captions.describe(panel, point, AXES)
         cribbage.draw_counts(panel, point)
         values = {label: point.values(n).item() for n, label in LABELS.items() if point.stores(n)}
-        lines = [f"{label}: {round(value, 2):,}" for label, value in values.items() if value > 0]
+        lines = [f"{label}: {rounded(value):,}" for label, value in values.items() if value > 0]
         panel.text(0.03, 0.98, "\n".join(lines), transform=panel.transAxes, va="top", size="small")
         panel.margins(y=0.1 + 0.07 * len(lines))
     return figure
+
+
+def rounded(value: float) -> float:
+    """A count is a float too where a combination has gaps."""
+    return int(value) if value == int(value) else round(value, 2)
 
 
 def draw_dataset(panel: Axes, sweep: Sweep, dataset: str, main: str) -> None:

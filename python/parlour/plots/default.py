@@ -6,12 +6,13 @@ import matplotlib.axis
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..stored import PARTS, is_setting
 from . import captions, histograms, panels, scales, style
 from .axis import Axis
 from .sweep import POINT, SEED, Sweep
 
 # These only qualify the dataset or the axis whose name they extend.
-COMPANIONS = ("_low95", "_high95", "_stderr", "_numerator", "_denominator")
+COMPANIONS = ("_low95", "_high95", "_stderr", *PARTS)
 
 
 def datasets_to_draw(sweep: Sweep) -> list[str]:
@@ -23,7 +24,7 @@ def datasets_to_draw(sweep: Sweep) -> list[str]:
 def is_drawn(sweep: Sweep, dataset: str) -> bool:
     data = sweep.data[dataset]
     is_quantity = data.dtype.kind in "if" and "flag_values" not in data.attrs
-    return is_quantity and data.size > 0 and not is_companion(sweep, dataset)
+    return is_quantity and data.size > 0 and not (is_companion(sweep, dataset) or is_setting(data))
 
 
 def is_companion(sweep: Sweep, dataset: str) -> bool:

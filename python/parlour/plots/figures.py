@@ -21,6 +21,7 @@ from . import (
 from .style import Drawing
 from .sweep import Sweep
 
+GAPS = "several sweeps combined, without the points that none has"
 ONE_FIGURE: dict[str, Drawing] = {
     "cribbage.map": cribbage.outcome_map,
     "cribbage.census": cribbage_census.figure_of,
@@ -65,6 +66,6 @@ def drawings_of(sweep: Sweep, file: Sequence[Sweep]) -> dict[str, Drawing]:
 def figures_of(sweep: Sweep, file: Sequence[Sweep]) -> Iterator[tuple[str, Figure]]:
     for kind, drawing in drawings_of(sweep, file).items():
         figure = drawing(sweep)
-        captions.finish(figure)
+        captions.finish(figure, [GAPS] if sweep.combined else [])
         series.drop_repeated_legends(figure)
         yield kind, figure

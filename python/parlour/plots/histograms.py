@@ -26,7 +26,7 @@ def every_count(sweep: Sweep, dataset: str) -> Array:
     """Of all cells, even if only some are chosen, since choosing must change no share."""
     cells = cells_of(sweep, dataset)
     whole = replace(cells, span=range(cells.scale.size))
-    return sweep.narrowed(whole).pooled(dataset, {whole.name: len(whole)})
+    return np.nan_to_num(sweep.narrowed(whole).pooled(dataset, {whole.name: len(whole)}))
 
 
 def total(sweep: Sweep, dataset: str) -> float:
@@ -38,8 +38,7 @@ def ends_in_overflow(sweep: Sweep, dataset: str) -> bool:
     cells = cells_of(sweep, dataset)
     if "the last cell holds" not in sweep.data[dataset].attrs["long_name"]:
         return False
-    # The setting is left out of a file while it has its default.
-    return cells.text(len(cells) - 1) == str(sweep.data.attrs.get("histogram_length", 256) - 1)
+    return cells.text(len(cells) - 1) == str(sweep.setting("histogram_length", 256) - 1)
 
 
 def draw(

@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..errors import BadInput
 from . import captions, histograms, intervals, panels, scales, style
 from .axis import Array
 from .series import Series, key, legend, series_of
@@ -34,10 +33,9 @@ def find(
         return point
     for other in (each for each in file if not each.linked):
         if point.study in (SAMPLED, EXACT) and other.study == study and other.stores(dataset):
-            try:
-                return other.at({name: point.axes[name].text() for name in names if name != SEED})
-            except BadInput:
-                continue
+            axes = [other.axes[name].same_as(point.axes[name]) for name in names if name != SEED]
+            if all(axes):
+                return other.narrowed(*axes)
     return None
 
 

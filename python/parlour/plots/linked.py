@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -71,9 +70,9 @@ def place_points(panel: Axes, axis: Axis) -> Array:
     if axis.name != SEED and scales.fits_floats(axis, values):
         return scales.place(panel, axis.name, values)
     # Each distinct value has a place, in the order in which they first come.
-    _, firsts, which = np.unique(values, return_index=True, return_inverse=True)
-    scales.tick_by_position(panel.xaxis, axis.picked(np.sort(firsts)))
-    return np.asarray(firsts.argsort().argsort()[which])
+    firsts, which = axis.distinct()
+    scales.tick_by_position(panel.xaxis, axis.picked(firsts))
+    return which
 
 
 def draw_dots(panel: Axes, sweep: Sweep, dataset: str, x: Array) -> None:

@@ -25,7 +25,15 @@ def figure_of(sweep: Sweep) -> Figure:
 
 
 def min_games(sweep: Sweep) -> int:
-    return int(sweep.data.attrs.get("min_games", 0))
+    return sweep.setting("min_games", 0)
+
+
+def searched(sweep: Sweep) -> tuple[Array, Array]:
+    """The rising totals of one series, less a combination's gaps, and the most games of each."""
+    totals, most_games = sweep.axes["total"].all_values(), sweep.values("most_games")
+    order = np.argsort(totals)
+    order = order[~np.isnan(most_games[order])]
+    return totals[order], most_games[order].astype(int)
 
 
 def least_totals(sweep: Sweep) -> tuple[Array, Array]:
@@ -33,38 +41,38 @@ def least_totals(sweep: Sweep) -> tuple[Array, Array]:
 
     A start that needs n games leads to one that needs n - 1, so no number is skipped.
     """
-    totals = sweep.axes["total"].all_values()
-    order = np.argsort(totals)
-    record = np.maximum.accumulate(sweep.values("most_games")[order])
+    totals, most_games = searched(sweep)
+    record = np.maximum.accumulate(most_games)
     games = np.arange(max(min_games(sweep), 1), record[-1] + 1)
-    return games, totals[order][np.searchsorted(record, games)]
+    return games, totals[np.searchsorted(record, games)]
 
 
 def draw_least_totals(panel: Axes, sweep: Sweep) -> None:
-    swept = sweep.axes["total"].all_values()
-    least, greatest = int(swept.min()), int(swept.max())
     all_series = series_of(panel, sweep, RULES)
     records = [least_totals(series.sweep) for series in all_series]
     labelled = sum(len(games) for games, _ in records) <= MOST_LABELS
-    bounds: list[int] = []
+    bounds: list[tuple[int, int]] = []
     for series, (games, totals) in zip(all_series, records, strict=True):
         panels.draw(panel, series, games, totals)
+        least, last = searched(series.sweep)[0][[0, -1]].tolist()
         players = int(series.sweep.axes["players"].text())
         for count, total in zip(games, totals, strict=True) if labelled else []:
             # A total below those of the sweep may need as many.
             sign = "\N{LESS-THAN OR EQUAL TO} " * bool(total == least > players)
             if (count, total) not in [each.xy for each in panel.texts]:
                 label(panel, f"{sign}{total:,}", (count, total), (6, -9), series.colour)
-        beyond = max(min_games(sweep), 1) + len(games)
+        bound = max(min_games(series.sweep), 1) + len(games), last
         # Series that share a bound have triangles of different sizes, so that each is seen.
-        look = {"marker": "^", "fillstyle": "none", "markersize": 7 + 5 * bounds.count(beyond)}
-        panel.plot([beyond], [greatest], color=series.colour, linestyle="", **look)
-        bounds.append(beyond)
-    for beyond in set(bounds):
-        label(panel, f"> {greatest:,}", (beyond, greatest), (-12, 8), "black")
+        look = {"marker": "^", "fillstyle": "none", "markersize": 7 + 5 * bounds.count(bound)}
+        panel.plot(*bound, color=series.colour, linestyle="", **look)
+        bounds.append(bound)
+    for beyond, last in set(bounds):
+        label(panel, f"> {last:,}", (beyond, last), (-12, 8), "black")
+    greatest = max(last for _, last in bounds)
     captions.add(panel, f"among {captions.values_of(sweep, 'total')}", "triangles are lower bounds")
     panel.set(xlabel="games", ylabel="least total that needs so many (units)")
-    panel.set_xlim(max(min_games(sweep), 1) - 0.5, max(bounds) + 0.7)
+    fewest = min(min_games(series.sweep) for series in all_series)
+    panel.set_xlim(max(fewest, 1) - 0.5, max(bounds)[0] + 0.7)
     panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     if greatest > 10 * scales.heights([panel]).min():
         panel.set(yscale="log", ylim=(0.7 * scales.heights([panel]).min(), 1.7 * greatest))

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,17 +10,22 @@ import numpy as np
 import xarray as xr
 from matplotlib.figure import Figure
 
+from ..dataset import is_sampled
 from ..errors import BadInput
+from ..stored import POINT as POINT
+from ..stored import SEED as SEED
+from ..stored import dimensions_of
 from .axis import Array, Axis, gather
 
 BLOCK = 1 << 22
-POINT = "point"  # the dimension that linked axes share
-SEED = "seed"
 
 
-def dimensions_of(variable: xr.Variable) -> list[str]:
-    """In the file's order, and with those that a selection of one value has removed."""
-    return list(dict.fromkeys([*variable.encoding.get("dimensions", ()), *variable.dims]))
+def spread(positions: Sequence[int], most: int, numeric: bool) -> list[int]:
+    """Evenly spaced ones. A single one is the middle number, or the first word."""
+    count = min(len(positions), most)
+    if count == 1:
+        return [positions[len(positions) // 2 if numeric else 0]]
+    return [positions[i * (len(positions) - 1) // (count - 1)] for i in range(count)]
 
 
 @dataclass(frozen=True)
@@ -45,11 +50,21 @@ class Sweep:
 
     @property
     def sampled(self) -> bool:
-        """Whether its values are estimates, and not exact."""
-        return any(str(name).endswith(("_low95", "_stderr")) for name in self.data)
+        return is_sampled(self.data)
+
+    @property
+    def combined(self) -> bool:
+        """Whether `combine` made it, so that it may have gaps."""
+        return "digest" not in self.data.attrs
 
     def stores(self, dataset: str) -> bool:
         return dataset in self.data
+
+    def setting(self, name: str, default: int) -> int:
+        """Where combined sweeps differ in it, the greatest. A file may leave out a default."""
+        if self.stores(name):
+            return int(np.nan_to_num(self.pooled(name, {}, np.maximum)))
+        return int(self.data.attrs.get(name, default))
 
     def dimensions(self, dataset: str) -> list[str]:
         names = dimensions_of(self.data.variables[dataset])
@@ -80,11 +95,11 @@ class Sweep:
                 place += f" at {name}={wanted[name]}"
         return sweep
 
-    def split(self, name: str, positions: Sequence[int]) -> list["Sweep"]:
-        """A slice at each of these positions. Each remembers if any are left out."""
+    def split(self, name: str, positions: Sequence[int], among: Sized = ()) -> list["Sweep"]:
+        """A slice at each of these positions. Each remembers if any of the others are left out."""
         axis, sweep = self.axes[name], self
-        if len(positions) < len(axis):
-            sweep = replace(self, thinned={**self.thinned, name: (len(positions), len(axis))})
+        if len(positions) < (count := len(among or axis)):
+            sweep = replace(self, thinned={**self.thinned, name: (len(positions), count)})
         return [sweep.narrowed(axis.part(position, position + 1)) for position in positions]
 
     def count(self, names: Sequence[str]) -> int:
@@ -100,15 +115,29 @@ class Sweep:
         room = most if self.count(names) <= most else max(most // 2, 1)
         slices = [self]
         for name in self._crossed(names):
-            axis = self.axes[name]
-            count = min(len(axis), room)
+            choices = [each._filled(name, names) for each in slices]
+            count = min(max(map(len, choices)), room)
             room //= count
-            if count > 1:
-                positions = [i * (len(axis) - 1) // (count - 1) for i in range(count)]
-            else:
-                positions = [len(axis) // 2 if axis.numeric else 0]
-            slices = [part for each in slices for part in each.split(name, positions)]
+            slices = [
+                part
+                for each, among in zip(slices, choices, strict=True)
+                for part in each.split(name, spread(among, count, self.axes[name].numeric), among)
+            ]
         return slices
+
+    def _filled(self, name: str, names: Sequence[str]) -> Sequence[int]:
+        """The positions along one of these axes, less those at which a combination has nothing."""
+        every = range(len(self.axes[name]))
+        if not self.combined:
+            return every
+        is_filled = np.zeros(len(every), bool)
+        for dataset, variable in self.data.variables.items():
+            if set(self._crossed(names)) <= set(self.dimensions(str(dataset))):
+                if variable.dtype.kind == "i":
+                    return every
+                if variable.dtype.kind == "f":
+                    is_filled |= ~np.isnan(self.pooled(str(dataset), {name: len(every)}))
+        return np.flatnonzero(is_filled).tolist() or every
 
     def _crossed(self, names: Sequence[str]) -> list[str]:
         """Linked axes count as one. Seeds stay together, to be pooled."""
@@ -125,34 +154,37 @@ class Sweep:
         """Sums of(values), or combines them from 0 in another way, into at most so many bins.
 
         The result has the dimensions of `bins`, in that order. The others are pooled whole.
+        NaNs, such as a combination's gaps, are left out, and a bin of only those is NaN.
         """
         names = self.dimensions(dataset)
         starts = [self.axes[name].bin_starts(bins.get(name, 1)) for name in names]
         pool = np.zeros([len(first) for first in starts])
+        is_known = np.zeros(pool.shape, bool)
         for corner, block in self._blocks(dataset):
             values, where = of(block), [slice(0)] * len(names)
+            known = ~np.isnan(block) if block.dtype.kind == "f" else None
+            if known is not None:
+                values = np.where(known, values, 0)
             for d in reversed(range(len(names))):
                 ends = [corner[d], corner[d] + values.shape[d] - 1]
                 low, high = np.searchsorted(starts[d], ends, side="right")
                 where[d] = slice(low - 1, high)
                 cuts = np.maximum(starts[d][where[d]] - corner[d], 0)
                 values = combine.reduceat(values, cuts, axis=d, dtype=float)
+                known = None if known is None else np.logical_or.reduceat(known, cuts, axis=d)
             pool[tuple(where)] = combine(pool[tuple(where)], values)
+            is_known[tuple(where)] |= True if known is None else known
+        pool[~is_known] = np.nan
         others = {name: 0 for name in names if name not in bins}
         return np.asarray(xr.DataArray(pool, dims=names).isel(others).transpose(*bins))
 
     def mean(
         self, dataset: str, bins: Mapping[str, int], of: Callable[[Array], Array] = np.asarray
     ) -> Array:
-        """As `pooled`, but the mean of each bin: the value itself where a bin holds one.
-
-        NaNs, such as a snapshot's points without samples, are left out.
-        """
+        """As `pooled`, but the mean of each bin: the value itself where a bin holds one."""
         sums = self.pooled(dataset, bins, of=of)
-        if np.isnan(sums).any():
-            sums = self.pooled(dataset, bins, of=lambda values: np.nan_to_num(of(values)))
-            known = self.pooled(dataset, bins, of=np.isfinite)
-            return np.asarray(sums / np.where(known > 0, known, np.nan))
+        if self.data.variables[dataset].dtype.kind == "f":
+            return np.asarray(sums / self.pooled(dataset, bins, of=np.ones_like))
         counts = np.ones(())
         for name, most in bins.items():
             axis = self.axes[name]
@@ -163,7 +195,7 @@ class Sweep:
 
     def deviation(self, dataset: str, bins: Mapping[str, int]) -> Array:
         """The sample standard deviation of each bin, or NaN where it has under two values."""
-        known = self.pooled(dataset, bins, of=np.isfinite)
+        known = self.pooled(dataset, bins, of=np.ones_like)
         squares = self.mean(dataset, bins, of=lambda values: np.square(values, dtype=float))
         variance = np.maximum(squares - self.mean(dataset, bins) ** 2, 0)
         return np.asarray(np.sqrt(variance * known / np.where(known > 1, known - 1, np.nan)))

@@ -26,6 +26,8 @@ def piles(sweep: Sweep) -> Figure:
     pile_count = len(sweep.axes.get("pile", []))
     small = pile_count <= MOST_PILES and len(moves) <= MOST_SETS
     parts = sweep.slices(["convention"], style.MOST_PANELS) if has_wins and small else [sweep]
+    if not has_wins and not sweep.stores("losing_piles"):  # as sweeps of other piles combine
+        parts = []
     figure, places = style.new_figure(
         sweep, "Who wins each pile", len(parts) + sweep.stores("grundy")
     )
@@ -58,7 +60,8 @@ def draw_losing_piles(panel: Axes, sweep: Sweep) -> None:
         lost = series.sweep.pooled(
             "first_player_wins", {"pile": style.MOST_POINTS}, of=np.logical_not
         )
-        panels.draw(panel, series, x[order], np.cumsum(lost[order]))
+        so_far = np.where(np.isnan(lost[order]), np.nan, np.nancumsum(lost[order]))
+        panels.draw(panel, series, x[order], so_far)
     panel.set_ylabel("piles so far that the first player loses")
     legend(panel, all_series)
 

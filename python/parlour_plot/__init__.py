@@ -1,1 +1,0 @@
-"""Gives `python -m parlour_plot`, which is the parlour-plot command."""

@@ -1,5 +1,0 @@
-import sys
-
-from parlour.plots.cli import main
-
-sys.exit(main())
