@@ -33,7 +33,7 @@ install(DIRECTORY python configs DESTINATION "${data}" PATTERN __pycache__ EXCLU
 install(CODE "set(python_folder [[${data}/python]])")
 install(SCRIPT "${CMAKE_CURRENT_LIST_DIR}/install_python_path.cmake")
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md CITATION.cff TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md CITATION.cff TYPE DOC OPTIONAL)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

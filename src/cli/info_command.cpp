@@ -34,19 +34,30 @@ void describe_result(const Path& path, const Arguments& arguments) {
                        {"sweeps", sweeps}},
                       2);
   }
-  fmt::print("{}: {}, complete: {}\nmade {} by Parlour {} (commit {}) with seed {}\ncommand: {}\n",
+  fmt::print("{}: {}, complete: {}\nmade {} by Parlour {} (commit {}){}\ncommand: {}\n",
              path.string(), rough_bytes(static_cast<double>(file_size(path))),
              is_complete ? "true" : "false (a snapshot)", root.text_attribute("created"),
              root.text_attribute("parlour_version"), root.text_attribute("git_commit"),
-             root.whole_attribute("seed"), root.text_attribute("command"));
+             result.config.uses_seed() ? fmt::format(" with seed {}", result.config.seed) : "",
+             root.text_attribute("command"));
   print_findings(result);
+}
+
+// Under a precision, the blocks that go together are those of a point.
+int64_t settled_points(const JournalHeader::SweepPlan& sweep, const IndexSet& saved) {
+  int64_t settled = 0;
+  for (int64_t first = 0; first < sweep.blocks; first += sweep.blocks_together) {
+    const Range blocks{first, first + sweep.blocks_together};
+    settled += saved.first_missing_in(blocks) == blocks.end ? 1 : 0;
+  }
+  return settled;
 }
 
 void describe_journal(const Path& path, const JournalHeader& header, const Arguments& arguments) {
   if (arguments.has("--config")) return fmt::print("{}", header.config);
   const Recovered found = recover(path, header, [] {});
   Json sweeps = Json::object();
-  Table table{{"sweep", "study", "blocks saved", "of"}, {}};
+  Table table{{"sweep", "study", "saved"}, {}};
   for (int64_t i = 0; i < std::ssize(header.sweeps); ++i) {
     const JournalHeader::SweepPlan& sweep = header.sweeps[i];
     const int64_t saved = found.progress.sweeps[i].blocks.size() - found.lacking_chunks[i].size();
@@ -54,8 +65,15 @@ void describe_journal(const Path& path, const JournalHeader& header, const Argum
                           {"digest", nullptr},
                           {"blocks", blocks_due(header, i)},
                           {"blocks_saved", saved}};
-    table.rows.push_back(
-        {sweep.name, sweep.study, with_commas(saved), with_commas(blocks_due(header, i))});
+    std::string share =
+        fmt::format("{} of {} blocks", with_commas(saved), with_commas(blocks_due(header, i)));
+    if (sweep.blocks_together > 1) {
+      const int64_t points = blocks_due(header, i) / sweep.blocks_together;
+      const int64_t settled = settled_points(sweep, found.progress.sweeps[i].blocks);
+      sweeps[sweep.name].update({{"points", points}, {"points_settled", settled}});
+      share = fmt::format("{} of {} points settled", with_commas(settled), with_commas(points));
+    }
+    table.rows.push_back({sweep.name, sweep.study, share});
   }
   const std::string shard =
       header.shard ? fmt::format("{}/{}", header.shard->index, header.shard->count) : "";

@@ -18,7 +18,7 @@ ExitStatus merge_parts(const Arguments& arguments) {
     log::info("stopped; the parts are as they were, and the same command merges them afresh");
     throw;
   }
-  report_result(options.output, Result(options.output, all_studies()).config, false);
+  report_result(options.output, Result(options.output, all_studies()).config);
   return done;
 }
 

@@ -32,9 +32,8 @@ void print_findings(const Result& result) {
     fmt::print("\n{}: unfinished, and left out\n", name);
 }
 
-void report_result(const Path& path, const Config& config, bool is_new) {
+void report_result(const Path& path, const Config& config) {
   const ResultFile file(path);
-  if (!is_new) require_sound_labels(file, config);
   fmt::print("{}: {}\n", path.string(), rough_bytes(static_cast<double>(file_size(path))));
   print_findings(file, config);
 }

@@ -9,7 +9,7 @@ void print_findings(const ResultFile& file, const Config& config);
 // The same, and what a snapshot leaves out.
 void print_findings(const Result& result);
 
-// The file's name and size, and then those. A file that was there already has its labels checked.
-void report_result(const Path& path, const Config& config, bool is_new);
+// The file's name and size, and then those.
+void report_result(const Path& path, const Config& config);
 
 }  // namespace parlour::cli

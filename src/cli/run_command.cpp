@@ -13,6 +13,7 @@
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "core/simd.hpp"
+#include "engine/output_path.hpp"
 #include "engine/reuse.hpp"
 #include "engine/run.hpp"
 #include "games/catalog.hpp"
@@ -42,12 +43,6 @@ std::optional<Shard> shard_wanted(const Arguments& arguments) {
       count};
 }
 
-bool is_same_file(const Path& one, const Path& other) {
-  std::error_code unreadable;
-  return equivalent(one, other, unreadable) ||
-         absolute(one).lexically_normal() == absolute(other).lexically_normal();
-}
-
 Path output_wanted(const Arguments& arguments, const Job& job) {
   const Path config = arguments.text("CONFIG");
   if (arguments.has("--output")) return output_named(arguments);
@@ -71,19 +66,10 @@ Path checked_output(const Arguments& arguments, const Job& job) {
   return output;
 }
 
-// The output may be named before it exists, so that one command serves for the first run and the
-// next.
-std::vector<Path> files_to_reuse(const Arguments& arguments, const Path& output) {
+std::vector<Path> files_to_reuse(const Arguments& arguments) {
   std::vector<Path> files;
-  for (const std::string& typed : arguments.all("--reuse")) {
-    const Path file = expanded_path(typed, "--reuse");
-    if (exists(file)) {
-      files.push_back(file);
-    } else if (!is_same_file(file, output)) {
-      throw BadInput(
-          fmt::format("--reuse: there is no file {}; name a result or a snapshot", file.string()));
-    }
-  }
+  for (const std::string& typed : arguments.all("--reuse"))
+    files.push_back(expanded_path(typed, "--reuse"));
   return files;
 }
 
@@ -129,9 +115,9 @@ std::string config_text(const Path& config, Team& team) {
   return config == "-" ? team.broadcast(text, 0) : text;
 }
 
-void report_run(const Arguments& arguments, const Job& job, const Path& output, bool is_new) {
+void report_run(const Arguments& arguments, const Job& job, const Path& output) {
   if (arguments.has("--json")) return print_done_event(output);
-  if (!job.header.shard) return report_result(output, job.config, is_new);
+  if (!job.header.shard) return report_result(output, job.config);
   fmt::print("{}: {}, the part of shard {}/{}; join all parts with `parlour merge`\n",
              output.string(), rough_bytes(static_cast<double>(file_size(output))),
              job.header.shard->index, job.header.shard->count);
@@ -150,14 +136,15 @@ void run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
   RunOptions options;
   team.together([&] {
     use_simd_target(arguments.text("--simd", "auto"));
-    job.emplace(parse_config(text, config_name(config), all_studies(),
-                             {arguments.all("--set"), arguments.all("--only")}),
-                shard);
+    Config checked = parse_config(text, config_name(config), all_studies(),
+                                  {arguments.all("--set"), arguments.all("--only")});
+    refuse_slips(checked);
+    job.emplace(std::move(checked), shard);
     if (arguments.has("--in-memory")) require_room_to_load(*job);
     options = run_options(arguments, checked_output(arguments, *job), team.processor_share);
     if (team.leads() && arguments.has("--log")) start_log_file(arguments, options.output);
     if (team.leads() && arguments.has("--mark")) mark_first_save(arguments, options);
-    reuse_results(*job, files_to_reuse(arguments, options.output), all_studies());
+    reuse_results(*job, files_to_reuse(arguments), options.output, all_studies());
   });
   const bool as_json = arguments.has("--json");
   if (arguments.has("--check")) return team.on_lead([&] { check_only(*job, options, as_json); });
@@ -165,9 +152,9 @@ void run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
     return team.on_lead([&] { dry_run(*job, options, team, as_json); });
 
   Stop::catch_signals();
-  const bool is_new = run(*job, all_studies(), options, team, stop);
+  run(*job, all_studies(), options, team, stop);
   log::info(fmt::format("done in {}", rough_time(wall_time.seconds())));
-  team.on_lead([&] { report_run(arguments, *job, options.output, is_new); });
+  team.on_lead([&] { report_run(arguments, *job, options.output); });
 }
 
 // A launcher ends all ranks once one fails, so the cause is told before the team parts.

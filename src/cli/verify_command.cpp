@@ -6,6 +6,7 @@
 #include "core/number_text.hpp"
 #include "core/spelling.hpp"
 #include "engine/open.hpp"
+#include "engine/reuse_notes.hpp"
 #include "engine/verify.hpp"
 #include "games/catalog.hpp"
 #include "result/contents.hpp"
@@ -44,6 +45,7 @@ size_t count_wrong(const Path& path, const VerifyOptions& options) {
     fmt::print("{} ({})\n", sweep.name, sweep.study->name);
     Verdict verdict;
     try {
+      reuse_notes_in(file, sweep.name);
       verdict = verify_sweep(sweep, file.root().group(sweep.name), options);
     } catch (const Failure& unreadable) {
       verdict.wrong.emplace_back(unreadable.what());

@@ -76,10 +76,13 @@ Config parse_config(std::string_view text, std::string_view source, const Studie
                    "axis `seed`");
     }
     result.seed = parse_whole(seed->single_text("seed"), seed->place_of("seed"), 0, largest_int64);
+    result.is_seed_edited = config::was_edited(*seed);
   }
   if (const Node* output = document.find("output")) result.output = read_output(*output);
-  if (const Node* metadata = document.find("metadata"))
+  if (const Node* metadata = document.find("metadata")) {
     result.metadata = config::read_metadata(*metadata);
+    result.has_metadata_table = true;
+  }
   if (const Node* sweeps = document.find("sweep")) {
     result.sweeps = config::read_sweeps(*sweeps, studies, result.seed);
   }

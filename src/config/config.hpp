@@ -21,6 +21,11 @@ struct Config {
   std::string output;         // empty unless given
   std::vector<Sweep> sweeps;  // sorted by name, since the order of keys does not count
   Metadata metadata;
+  bool has_metadata_table = false;  // though it may be empty
+  bool is_seed_edited = false;      // by --set
+
+  // Whether some sweep draws its samples with `seed`, and not with seeds of its own.
+  bool uses_seed() const;
 };
 
 struct ConfigEdits {
@@ -31,6 +36,9 @@ struct ConfigEdits {
 // `source` names the text in messages.
 Config parse_config(std::string_view text, std::string_view source, const Studies& studies,
                     const ConfigEdits& edits = {});
+
+// Refuses what is nearly always a slip. A file may hold such a config, so it is for new work alone.
+void refuse_slips(const Config& config);
 
 // The path "-" is standard input.
 std::string read_config_bytes(const std::filesystem::path& path);

@@ -86,7 +86,7 @@ void refuse_unknown_sweeps(const Node& document, const std::vector<std::string>&
   const Node* sweeps = document.find("sweep");
   if (sweeps == nullptr || known.empty()) return;
   for (const Node& sweep : sweeps->children) {
-    if (sweep.place == option && sweep.find("study") == nullptr) {
+    if (was_edited(sweep) && sweep.find("study") == nullptr) {
       find_choice(sweep.key, known, "sweep", option);
     }
   }
@@ -102,6 +102,8 @@ void keep_only(Node& document, const std::vector<std::string>& wanted) {
 }
 
 }  // namespace
+
+bool was_edited(const Node& node) { return node.place == option; }
 
 void apply_edits(Node& document, const ConfigEdits& edits) {
   const std::vector<std::string> names_in_file = sweep_names(document);

@@ -85,7 +85,7 @@ class RangeReader {
       return {whole_entry(entry, path_, -largest_int64, largest_int64)};
     }
     const std::string path = fmt::format("{}.{}", path_, key);
-    return parse_fraction(entry.single_text(path), entry.place_of(path));
+    return parse_fraction_of(parameter_, entry.single_text(path), entry.place_of(path));
   }
 
   void check_ends(Fraction first, Fraction last) const {

@@ -148,6 +148,11 @@ Sweep read_sweep(const Node& node, const Studies& studies, int64_t seed) {
       read_seeds(node, parameter, sweep);
       continue;
     }
+    if (parameter.default_for != nullptr && node.find(parameter.name) == nullptr) {
+      const std::vector<Value> value{parameter.default_for(sweep)};
+      sweep.settings.emplace_back(parameter.name, parameter.kind, value);
+      continue;
+    }
     Axis values = read_parameter(node, *sweep.study, parameter, is_linked);
     if (parameter.added_later) {
       sweep.later_defaults.push_back(default_of(parameter));

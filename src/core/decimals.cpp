@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -47,6 +48,12 @@ std::optional<std::string> decimal_text(Fraction number) {
   return std::nullopt;
 }
 
+int64_t significant_digits(std::string_view decimal) {
+  decimal = decimal.substr(0, decimal.find_first_of("eE"));
+  decimal.remove_prefix(std::min(decimal.find_first_of("123456789"), decimal.size()));
+  return std::ranges::count_if(decimal, [](char letter) { return letter >= '0' && letter <= '9'; });
+}
+
 }  // namespace
 
 std::optional<Fraction> exact_fraction(const mpq_class& number) {
@@ -60,6 +67,26 @@ std::optional<Fraction> close_fraction(const mpq_class& number) {
   const mpq_class size = abs(number);
   if (size > largest_int64 || size * largest_int64 < 1) return std::nullopt;
   return exact_fraction(sgn(number) * simplest_of_same_double(size));
+}
+
+std::optional<MeantFraction> fraction_meant_by(std::string_view decimal) {
+  constexpr int64_t fewest_digits = 15;
+  constexpr int64_t greatest_denominator = 1000;
+  const bool is_decimal = decimal.find_first_of("/^") == std::string_view::npos;
+  if (!is_decimal || significant_digits(decimal) < fewest_digits) return std::nullopt;
+  const mpq_class number = parse_number(decimal, "");
+  if (number.get_den() <= greatest_denominator) return std::nullopt;
+
+  const auto if_simple = [&](const mpq_class& size) {
+    return size.get_den() <= greatest_denominator ? exact_fraction(sgn(number) * size)
+                                                  : std::nullopt;
+  };
+  const mpq_class size = abs(number);
+  if (const auto same = if_simple(simplest_of_same_double(size))) return MeantFraction{*same, true};
+  const mpq_class slack = size / 10'000'000'000'000;
+  if (const auto near = if_simple(simplest_between(size - slack, size + slack)))
+    return MeantFraction{*near, false};
+  return std::nullopt;
 }
 
 std::string typed_text(Fraction number) {

@@ -4,6 +4,24 @@
 #include <limits>
 
 namespace parlour {
+namespace {
+
+// The first number from `low` on at which a condition holds that holds for all greater ones too,
+// or else `high`.
+template <class Condition>
+int128_t first_where(int128_t low, int128_t high, const Condition& holds) {
+  while (low < high) {
+    const int128_t middle = low + (high - low) / 2;
+    if (holds(middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
+
+}  // namespace
 
 Mean mean_of(int128_t sum, int128_t sum_of_squares, int64_t count) {
   if (count == 0) return {NAN, NAN};
@@ -21,8 +39,32 @@ Mean mean_of(int128_t sum, int128_t sum_of_squares, int64_t count) {
   return {mean, std::sqrt(deviations / (n - 1) / n)};
 }
 
-Chance chance_of(int64_t successes, int64_t trials) {
+// The mean never falls as the sum rises, nor the error as the squares do, so bisection finds both.
+std::optional<SumsBehind> sums_behind(const Mean& mean, int64_t count) {
+  const auto value_at = [&](int128_t sum) { return mean_of(sum, 0, count).value; };
+  const int128_t sum = first_where(0, int128_t{count} << 31,
+                                   [&](int128_t tried) { return value_at(tried) >= mean.value; });
+  if (value_at(sum) != mean.value) return std::nullopt;
+  if (count == 1) return SumsBehind{sum, sum * sum, true};
+
+  const auto error_at = [&](int128_t squares) {
+    return mean_of(sum, squares, count).standard_error;
+  };
+  const int128_t squares = first_where(
+      0, sum << 31, [&](int128_t tried) { return error_at(tried) >= mean.standard_error; });
+  if (error_at(squares) != mean.standard_error) return std::nullopt;
+  return SumsBehind{
+      sum, squares,
+      value_at(sum + 1) != mean.value && error_at(squares + 1) != mean.standard_error};
+}
+
+Chance chance_of(int64_t successes, int64_t trials, int64_t open) {
   if (trials == 0) return {NAN, NAN, NAN};
+  if (open > 0) {
+    Chance chance = chance_of(successes, trials);
+    chance.high95 = chance_of(successes + open, trials).high95;
+    return chance;
+  }
   constexpr double z = 1.959963984540054;  // the 97.5% point of the normal distribution
   const auto n = static_cast<double>(trials);
   const auto hits = static_cast<double>(successes);

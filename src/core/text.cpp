@@ -93,7 +93,7 @@ std::string Table::text() const {
     lines += fmt::format("  ({} of {} rows; `parlour export` gives the whole result)\n",
                          rows.size(), with_commas(all_rows));
   }
-  if (!note.empty()) lines += fmt::format("  {}\n", note);
+  for (const std::string& note : notes) lines += fmt::format("  {}\n", note);
   return lines;
 }
 

@@ -32,8 +32,8 @@ std::string shortened_list(std::string_view list);
 struct Table {
   std::vector<std::string> header;
   std::vector<std::vector<std::string>> rows;
-  int64_t all_rows = 0;  // where `rows` are only some of them
-  std::string note;      // a line that follows them
+  int64_t all_rows = 0;            // where `rows` are only some of them
+  std::vector<std::string> notes;  // lines that follow them
 
   // Right-aligned columns, each line indented by two spaces and ended by a newline.
   std::string text() const;

@@ -18,10 +18,9 @@ void BlockRun::put(std::string_view dataset, int64_t first, Values values) {
 }
 
 std::optional<EarlierPoint> BlockRun::earlier(int64_t point) {
-  const std::optional<Earlier::Found> found = planned_.earlier.find(*planned_.plan, point);
-  if (!found) return std::nullopt;
-  took_earlier_ = true;
-  return found->point;
+  const std::optional<EarlierPoint> found = planned_.earlier.find(*planned_.plan, point);
+  took_earlier_ |= found.has_value();
+  return found;
 }
 
 uint64_t BlockRun::digest() const {

@@ -9,7 +9,8 @@
 #include "core/errors.hpp"
 #include "engine/metadata.hpp"
 #include "engine/open.hpp"
-#include "engine/reuse.hpp"
+#include "engine/output_path.hpp"
+#include "result/contents.hpp"
 #include "system/log.hpp"
 
 namespace parlour {
@@ -17,54 +18,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Renaming onto a link would replace the link, not the file that the user meant.
-Path through_links(Path file) {
-  std::error_code unreadable;
-  for (int depth = 0; depth < 40 && is_symlink(file, unreadable); ++depth) {
-    file = file.parent_path() / read_symlink(file);
-  }
-  return file;
-}
-
-Path nearest_existing_folder(const Path& file) {
-  std::error_code unreadable;
-  Path folder = absolute(file).parent_path();
-  while (!exists(folder, unreadable) && folder.has_relative_path()) folder = folder.parent_path();
-  return folder;
-}
-
-[[noreturn]] void refuse_output(const Path& file, std::string_view cause) {
-  throw BadInput(
-      fmt::format("cannot write {}: {}; choose another file with -o", file.string(), cause));
-}
-
-void require_writable(const Path& file, const Path& partial) {
-  std::error_code fault;
-  const fs::file_status status = fs::status(file, fault);
-  const Path name = file.filename();
-  if (name.empty() || name == "." || name == ".." || is_directory(status))
-    refuse_output(file, "it is a folder");
-  if (exists(status) && !is_regular_file(status)) refuse_output(file, "it is not an ordinary file");
-  const fs::file_status partial_status = fs::status(partial, fault);
-  if (!status_known(partial_status)) refuse_output(file, fault.message());
-  if (exists(partial_status) && !is_directory(partial_status)) {
-    refuse_output(file, partial.string() + ", where progress would go, is not a folder");
-  }
-  const Path folder = nearest_existing_folder(file);
-  if (!is_directory(folder)) refuse_output(file, folder.string() + " is not a folder");
-}
-
 std::string name_of(const std::optional<Shard>& shard) {
   return shard ? fmt::format("shard {}/{}", shard->index, shard->count) : "a whole run";
 }
 
 // --overwrite is for other configs, and never gives up work of this one.
-[[noreturn]] void refuse_other_share(const Path& path, const std::optional<Shard>& there,
-                                     const Job& job) {
+[[noreturn]] void refuse_own_work(const Path& path, const std::optional<Shard>& there,
+                                  const Job& job) {
+  const std::string contrast =
+      there == job.header.shard
+          ? ", begun with other --reuse files"
+          : fmt::format(" as {}, and this is {}", name_of(there), name_of(job.header.shard));
   throw BadInput(
-      fmt::format("{} holds this config's work as {}, and this is {}; choose another file with -o, "
-                  "or delete it",
-                  path.string(), name_of(there), name_of(job.header.shard)));
+      fmt::format("{} holds this config's work{}; choose another file with -o, or delete it",
+                  path.string(), contrast));
 }
 
 std::optional<std::string> config_difference(const std::string& there, const Job& job,
@@ -82,6 +49,26 @@ std::optional<std::string> model_difference(int64_t there, const JournalHeader::
   if (there == here.model_version) return std::nullopt;
   return fmt::format("is of another model of {}: model_version is {} there and {} here", here.study,
                      there, here.model_version);
+}
+
+// A finished file may hold a value that a later release derives otherwise from the same counts.
+std::optional<std::string> correction_in(const ResultFile& result, const Job& job) {
+  for (const PlannedSweep& planned : job.sweeps) {
+    const std::vector<std::string> corrected =
+        planned.plan->corrections(result.sweep(planned.sweep.name));
+    if (!corrected.empty()) return fmt::format("/{}/{}", planned.sweep.name, corrected[0]);
+  }
+  return std::nullopt;
+}
+
+// Others may read the progress only if they may read the file that it is to replace.
+void keep_as_private_as(const Path& file, const Path& folder) {
+  std::error_code missing_or_not_ours;
+  const fs::perms allowed = fs::status(file, missing_or_not_ours).permissions();
+  fs::perms withheld = fs::perms::none;
+  if ((allowed & fs::perms::group_read) == fs::perms::none) withheld |= fs::perms::group_all;
+  if ((allowed & fs::perms::others_read) == fs::perms::none) withheld |= fs::perms::others_all;
+  permissions(folder, withheld, fs::perm_options::remove, missing_or_not_ours);
 }
 
 // Only these are ever removed, so that a user's own files in the folder are safe.
@@ -103,17 +90,17 @@ std::optional<std::string> difference(const JournalHeader& there, const Job& job
       return found;
     }
   }
-  if (there.config != job.header.config || there.sweeps != job.header.sweeps) {
+  if (!there.has_same_blocks(job.header))
     return "was cut into other blocks by another version of Parlour, which can finish it";
-  }
   if (there.reuse == job.header.reuse) return std::nullopt;
-  return there.reuse.empty() ? "was begun without --reuse; leave that out to carry on"
-                             : "was begun with other --reuse files, and can go on only with those";
+  return "did not reuse the same work as the others; delete it, and run its shard again with "
+         "their --reuse files";
 }
 
 std::string how_to_keep_progress(const Path& folder) {
   return fmt::format(
-      "`parlour snapshot {} -o kept.h5` keeps its finished sweeps, and --reuse kept.h5 takes them",
+      "`parlour snapshot {} -o kept.h5` keeps its finished sweeps and sampled points, and --reuse "
+      "kept.h5 takes them",
       folder.string());
 }
 
@@ -125,7 +112,7 @@ Destination::Destination(const Job& job, const Studies& studies, const Path& fil
       folder_(partial_folder(file_)),
       overwrite_(overwrite),
       check_stop_(std::move(check_stop)) {
-  require_writable(file_, folder_);
+  require_writable(file_);
   state_ = look();
   if (!is_finished() && access(nearest_existing_folder(file_).c_str(), W_OK | X_OK) != 0) {
     refuse_output(file_, std::generic_category().message(errno));
@@ -156,50 +143,92 @@ Destination::State Destination::look() const {
     return is_leftover ? State::finished_with_leftovers : State::finished;
   }
   if (saved && saved->identity() != job_.header.identity()) {
-    const std::optional<std::string> objection = difference(*saved, job_, studies_);
-    if (!objection) refuse_other_share(folder_, saved->shard, job_);
-    keep_or_refuse(folder_, fmt::format("{} ({})", *objection, how_to_keep_progress(folder_)));
+    if (saved->has_same_blocks(job_.header)) refuse_own_work(folder_, saved->shard, job_);
+    keep_or_refuse(folder_, fmt::format("{} ({})", difference(*saved, job_, studies_).value_or(""),
+                                        how_to_keep_progress(folder_)));
     return State::other_progress;
   }
   return saved && of_file == State::empty ? State::own_progress : of_file;
 }
 
 Destination::State Destination::look_at_file() const {
+  if (const auto part = read_header(file_)) return look_at_part(*part);
+  std::optional<ResultFile> result;
   std::optional<std::string> objection;
-  if (const auto part = read_header(file_)) {
-    objection = difference(*part, job_, studies_);
-    if (objection) return keep_or_refuse(file_, *objection);
-    if (part->shard != job_.header.shard) refuse_other_share(file_, part->shard, job_);
-    const bool is_sound = recover(file_, job_.header, check_stop_).is_whole(*part);
-    return is_sound ? State::finished : State::damaged_part;
-  }
-
   try {
-    const ResultFile result = open_result(file_);
-    objection = config_difference(result.config_text(), job_, studies_);
-    if (is_snapshot(result) && !objection) objection = "is a snapshot";
-    for (const JournalHeader::SweepPlan& sweep : job_.header.sweeps) {
-      if (objection) break;
-      objection =
-          model_difference(result.sweep(sweep.name).whole_attribute("model_version"), sweep);
-    }
-    const bool may_go = !job_.header.shard && (is_superseded(result, job_.header, studies_) ||
-                                               (overwrite_ && is_reused(result, job_.header)));
-    if (may_go && (objection || !has_metadata(file_, job_.config.metadata))) return State::empty;
-    if (objection) {
-      *objection +=
-          is_reused(result, job_.header)
-              ? ", and some of it would be lost"
-              : fmt::format(" (with another -o, --reuse {} takes what it can)", file_.string());
-    }
+    result.emplace(open_result(file_));
+    objection = difference_from_job(*result);
   } catch (const InUse&) {
     throw;  // it may well be this job's, which even --overwrite leaves alone
-  } catch (const std::runtime_error& unreadable) {
-    return keep_or_refuse(file_, fmt::format("exists already ({})", unreadable.what()));
+  } catch (const Failure& fault) {
+    if (result) return replace_or_fail(fault);
+    return keep_or_refuse(file_, fmt::format("exists already ({})", fault.what()));
   }
-  if (objection) return keep_or_refuse(file_, *objection);
-  if (job_.header.shard) refuse_other_share(file_, std::nullopt, job_);
-  return State::finished;
+  if (objection) return look_at_other_result(*result, *objection);
+  if (job_.header.shard) refuse_own_work(file_, std::nullopt, job_);
+  return look_at_own_result(*result);
+}
+
+Destination::State Destination::look_at_part(const JournalHeader& part) const {
+  if (part.identity() == job_.header.identity()) {
+    const bool is_sound = recover(file_, job_.header, check_stop_).is_whole(part);
+    return is_sound ? State::finished : State::damaged_part;
+  }
+  if (part.has_same_blocks(job_.header)) refuse_own_work(file_, part.shard, job_);
+  return keep_or_refuse(file_, difference(part, job_, studies_).value_or(""));
+}
+
+std::optional<std::string> Destination::difference_from_job(const ResultFile& result) const {
+  if (auto found = config_difference(result.config_text(), job_, studies_)) return found;
+  if (is_snapshot(result)) return "is a snapshot";
+  for (const JournalHeader::SweepPlan& sweep : job_.header.sweeps) {
+    const int64_t there = result.sweep(sweep.name).whole_attribute("model_version");
+    if (auto found = model_difference(there, sweep)) return found;
+  }
+  return std::nullopt;
+}
+
+bool Destination::is_reused(const ResultFile& result) const {
+  return !job_.header.reuse.empty() && job_.header.reuse.has(fingerprint_of(result));
+}
+
+bool Destination::may_grow_over(const ResultFile& result) const {
+  if (job_.header.shard || !is_reused(result)) return false;
+  if (overwrite_) return true;
+  // This may be a copy of the reused file, to which its owner has added something.
+  return job_.header.reuse.superseded.contains(fingerprint_of(result)) &&
+         additions_to(result.root(), Result(file_, studies_).config.sweeps).empty();
+}
+
+Destination::State Destination::look_at_other_result(const ResultFile& result,
+                                                     const std::string& objection) const {
+  if (overwrite_ || may_grow_over(result)) return State::empty;
+  if (is_reused(result)) return keep_or_refuse(file_, objection + ", and some of it would be lost");
+  return keep_or_refuse(file_, fmt::format("{} (with another -o, --reuse {} takes what it can)",
+                                           objection, file_.string()));
+}
+
+Destination::State Destination::look_at_own_result(const ResultFile& result) const {
+  try {
+    require_sound(result, job_.config, check_stop_);
+  } catch (const Failure& damage) {
+    return replace_or_fail(damage);
+  }
+  if (const std::optional<std::string> corrected = correction_in(result, job_)) {
+    if (may_grow_over(result)) return State::empty;
+    return keep_or_refuse(
+        file_, fmt::format("holds a value that has since been corrected ({}), and --reuse {} mends "
+                           "that without computing its samples again",
+                           *corrected, file_.string()));
+  }
+  const bool is_to_be_relabelled =
+      may_grow_over(result) && !has_metadata(file_, job_.config.metadata);
+  return is_to_be_relabelled ? State::empty : State::finished;
+}
+
+Destination::State Destination::replace_or_fail(const Failure& damage) const {
+  if (overwrite_) return State::empty;
+  throw Failure(fmt::format("{}. With --overwrite, this command computes it again", damage.what()));
 }
 
 double Destination::free_bytes() const {
@@ -226,9 +255,11 @@ void Destination::claim() {
 
   if (state_ == State::finished_with_leftovers) remove_folder();
   if (is_finished()) return;
+  keep_as_private_as(file_, folder_);
   remove_files(folder_, {".draft"});
   if (state_ == State::other_progress) {
     remove_files(folder_, {".chunks", ".totals"});
+    remove_reuse_links(folder_);
     state_ = look();
   }
   if (state_ == State::damaged_part) {
@@ -263,6 +294,7 @@ void Destination::publish(const std::function<void(const Path&)>& write) {
 
 void Destination::remove_folder() {
   remove_files(folder_, {".draft", ".chunks", ".totals"});
+  remove_reuse_links(folder_);
   lease_.reset();
   rmdir(folder_.c_str());
 }

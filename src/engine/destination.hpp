@@ -7,6 +7,7 @@
 #include "engine/job.hpp"
 #include "journal/lease.hpp"
 #include "journal/reader.hpp"
+#include "result/reader.hpp"
 
 namespace parlour {
 
@@ -14,7 +15,8 @@ namespace parlour {
 class Destination {
  public:
   // Looks, and changes nothing. Refuses a FILE that cannot be written, and unless `overwrite` is
-  // set, a FILE or folder that holds other work. `studies` serves to read that work's config.
+  // set, a damaged FILE, or a FILE or folder that holds other work. `studies` serves to read that
+  // work's config.
   Destination(const Job& job, const Studies& studies, const Path& file, bool overwrite,
               StopCheck check_stop);
   // Takes away a folder in which nothing was ever saved.
@@ -47,7 +49,14 @@ class Destination {
 
   State look() const;
   State look_at_file() const;
+  State look_at_part(const JournalHeader& part) const;
+  State look_at_own_result(const ResultFile& result) const;
+  State look_at_other_result(const ResultFile& result, const std::string& objection) const;
+  std::optional<std::string> difference_from_job(const ResultFile& result) const;
+  bool is_reused(const ResultFile& result) const;
+  bool may_grow_over(const ResultFile& result) const;
   State keep_or_refuse(const Path& path, const std::string& objection) const;
+  State replace_or_fail(const Failure& damage) const;
   void remove_folder();
 
   const Job& job_;

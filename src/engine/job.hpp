@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "config/config.hpp"
+#include "engine/reuse_links.hpp"
 #include "journal/journal.hpp"
 #include "study/layout.hpp"
 #include "study/sampled.hpp"
@@ -39,6 +40,7 @@ struct Job {
   Config config;  // the plans refer to its sweeps
   std::vector<PlannedSweep> sweeps;
   JournalHeader header;
+  std::vector<ReuseLink> reused_files;  // those that header.reuse names
 };
 
 // How a job is carried out, which changes none of its values.

@@ -61,6 +61,20 @@ Metadata metadata_of_part(const Path& part) {
   return metadata;
 }
 
+Metadata metadata_of_result(const ResultFile& result) {
+  const StoredGroup& root = result.root();
+  Metadata metadata;
+  for (const std::string& key : metadata_keys(root)) {
+    if (!root.has_attribute(key)) continue;
+    if (root.is_list_attribute(key)) {
+      metadata[key] = root.texts_attribute(key);
+    } else {
+      metadata[key] = root.text_attribute(key);
+    }
+  }
+  return metadata;
+}
+
 bool has_metadata(const Path& file, const Metadata& metadata) {
   if (!is_hdf5(file)) return metadata_of_part(file) == metadata;
   const ResultFile result(file);

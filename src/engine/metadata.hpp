@@ -12,6 +12,7 @@ Record metadata_record(const Metadata& metadata, uint64_t journal);
 
 // Empty if the part has none.
 Metadata metadata_of_part(const Path& part);
+Metadata metadata_of_result(const ResultFile& result);
 // Of a result or a part.
 bool has_metadata(const Path& file, const Metadata& metadata);
 

@@ -1,9 +1,13 @@
 #include "engine/open.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 
+#include "chunk/digest.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "engine/reuse_notes.hpp"
 #include "journal/reader.hpp"
 #include "result/contents.hpp"
 
@@ -61,6 +65,24 @@ void require_sound_labels(const ResultFile& file, const Config& config) {
   throw Failure(file.path().string() +
                 " is damaged (a text attribute, such as long_name or findings, has changed); "
                 "`parlour verify` checks its values");
+}
+
+void require_sound(const ResultFile& file, const Config& config, const StopCheck& check_stop) {
+  require_sound_labels(file, config);
+  for (const Sweep& sweep : config.sweeps) {
+    const StoredGroup group = file.sweep(sweep.name);
+    for (const auto& [name, dataset] : datasets_in(group, sweep)) {
+      check_stop();
+      group.require_digest(name);
+    }
+    reuse_notes_in(file, sweep.name);
+  }
+}
+
+// labels_digest covers the digests.
+std::string fingerprint_of(const ResultFile& file) {
+  const std::string text = file.config_text() + file.root().text_attribute("labels_digest");
+  return hex_of(XXH3_64bits(text.data(), text.size()));
 }
 
 }  // namespace parlour

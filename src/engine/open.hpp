@@ -2,6 +2,7 @@
 #pragma once
 
 #include "config/config.hpp"
+#include "core/poll.hpp"
 #include "result/reader.hpp"
 
 namespace parlour {
@@ -22,5 +23,10 @@ struct Result {
 
 // Comes before any text attribute is shown.
 void require_sound_labels(const ResultFile& file, const Config& config);
+// That, and the digest of every dataset. It reads the whole file.
+void require_sound(const ResultFile& file, const Config& config, const StopCheck& check_stop);
+
+// Tells a result from any other, whatever its path and whatever its owner has added to it.
+std::string fingerprint_of(const ResultFile& file);
 
 }  // namespace parlour

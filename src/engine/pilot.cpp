@@ -16,7 +16,6 @@ Pilot pilot_of_point(const PlannedSweep& planned, int64_t point, double seconds,
                      const StopCheck& check_stop) {
   const SampledPlan& plan = *planned.sampled();
   const Ladder& ladder = *planned.ladder();
-  const Precision precision(planned.sweep);
   const Stopwatch clock(CLOCK_THREAD_CPUTIME_ID);
   BlockRun run(
       planned, [](int64_t, Chunk&&) {},
@@ -39,7 +38,7 @@ Pilot pilot_of_point(const PlannedSweep& planned, int64_t point, double seconds,
       return {0, clock.seconds(), clock.seconds(), true};
     }
     samples = ladder.samples_of(slice).end;
-    shortfall = precision.shortfall(plan.moments(precision.dataset(), run.totals, point));
+    shortfall = plan.shortfall(plan.judged_moments(run.totals, point), point);
     const bool is_at_rung = samples >= known && samples == ladder.samples_at(ladder.rung_of(slice));
     ++slice;
     is_settled = (is_at_rung && shortfall <= 1) || slice == ladder.slices();

@@ -12,6 +12,7 @@
 #include "engine/block_samples.hpp"
 #include "engine/metadata.hpp"
 #include "engine/progress_meter.hpp"
+#include "engine/reuse_notes.hpp"
 #include "journal/shards.hpp"
 #include "journal/writer.hpp"
 #include "result/writer.hpp"
@@ -60,6 +61,16 @@ Attributes root_attributes(const Job& job, const RunOptions& options) {
   return attributes;
 }
 
+// A point of an unfinished sweep can be carried on only if its samples are its first ones.
+void note_gaps(const SampledPlan& plan, const IndexSet& saved, Totals& notes) {
+  const int64_t each = plan.blocks_per_point();
+  for (int64_t point = 0; each > 0 && point < plan.blocks() / each; ++point) {
+    const Range blocks{point * each, (point + 1) * each};
+    if (saved.last_in(blocks) > saved.first_missing_in(blocks))
+      notes.add(SampledPlan::gaps_note, point, std::array{int64_t{1}});
+  }
+}
+
 // All that follows the blocks' own chunks.
 void end_sweep(ResultWriter& file, const Job& job, const PlannedSweep& planned,
                const SweepProgress& progress) {
@@ -74,7 +85,13 @@ void end_sweep(ResultWriter& file, const Job& job, const PlannedSweep& planned,
     const std::vector<int64_t> samples = stored.wholes("samples", {0, planned.sweep.points()});
     attributes["items"] = static_cast<double>(std::reduce(samples.begin(), samples.end()));
   }
-  if (planned.sweep.is_unfinished) attributes["snapshot"] = int64_t{1};
+  Totals notes = planned.plan->notes_for_reuse(progress.totals);
+  if (planned.sweep.is_unfinished) {
+    attributes["snapshot"] = int64_t{1};
+    note_gaps(*planned.sampled(), progress.blocks, notes);
+  }
+  if (planned.sweep.is_unfinished || notes != Totals())
+    attributes["reuse_notes"] = reuse_notes_text(notes);
   file.end_sweep(attributes);
 }
 

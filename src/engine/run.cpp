@@ -42,17 +42,16 @@ class Run {
   Run(const Job& job, const Studies& studies, const RunOptions& options, Team& team, Stop& stop)
       : job_(job), studies_(studies), options_(options), team_(team), stop_(stop) {}
 
-  bool carry_out() {
+  void carry_out() {
     team_.together([&] { check_rank(); });
     try {
       std::string saved;
       team_.on_lead([&] { saved = claim_and_recover(); });
       saved = team_.broadcast(saved, 0);
-      if (saved.empty()) return false;
+      if (saved.empty()) return;
       learn_what_is_saved(saved);
       compute();
       team_.on_lead([&] { publish(); });
-      return true;
     } catch (const Stopped&) {
       explain_stop();
       throw;
@@ -79,7 +78,7 @@ class Run {
     destination.claim();
     if (destination.is_finished()) {
       log::info(options_.output.string() + " is finished already; delete it to compute it again");
-      if (!has_metadata(options_.output, job_.config.metadata)) {
+      if (job_.config.has_metadata_table && !has_metadata(options_.output, job_.config.metadata)) {
         log::warning(fmt::format(
             "{0} has other [metadata] than the config, and is left alone; {1} writes the new",
             options_.output.string(),
@@ -100,6 +99,7 @@ class Run {
       found.lacking_chunks[sweep].write(writer);
     }
     journal_.emplace(destination.folder(), job_.header, std::move(found.progress));
+    make_reuse_links(destination.folder(), job_.reused_files);
     writer.text(destination.folder().string());
     return writer.bytes;
   }
@@ -111,6 +111,7 @@ class Run {
           {IndexSet::read(reader, sweep.blocks), IndexSet::read(reader, sweep.blocks)});
       blocks_before_ += saved_.back().whole_blocks();
     }
+    blocks_computed_.resize(saved_.size());
     team_.together([&] {
       if (!team_.leads()) journal_.emplace(reader.text(), job_.header);
     });
@@ -124,6 +125,7 @@ class Run {
         fmt::format("{}, {}, {}", processor_model(), simd_target_in_use(), crew);
     log::info(fmt::format("{} {} on {}", blocks_before_ > 0 ? "resuming" : "computing",
                           options_.output.string(), machine));
+    Schedule& schedule = schedule_.emplace(job_, saved_);
     if (blocks_before_ > 0) log::info(saved_so_far());
     for (const PlannedSweep& planned : job_.sweeps) {
       log::debug(fmt::format("{}: {} {} in {} blocks", planned.sweep.name,
@@ -131,7 +133,6 @@ class Run {
                              with_commas(planned.plan->blocks())));
     }
 
-    Schedule schedule(job_, saved_);
     ProgressMeter meter(job_, saved_, schedule);
     for (std::vector<Stage> batch = schedule.next_batch(); !batch.empty();
          batch = schedule.next_batch()) {
@@ -165,14 +166,13 @@ class Run {
       if (team_.leads() && destination_->has_lost_claim()) stop_.request();
       double stopping_ranks = stop_.is_requested() ? 1 : 0;
       double saving_ranks = workers.has_saved() ? 1 : 0;
-      double blocks = 0;
+      std::vector<double> blocks;
       std::vector<double> weights;
       for (const Workers::Done& done : workers.done()) {
-        blocks += static_cast<double>(done.blocks);
+        blocks.push_back(static_cast<double>(done.blocks));
         weights.push_back(done.weight);
       }
-      team_.add_up(
-          {{&busy_ranks, 1}, {&stopping_ranks, 1}, {&saving_ranks, 1}, {&blocks, 1}, weights});
+      team_.add_up({{&busy_ranks, 1}, {&stopping_ranks, 1}, {&saving_ranks, 1}, blocks, weights});
       if (watchdog) watchdog->feed();
       if (team_.leads() && saving_ranks > 0 && !std::exchange(has_saved_, true))
         options_.on_first_save();
@@ -184,7 +184,10 @@ class Run {
       if (queue.expects_more()) queue.deal(team_);
       if (team_.leads()) meter.show(weights, busy_ranks == 0);
       if (busy_ranks > 0) continue;
-      blocks_now_ += static_cast<int64_t>(blocks);
+      for (size_t sweep = 0; sweep < blocks.size(); ++sweep) {
+        blocks_computed_[sweep] += static_cast<int64_t>(blocks[sweep]);
+        blocks_now_ += static_cast<int64_t>(blocks[sweep]);
+      }
       return stopping_ranks > 0;
     }
   }
@@ -222,9 +225,26 @@ class Run {
     log::debug(fmt::format("publishing took {}", rough_time(publishing.seconds())));
   }
 
+  // Under a precision most blocks are never needed, so their number says nothing of the work.
   std::string saved_so_far() const {
-    return fmt::format("{} of {} blocks are saved", with_commas(blocks_before_ + blocks_now_),
-                       with_commas(blocks_due(job_.header)));
+    int64_t blocks = 0;
+    int64_t blocks_in_all = 0;
+    Schedule::Settled settled;
+    for (int64_t sweep = 0; sweep < std::ssize(saved_); ++sweep) {
+      if (const std::optional<Schedule::Settled> of_sweep = schedule_->settled(sweep)) {
+        settled = {settled.points + of_sweep->points, settled.of + of_sweep->of};
+      } else {
+        blocks += saved_[sweep].whole_blocks() + blocks_computed_[sweep];
+        blocks_in_all += blocks_due(job_.header, sweep);
+      }
+    }
+    std::string of_blocks =
+        fmt::format("{} of {} blocks are saved", with_commas(blocks), with_commas(blocks_in_all));
+    if (settled.of == 0) return of_blocks;
+    const std::string of_points =
+        fmt::format("{} of {} points are settled, and the samples of the others are saved",
+                    with_commas(settled.points), with_commas(settled.of));
+    return blocks_in_all == 0 ? of_points : of_blocks + "; under a precision, " + of_points;
   }
 
   void explain_stop() {
@@ -239,7 +259,7 @@ class Run {
           "further; raise --time-limit (--dry-run shows the longest block)");
     }
     log::info(fmt::format("stopped{}; the same command carries on",
-                          saved_.empty() ? "" : ": " + saved_so_far()));
+                          schedule_ ? ": " + saved_so_far() : ""));
   }
 
   const Job& job_;
@@ -253,16 +273,18 @@ class Run {
   std::optional<JournalWriter> journal_;
   std::optional<Progress> own_progress_;
   std::vector<SavedBlocks> saved_;
+  std::optional<Schedule> schedule_;
   int64_t blocks_before_ = 0;
-  int64_t blocks_now_ = 0;  // of all ranks
-  bool has_saved_ = false;  // on any rank, as the lead knows
+  int64_t blocks_now_ = 0;  // of all ranks, with those that settled points did not need
+  std::vector<int64_t> blocks_computed_;  // by sweep, in this run
+  bool has_saved_ = false;                // on any rank, as the lead knows
 };
 
 }  // namespace
 
-bool run(const Job& job, const Studies& studies, const RunOptions& options, Team& team,
+void run(const Job& job, const Studies& studies, const RunOptions& options, Team& team,
          Stop& stop) {
-  return Run(job, studies, options, team, stop).carry_out();
+  Run(job, studies, options, team, stop).carry_out();
 }
 
 }  // namespace parlour

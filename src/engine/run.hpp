@@ -8,7 +8,6 @@ namespace parlour {
 
 // Carries the job on from what is saved, until `options.output` is whole. Throws Stopped, with
 // progress saved, if a stop comes first. `studies` serves to read the config of other work there.
-// Gives false if it was whole already.
-bool run(const Job& job, const Studies& studies, const RunOptions& options, Team& team, Stop& stop);
+void run(const Job& job, const Studies& studies, const RunOptions& options, Team& team, Stop& stop);
 
 }  // namespace parlour

@@ -23,7 +23,8 @@ void add_up(std::vector<Moments>& all, Team& team) {
   if (team.size == 1) return;
   std::vector<double> pieces;
   for (const Moments& moments : all) {
-    for (const int128_t number : {int128_t{moments.count}, moments.sum, moments.sum_of_squares}) {
+    for (const int128_t number : {int128_t{moments.count}, moments.sum, moments.sum_of_squares,
+                                  int128_t{moments.undecided}, int128_t{moments.samples}}) {
       for (int shift = 0; shift < 128; shift += 32)
         pieces.push_back(static_cast<uint32_t>(number >> shift));
     }
@@ -36,8 +37,9 @@ void add_up(std::vector<Moments>& all, Team& team) {
       number += static_cast<uint128_t>(*piece++) << shift;
     return static_cast<int128_t>(number);
   };
+  const auto next_count = [&] { return static_cast<int64_t>(next_number()); };
   for (Moments& moments : all)
-    moments = {static_cast<int64_t>(next_number()), next_number(), next_number()};
+    moments = {next_count(), next_number(), next_number(), next_count(), next_count()};
 }
 
 }  // namespace
@@ -80,10 +82,9 @@ Schedule::Climb Schedule::begin_climb(int64_t sweep, const SavedBlocks& saved) c
     if (!is_due(job_.header, sweep, blocks.begin)) continue;
     ++climb.points;
     int rung = ladder.rung_of(saved.counted.last_in(blocks).value_or(blocks.begin) - blocks.begin);
-    if (const auto found = planned.earlier.find(*planned.plan, point)) {
-      const EarlierPoint& earlier = found->point;
-      rung = std::max(
-          rung, ladder.rung_that_holds(samples_at(*earlier.sweep, *earlier.stored, earlier.point)));
+    if (const auto earlier = planned.earlier.find(*planned.plan, point)) {
+      const int64_t known = samples_at(*earlier->sweep, *earlier->stored, earlier->point);
+      rung = std::max(rung, ladder.rung_that_holds(known));
     }
     const int64_t first_block = saved.counted.first_missing_in(blocks);
     if (first_block < blocks.end) climb.open.push_back({point, rung, first_block});
@@ -137,12 +138,9 @@ std::vector<Moments> Schedule::moments_in_batch(const Progress& saved) const {
   std::vector<Moments> moments;
   for (const auto& [sweep, climb] : climbs_) {
     if (!climb.is_in_batch) continue;
-    const PlannedSweep& planned = job_.sweeps[sweep];
-    const Precision precision(planned.sweep);
-    for (const OpenPoint& each : climb.open) {
-      moments.push_back(
-          planned.sampled()->moments(precision.dataset(), saved.sweeps[sweep].totals, each.point));
-    }
+    const SampledPlan& plan = *job_.sweeps[sweep].sampled();
+    for (const OpenPoint& each : climb.open)
+      moments.push_back(plan.judged_moments(saved.sweeps[sweep].totals, each.point));
   }
   return moments;
 }
@@ -158,13 +156,12 @@ int64_t Schedule::judge(JournalWriter& journal, Team& team) {
     if (!std::exchange(climb.is_in_batch, false)) continue;
     const PlannedSweep& planned = job_.sweeps[sweep];
     const Ladder& ladder = *planned.ladder();
-    const Precision precision(planned.sweep);
     SweepProgress unneeded;
     std::vector<OpenPoint> still_open;
     for (const auto [point, rung, first_block] : climb.open) {
       const Range above{point * ladder.slices() + ladder.slices_up_to(rung),
                         (point + 1) * ladder.slices()};
-      if (precision.is_met_by(*next_moments++)) {
+      if (planned.sampled()->shortfall(*next_moments++, point) <= 1) {
         unneeded.blocks.insert(above);
       } else if (above.size() > 0) {
         still_open.push_back({point, rung + 1, above.begin});

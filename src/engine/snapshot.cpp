@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/spelling.hpp"
 #include "engine/destination.hpp"
 #include "engine/metadata.hpp"
 #include "engine/open.hpp"
 #include "engine/publish.hpp"
+#include "result/contents.hpp"
 #include "system/draft.hpp"
 
 namespace parlour {
@@ -27,7 +29,27 @@ Path journal_of(const Path& source) {
   return read_header(partial_folder(output)) ? partial_folder(output) : output;
 }
 
-void check_output(const std::vector<Path>& sources, const RunOptions& options) {
+std::string config_of(const Path& source) {
+  const Path path = journal_of(source);
+  if (const std::optional<JournalHeader> header = read_header(path)) return header->config;
+  return is_hdf5(path) ? open_result(path).config_text() : "";
+}
+
+// Only an older look at the same run is sure to hold nothing that would be missed.
+std::optional<std::string> why_to_keep(const Path& file, const Path& source,
+                                       const Studies& studies) {
+  if (!is_hdf5(file) || !is_snapshot(ResultFile(file))) return "is no snapshot";
+  const Result older(file, studies);
+  const std::string config = config_of(source);
+  if (!config.empty() && config != older.file.config_text())
+    return "is a snapshot of another config";
+  const std::vector<std::string> additions = additions_to(older.file.root(), older.config.sweeps);
+  if (additions.empty()) return std::nullopt;
+  return "has something added to it: " + shown(additions[0], 200);
+}
+
+void check_output(const std::vector<Path>& sources, const Studies& studies,
+                  const RunOptions& options) {
   const std::string name = options.output.string();
   for (const Path& source : sources) {
     if (weakly_canonical(absolute(output_of(source))) ==
@@ -40,11 +62,13 @@ void check_output(const std::vector<Path>& sources, const RunOptions& options) {
   if (!exists(options.output)) return;
   if (!is_regular_file(options.output))
     throw BadInput(name + " is not an ordinary file; choose another with -o");
-  if (options.overwrite || (is_hdf5(options.output) && is_snapshot(ResultFile(options.output))))
-    return;
-  throw BadInput(name +
-                 " exists already, and is no snapshot; choose another file with -o, or replace it "
-                 "with --overwrite");
+  if (options.overwrite) return;
+  if (const std::optional<std::string> objection =
+          why_to_keep(options.output, sources[0], studies)) {
+    throw BadInput(fmt::format(
+        "{} exists already, and {}; choose another file with -o, or replace it with --overwrite",
+        name, *objection));
+  }
 }
 
 // The writer's own faults give only their cause.
@@ -102,7 +126,7 @@ void write_draft(const Path& draft, const std::vector<Path>& sources, const Stud
 }  // namespace
 
 void snapshot(const std::vector<Path>& sources, const Studies& studies, const RunOptions& options) {
-  check_output(sources, options);
+  check_output(sources, studies, options);
   create_directories(absolute(options.output).parent_path());
   // A run moves files as it starts and as it ends, and the next try sees where they have gone.
   constexpr int tries = 3;

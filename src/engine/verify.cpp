@@ -102,6 +102,19 @@ void verify_blocks(const PlannedSweep& planned, const StoredGroup& group,
                     : fmt::format(" ({} long ones are left out without --samples)", too_long)));
 }
 
+void verify_values(const PlannedSweep& planned, const StoredGroup& group,
+                   const VerifyOptions& options, Verdict& verdict) {
+  for (const std::string& correction : planned.plan->corrections(group)) {
+    verdict.wrong.push_back(
+        correction + "; this value has since been corrected, and a run with --reuse mends it");
+  }
+  if (!verdict.wrong.empty() || options.samples == 0) return;
+  verify_blocks(planned, group, options, verdict);
+  Audit audit(group, options.samples);
+  verdict.checked.push_back(planned.plan->audit(audit));
+  verdict.wrong.insert(verdict.wrong.end(), audit.wrong().begin(), audit.wrong().end());
+}
+
 }  // namespace
 
 Verdict verify_digests(const StoredGroup& group, const std::vector<std::string>& datasets) {
@@ -140,12 +153,8 @@ Verdict verify_sweep(const Sweep& sweep, const StoredGroup& group, const VerifyO
     verdict.checked.emplace_back("nothing computed again: a newer model made it");
   } else if (sweep.is_unfinished) {
     verdict.checked.emplace_back("nothing computed again: it is unfinished");
-  } else if (options.samples > 0) {
-    const PlannedSweep planned(sweep);
-    verify_blocks(planned, group, options, verdict);
-    Audit audit(group, options.samples);
-    verdict.checked.push_back(planned.plan->audit(audit));
-    verdict.wrong.insert(verdict.wrong.end(), audit.wrong().begin(), audit.wrong().end());
+  } else {
+    verify_values(PlannedSweep(sweep), group, options, verdict);
   }
   return verdict;
 }

@@ -102,7 +102,7 @@ Record JournalHeader::record() const {
   // Written only where it is needed, so that other journals keep their released identities.
   const auto goes_singly = [](const SweepPlan& sweep) { return sweep.blocks_together == 1; };
   if (!reuse.empty() || !std::ranges::all_of(sweeps, goes_singly)) {
-    writer.text(reuse);
+    writer.text(reuse.text());
     for (const SweepPlan& sweep : sweeps) writer.whole(sweep.blocks_together);
   }
   const uint64_t identity = XXH3_64bits(writer.bytes.data(), writer.bytes.size());
@@ -130,7 +130,7 @@ JournalHeader JournalHeader::of(const Record& record) {
     header.shard = Shard{reader.whole(0, count - 1), count};
   }
   if (reader.is_at_end()) return header;
-  header.reuse = reader.text();
+  header.reuse = ReuseList::of(reader.text());
   for (SweepPlan& sweep : header.sweeps) sweep.blocks_together = reader.whole(1, Plan::most_blocks);
   while (!reader.is_at_end()) {
     const std::string sweep(reader.text());

@@ -9,6 +9,7 @@
 #include "chunk/chunk.hpp"
 #include "journal/index_set.hpp"
 #include "journal/record.hpp"
+#include "journal/reuse_list.hpp"
 #include "study/totals.hpp"
 
 namespace parlour {
@@ -36,12 +37,15 @@ struct JournalHeader {
   std::string config;  // resolved
   std::vector<SweepPlan> sweeps;
   std::optional<Shard> shard;  // empty for a whole run
-  // A line for each thing taken from earlier results. Blocks hold less for it, so work that reused
-  // others cannot be joined with this.
-  std::string reuse;
-  // By sweep, the processor time behind those things. It is no part of the identity, since it is
+  ReuseList reuse;
+  // By sweep, the processor time behind what is reused. It is no part of the identity, since it is
   // an estimate, which a later release may make differently.
   std::map<std::string, int64_t> reused_microseconds;
+
+  // Whether both are of one config and model, though shard and reuse may differ.
+  bool has_same_blocks(const JournalHeader& other) const {
+    return config == other.config && sweeps == other.sweeps;
+  }
 
   uint64_t identity() const;
   Record record() const;

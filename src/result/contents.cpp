@@ -50,7 +50,7 @@ void require_words_of_config(const StoredGroup& group, const Sweep& sweep) {
 
 void note_additions(const StoredGroup& group, const Sweep& sweep, Names& additions) {
   Names numbers{"model_version", "items",        "cpu_seconds", "reused_cpu_seconds",
-                "blocks",        "plan_version", "snapshot"};
+                "blocks",        "plan_version", "snapshot",    "reuse_notes"};
   for (const Axis& setting : sweep.settings) numbers.push_back(setting.name());
   note_other_attributes(group.attribute_names(), {sweep_labels, numbers}, "/" + sweep.name,
                         additions);

@@ -79,6 +79,13 @@ bool StoredGroup::has_attribute(const std::string& name) const {
   return naming_faults("", [&] { return hdf5::check(H5Aexists(*group_, name.c_str())) > 0; });
 }
 
+bool StoredGroup::is_list_attribute(const std::string& name) const {
+  return naming_faults("", [&] {
+    const Handle attribute(H5Aopen(*group_, name.c_str(), H5P_DEFAULT));
+    return H5Sget_simple_extent_type(Handle(H5Aget_space(attribute))) == H5S_SIMPLE;
+  });
+}
+
 int64_t StoredGroup::whole_attribute(const std::string& name) const {
   int64_t whole = 0;
   naming_faults("",

@@ -34,6 +34,7 @@ class StoredGroup : public Stored {
   // A single text counts as a list of one.
   std::vector<std::string> texts_attribute(const std::string& name) const;
   bool has_attribute(const std::string& name) const;
+  bool is_list_attribute(const std::string& name) const;
   int64_t whole_attribute(const std::string& name) const;
   double real_attribute(const std::string& name) const;
 

@@ -94,18 +94,27 @@ bool PointFinder::finds_all() const {
   return true;
 }
 
-void Earlier::add(const Sweep& ours, const Sweep& theirs, std::shared_ptr<const Stored> stored) {
-  sources_.push_back({&theirs, std::move(stored), PointFinder(ours, theirs)});
+std::optional<EarlierPoint> EarlierSweep::at(int64_t point) const {
+  for (const std::string& dataset : cut_short_in) {
+    if (stored->whole(dataset, point) > 0) return std::nullopt;
+  }
+  return EarlierPoint{sweep, stored.get(), point, notes.get(), may_infer};
 }
 
-std::optional<Earlier::Found> Earlier::find(const Plan& plan, int64_t point) const {
-  std::optional<Found> best;
-  for (size_t i = 0; i < sources_.size(); ++i) {
-    const std::optional<int64_t> theirs = sources_[i].finder.find(point);
-    if (!theirs) continue;
-    const EarlierPoint earlier{sources_[i].sweep, sources_[i].stored.get(), *theirs};
-    const double worth = plan.worth_of(earlier, point);
-    if (worth > (best ? best->worth : 0)) best = {earlier, worth, i};
+void Earlier::add(const Sweep& ours, const EarlierSweep& theirs) {
+  sources_.push_back({theirs, PointFinder(ours, *theirs.sweep)});
+}
+
+std::optional<EarlierPoint> Earlier::find(const Plan& plan, int64_t point) const {
+  std::optional<EarlierPoint> best;
+  double most_saved = 0;
+  for (const auto& [theirs, finder] : sources_) {
+    const std::optional<int64_t> found = finder.find(point);
+    const std::optional<EarlierPoint> earlier = found ? theirs.at(*found) : std::nullopt;
+    const double saved = earlier ? plan.worth_of(*earlier, point) : 0;
+    if (saved <= most_saved) continue;
+    best = earlier;
+    most_saved = saved;
   }
   return best;
 }

@@ -9,6 +9,7 @@
 
 #include "study/stored.hpp"
 #include "study/sweep.hpp"
+#include "study/totals.hpp"
 
 namespace parlour {
 
@@ -17,6 +18,10 @@ struct EarlierPoint {
   const Sweep* sweep;
   const Stored* stored;
   int64_t point;
+  const Totals* notes;  // Plan::notes_for_reuse
+  // Whether a plan may work out what the datasets do not state. Saved work records this, since a
+  // block holds less for each point that is taken.
+  bool may_infer;
 
   // Of datasets that have every axis. The last two give all that lie along its further dimensions.
   int64_t whole(std::string_view dataset) const { return stored->whole(dataset, point); }
@@ -63,26 +68,32 @@ class PointFinder {
   std::map<std::vector<int64_t>, int64_t> linked_places_;  // by the places on the linked axes
 };
 
+// A sweep of a result, to take points from.
+struct EarlierSweep {
+  const Sweep* sweep;
+  std::shared_ptr<const Stored> stored;  // which keeps the sweep alive
+  std::shared_ptr<const Totals> notes;
+  bool may_infer = true;
+  // Where it had a lower limit on work: the datasets that count what was cut short at each point.
+  std::vector<std::string> cut_short_in;
+
+  // Empty if the point was cut short.
+  std::optional<EarlierPoint> at(int64_t point) const;
+};
+
 class Plan;
 
 class Earlier {
  public:
-  struct Found {
-    EarlierPoint point;
-    double worth;   // Plan::worth_of
-    size_t source;  // in the order of add()
-  };
-
-  // Both sweeps outlive this.
-  void add(const Sweep& ours, const Sweep& theirs, std::shared_ptr<const Stored> stored);
+  // `ours` outlives this.
+  void add(const Sweep& ours, const EarlierSweep& theirs);
   bool empty() const { return sources_.empty(); }
   // The one that saves the plan the most work at this point, if any saves some.
-  std::optional<Found> find(const Plan& plan, int64_t point) const;
+  std::optional<EarlierPoint> find(const Plan& plan, int64_t point) const;
 
  private:
   struct Source {
-    const Sweep* sweep;
-    std::shared_ptr<const Stored> stored;
+    EarlierSweep theirs;
     PointFinder finder;
   };
 

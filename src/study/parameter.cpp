@@ -79,13 +79,27 @@ NumberSet parse_set(const std::vector<std::string_view>& members, const Paramete
   return set;
 }
 
+Fraction parse_fraction_of(const Parameter& parameter, std::string_view text,
+                           std::string_view place) {
+  const Fraction number = parse_fraction(text, place);
+  const std::optional<MeantFraction> meant =
+      parameter.exact_parts ? fraction_meant_by(text) : std::nullopt;
+  if (!meant) return number;
+  if (meant->is_same_double) return meant->fraction;
+  throw BadInput(fmt::format(
+      "{0}: {1} is almost {2}, but gives other results; write \"{2}\", or \"{3}\" if you mean "
+      "that. "
+      "Round values that a program computes, as with numpy.round(values, 12), or give a range",
+      place, shown(trimmed(text)), meant->fraction.text(), number.text()));
+}
+
 Value parse_value(std::string_view text, const Parameter& parameter, std::string_view place) {
   if (parameter.kind == Kind::whole) return Fraction{parse_within_limits(text, parameter, place)};
   if (parameter.kind == Kind::set) return parse_set_text(text, parameter, place);
   if (parameter.kind == Kind::word) {
     return parameter.words[find_choice(text, parameter.words, "word", place)];
   }
-  const Fraction number = parse_fraction(text, place);
+  const Fraction number = parse_fraction_of(parameter, text, place);
   check_limits(number, parameter, place);
   return number;
 }

@@ -12,6 +12,8 @@
 
 namespace parlour {
 
+struct Sweep;
+
 enum class Role {
   axis,     // swept in every combination with the other axes
   setting,  // takes one value
@@ -29,12 +31,19 @@ struct Parameter {
   int64_t most_members = 0;        // of a set
   std::vector<std::string> words;  // the choices of a word, or the named sets
   std::string units;
-  bool exact_parts = false;  // the file also gets <name>_numerator and <name>_denominator
+  // Its last digit can change a result entirely. So the file also gets <name>_numerator and
+  // <name>_denominator, and a long decimal is read as the fraction that it was meant to be.
+  bool exact_parts = false;
   // For a parameter that a released study gains. While at its default it is absent from the
   // resolved config, the file and the random keys, so older configs keep their digests.
   bool added_later = false;
   // An axis that datasets sum over. It can be linked only with the others of its kind.
   bool is_summed_over = false;
+  // For a setting whose default follows from the axes. `default_value` is then the usual one.
+  Value (*default_for)(const Sweep&) = nullptr;
+  // For a setting that only limits work: the dataset that counts what it cut short. Where that is
+  // 0, any greater limit gives the same results.
+  std::string cut_short_in;
 };
 
 // `Typed` is int64_t, Fraction, NumberSet, Value (for a set that may also be a name) or an enum.
@@ -91,6 +100,10 @@ Typed typed(Value value) {
 // One value as a user types it, checked against the parameter's limits. In this and the functions
 // below, `place` opens any error message.
 Value parse_value(std::string_view text, const Parameter& parameter, std::string_view place);
+
+// A number of a parameter of fractions, such as a range's step, with no look at the limits.
+Fraction parse_fraction_of(const Parameter& parameter, std::string_view text,
+                           std::string_view place);
 
 NumberSet parse_set(const std::vector<std::string_view>& members, const Parameter& parameter,
                     std::string_view place);

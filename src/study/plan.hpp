@@ -79,6 +79,13 @@ class Plan {
   virtual std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const;
   // The share (0 to 1) of the work on a point that taking the earlier one would save.
   virtual double worth_of(const EarlierPoint& /*earlier*/, int64_t /*point*/) const { return 1; }
+  // What a later sweep needs in order to carry on from this one, and its datasets do not say. It
+  // comes back as EarlierPoint::notes.
+  virtual Totals notes_for_reuse(const Totals& /*totals*/) const { return {}; }
+
+  // The values of a finished sweep that an earlier release derived otherwise from the same counts.
+  // Each opens with the dataset's name.
+  virtual std::vector<std::string> corrections(const Stored& /*stored*/) const { return {}; }
 
   // At most about ten rows, which end a run's report.
   virtual Table findings(const Stored& stored, const Totals& totals) const = 0;

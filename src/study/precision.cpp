@@ -8,31 +8,36 @@
 
 namespace parlour {
 
+Margin margin_of(const Chance& chance) {
+  return {chance.value, (chance.high95 - chance.low95) / 2};
+}
+
+Margin margin_of(const Mean& mean, int64_t count, double unseen_distance) {
+  // Up to about 16 sightings of a rare value leave the error below this floor. With fewer than
+  // that, an interval from the error alone covers the truth less than 93% of the time.
+  const double floor = 8 * unseen_distance / static_cast<double>(count);
+  const double from_error = 1.96 * mean.standard_error;
+  return {mean.value, from_error < floor ? floor : from_error};
+}
+
 Precision::Precision(const Sweep& sweep)
     : dataset_(sweep.values_of(sampling::precision_of).text(0)),
-      is_chance_(find_named(sweep.study->datasets, dataset_ + "_low95") != nullptr),
       relative_(sweep.setting(sampling::precision)),
       absolute_(sweep.setting(sampling::absolute_precision)) {}
 
-double Precision::shortfall(const Moments& moments) const {
-  double estimate = 0;
-  double half_width = 0;
-  if (is_chance_) {
-    const Chance chance = chance_of(static_cast<int64_t>(moments.sum), moments.count);
-    estimate = chance.value;
-    half_width = (chance.high95 - chance.low95) / 2;
-  } else {
-    const Mean mean = mean_of(moments.sum, moments.sum_of_squares, moments.count);
-    estimate = mean.value;
-    half_width = 1.96 * mean.standard_error;
-  }
+double Precision::shortfall(const Margin& margin) const {
   const double allowed =
-      std::max(relative_.nearest_double() * std::abs(estimate), absolute_.nearest_double());
-  return std::isnan(half_width) || allowed == 0 ? INFINITY : half_width / allowed;
+      std::max(relative_.nearest_double() * std::abs(margin.estimate), absolute_.nearest_double());
+  return std::isnan(margin.half_width) || allowed == 0 ? INFINITY : margin.half_width / allowed;
 }
 
-bool Precision::is_as_strict_as(const Precision& other) const {
-  return dataset_ == other.dataset_ && relative_ <= other.relative_ && absolute_ <= other.absolute_;
+std::optional<Precision> Precision::beyond(const Precision& other) const {
+  Precision rest = *this;
+  if (dataset_ != other.dataset_) return rest;
+  if (relative_ <= other.relative_) rest.relative_ = {0};
+  if (absolute_ <= other.absolute_) rest.absolute_ = {0};
+  if (rest.relative_ == Fraction{0} && rest.absolute_ == Fraction{0}) return std::nullopt;
+  return rest;
 }
 
 // Four rungs to each doubling, from 2,048 on. A rung has 16 slices or more, so that threads share

@@ -5,6 +5,7 @@
 // work was shared out or interrupted.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,21 +14,33 @@
 
 namespace parlour {
 
+// An estimate, and half the width of its 95% interval.
+struct Margin {
+  double estimate = 0;
+  double half_width = 0;
+};
+
+Margin margin_of(const Chance& chance);
+// A mean's standard error is small or 0 while a rare value has not turned up, so its margin has a
+// floor: a value `unseen_distance` from the mean may be that rare. docs/methods/precision.md gives
+// the coverage.
+Margin margin_of(const Mean& mean, int64_t count, double unseen_distance);
+
 // What a sweep asks of each point.
 class Precision {
  public:
   explicit Precision(const Sweep& sweep);
 
   const std::string& dataset() const { return dataset_; }
-  bool is_met_by(const Moments& moments) const { return shortfall(moments) <= 1; }
-  // Half the interval's width, divided by what it may be. It is infinite where nothing would do.
-  double shortfall(const Moments& moments) const;
-  // Whether an estimate that fails the other is sure to fail this one.
-  bool is_as_strict_as(const Precision& other) const;
+  // Half the interval's width, divided by what it may be, so 1 or less passes. It is infinite where
+  // nothing would do.
+  double shortfall(const Margin& margin) const;
+  // The ways of passing this one that an estimate which failed the other may still have. Empty if
+  // there are none.
+  std::optional<Precision> beyond(const Precision& other) const;
 
  private:
   std::string dataset_;
-  bool is_chance_;
   Fraction relative_;
   Fraction absolute_;
 };

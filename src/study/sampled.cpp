@@ -1,7 +1,6 @@
 #include "study/sampled.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -49,32 +48,6 @@ int64_t copy_counts(std::span<const int64_t> counts, Count* __restrict copies) {
   return bits;
 }
 
-// Names the points that stopped at the cap.
-std::string unmet_note(const Sweep& sweep, const Stored& stored) {
-  constexpr size_t most_named = 5;
-  const std::vector<int64_t> met = stored.wholes("precision_met", {0, sweep.points()});
-  const int64_t unmet = std::ranges::count(met, 0);
-  if (unmet == 0) return "Every point has the precision that was asked for.";
-  std::string note = fmt::format(
-      "{} of {} points fall short of the precision{}", with_commas(unmet),
-      with_commas(sweep.points()),
-      sweep.is_unfinished ? " so far"
-                          : fmt::format(" at the cap of {} {}",
-                                        with_commas(samples_per_point(sweep)), sweep.study->item));
-  std::vector<std::string> named_points;
-  for (int64_t point = 0; point < sweep.points() && named_points.size() < most_named; ++point) {
-    if (met[point] != 0) continue;
-    std::string& text = named_points.emplace_back("   ");
-    for (const Axis& axis : sweep.axes) {
-      if (axis.size() > 1)
-        text += fmt::format(" {}={}", axis.name(), label_of(sweep.value_at(point, axis.name())));
-    }
-  }
-  if (sweep.points() == 1) return note + ".";
-  return fmt::format("{}{}\n{}", note, unmet > std::ssize(named_points) ? ", such as:" : ":",
-                     fmt::join(named_points, "\n"));
-}
-
 }  // namespace
 
 Shape shape_with_samples(const Sweep& sweep) {
@@ -97,6 +70,7 @@ SampledPlan::SampledPlan(const Sweep& sweep, const SampleCut& cut,
       tally_dimensions_(std::move(tally_dimensions)),
       blocks_(cut.blocks),
       ladder_(ladder_of(sweep, cut)),
+      precision_(ladder_ ? std::optional(Precision(sweep)) : std::nullopt),
       holds_whole_points_(!ladder_ && blocks_.tile_size() >= samples_),
       point_groups_(sweep.shape(),
                     holds_whole_points_ ? blocks_.tile_size() / samples_ : cut.most_points) {}
@@ -192,42 +166,6 @@ void SampledPlan::compute(int64_t block, BlockOutput& output) const {
   if (holds_whole_points_) put_points(points, totals, output);
 }
 
-// A point's first block brings in the whole of its earlier tally, and every block leaves out the
-// samples that this covers. Kernels begin only at aligned samples, so a few may be tallied again.
-void SampledPlan::take_earlier(const EarlierPoint& earlier, Stretch& stretch, Totals& totals,
-                               SampleValues& values, std::vector<Stretch>& counted_twice) const {
-  const int64_t known = samples_at(*earlier.sweep, *earlier.stored, earlier.point);
-  Range& samples = stretch.samples;
-  if (samples.begin == 0) restore(earlier, stretch.point, totals);
-  const Range covered{samples.begin, std::min(known, samples.end)};
-  if (covered.size() <= 0) return;
-  for (auto& [dataset, list] : values) {
-    const int64_t first = earlier.positions_in(dataset).begin;
-    const std::vector<int64_t> old =
-        earlier.stored->wholes(dataset, {first + covered.begin, first + covered.end});
-    std::ranges::copy(old, list.begin() + stretch.offset);
-  }
-  const int64_t aligned =
-      std::max(covered.end / Ladder::alignment * Ladder::alignment, samples.begin);
-  const int64_t first_left = covered.end == samples.end ? samples.end : aligned;
-  stretch.offset += first_left - samples.begin;
-  samples.begin = first_left;
-  if (first_left < covered.end)
-    counted_twice.push_back({stretch.point, {first_left, covered.end}, stretch.offset});
-}
-
-double SampledPlan::worth_of(const EarlierPoint& earlier, int64_t /*point*/) const {
-  const int64_t known = samples_at(*earlier.sweep, *earlier.stored, earlier.point);
-  if (known > samples_ || !can_restore(earlier)) return 0;
-  // The ladder goes on from that tally, so every rung below it must be known to have failed.
-  if (ladder_ && known > Ladder::first_rung) {
-    if (!has_precision(*earlier.sweep) ||
-        !Precision(sweep_).is_as_strict_as(Precision(*earlier.sweep)))
-      return 0;
-  }
-  return static_cast<double>(known) / static_cast<double>(samples_);
-}
-
 void SampledPlan::finish(const Totals& totals, Output& output) const {
   if (holds_whole_points_) return;
   for (int64_t group = 0; group < point_groups_.count(); ++group)
@@ -252,38 +190,10 @@ void SampledPlan::put_points(Range points, const Totals& totals, Output& output)
     samples.push_back(samples_tallied(totals, point));
   output.put("samples", points.begin, samples);
   if (!ladder_) return;
-  const Precision precision(sweep_);
   std::vector<int8_t> met;
-  for (int64_t point = points.begin; point < points.end; ++point) {
-    met.push_back(precision.is_met_by(moments(precision.dataset(), totals, point)) ? 1 : 0);
-  }
+  for (int64_t point = points.begin; point < points.end; ++point)
+    met.push_back(shortfall(judged_moments(totals, point), point) <= 1 ? 1 : 0);
   output.put("precision_met", points.begin, met);
-}
-
-void SampledPlan::put_estimates(const std::string& dataset, Range points, const Totals& totals,
-                                Output& output) const {
-  const bool is_chance = find_named(sweep_.study->datasets, dataset + "_low95") != nullptr;
-  std::vector<double> values;
-  std::vector<double> errors;
-  std::vector<double> lows;
-  std::vector<double> highs;
-  for (int64_t point = points.begin; point < points.end; ++point) {
-    const Moments found = moments(dataset, totals, point);
-    if (is_chance) {
-      const Chance chance = chance_of(static_cast<int64_t>(found.sum), found.count);
-      values.push_back(chance.value);
-      lows.push_back(chance.low95);
-      highs.push_back(chance.high95);
-    } else {
-      const Mean mean = mean_of(found.sum, found.sum_of_squares, found.count);
-      values.push_back(mean.value);
-      errors.push_back(mean.standard_error);
-    }
-  }
-  output.put(dataset, points.begin, values);
-  if (!is_chance) return output.put(dataset + "_stderr", points.begin, errors);
-  output.put(dataset + "_low95", points.begin, lows);
-  output.put(dataset + "_high95", points.begin, highs);
 }
 
 CountLists SampledPlan::count_lists(std::string_view name, int64_t length) const {
@@ -310,22 +220,6 @@ void SampledPlan::put_lists(std::string_view dataset, const CountLists& lists, R
   // With few samples, storing the lists is much of the work, and bytes are the cheapest to store.
   if (samples_ <= INT8_MAX && put_if_all_fit(std::vector<int8_t>(points.size() * cells))) return;
   put_if_all_fit(std::vector<int64_t>(points.size() * cells));
-}
-
-void SampledPlan::restore_list(std::string_view dataset, const CountLists& lists,
-                               const EarlierPoint& earlier, int64_t point, Totals& totals) const {
-  if (!sweep_.stores(dataset)) return;
-  std::vector<int64_t> list = earlier.wholes(dataset);
-  list.resize(lists.length());
-  lists.add(list, point, totals);
-}
-
-Table SampledPlan::findings(const Stored& stored, const Totals& /*totals*/) const {
-  std::vector<std::string> datasets = headline_datasets();
-  if (sweep_.stores("samples")) datasets.emplace_back("samples");
-  Table table = point_findings(sweep_, stored, datasets);
-  if (ladder_) table.note = unmet_note(sweep_, stored);
-  return table;
 }
 
 }  // namespace parlour

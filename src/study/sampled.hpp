@@ -47,14 +47,21 @@ class SampledPlan : public Plan {
   void compute(int64_t block, BlockOutput& output) const final;
   void finish(const Totals& totals, Output& output) const final;
   double worth_of(const EarlierPoint& earlier, int64_t point) const final;
+  std::vector<std::string> corrections(const Stored& stored) const override;
   Table findings(const Stored& stored, const Totals& totals) const final;
 
   // Null unless the sweep has a precision. Block number point * slices() + i is then slice i.
   const Ladder* ladder() const { return ladder_ ? &*ladder_ : nullptr; }
+  // These two need a precision. The moments of several tallies of a point can be added up, and the
+  // point passes if its shortfall is 1 or less.
+  Moments judged_moments(const Totals& totals, int64_t point) const;
+  double shortfall(const Moments& judged, int64_t point) const;
   // 0 where blocks hold whole points.
   int64_t blocks_per_point() const;
   // For a snapshot: puts what a block of whole points still lacks, whether or not it was saved.
   void put_unfinished(int64_t block, bool is_saved, Output& output) const;
+  // A snapshot notes under this name each point that lacks some samples before its last one.
+  static constexpr std::string_view gaps_note = "gaps";
 
   // Adds the stretches' tallies to the totals, and polls. A point's tally is some lists of
   // integers.
@@ -66,6 +73,13 @@ class SampledPlan : public Plan {
   virtual double nanoseconds(int64_t point, int64_t samples) const = 0;
 
  protected:
+  // How well an earlier point's datasets determine its tally.
+  enum class Restoring {
+    impossible,
+    for_no_more_samples,  // the tally gives the same datasets, but may not be the true one
+    exact,
+  };
+
   // `tally_dimensions` are those of its datasets, apart from the axes and the samples.
   SampledPlan(const Sweep& sweep, const SampleCut& cut, std::vector<Axis> tally_dimensions);
 
@@ -73,11 +87,26 @@ class SampledPlan : public Plan {
   virtual void put_tallies(Range points, const Totals& totals, Output& output) const = 0;
   // Adds the tally that an earlier point's datasets determine.
   virtual void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const = 0;
-  virtual bool can_restore(const EarlierPoint& /*earlier*/) const { return true; }
+  // The same, where it is enough that moments() comes out right.
+  virtual void restore_estimates(const EarlierPoint& earlier, int64_t point, Totals& totals) const {
+    restore(earlier, point, totals);
+  }
+  virtual Restoring restoring(const EarlierPoint& /*earlier*/, int64_t /*point*/) const {
+    return Restoring::exact;
+  }
+  // How many undecided samples may yet count towards an estimate. A mean is then NaN, and a chance
+  // has them in its upper end.
+  virtual int64_t open_samples(const Moments& /*moments*/, int64_t /*point*/) const { return 0; }
+  // The dataset that counts each value behind the study's mean, if it has one.
+  virtual std::string_view histogram_of_mean() const { return ""; }
+  // How far from its mean a value may lie that is too rare to have been seen.
+  virtual double unseen_distance(int64_t point, double mean) const = 0;
   // The bytes that tally() needs, and those of one point's tally.
   virtual double kernel_bytes() const = 0;
   virtual double tally_bytes() const = 0;
   virtual std::vector<std::string> headline_datasets() const = 0;
+  // Sentences that a reader of the findings must not miss.
+  virtual std::vector<std::string> remarks(const Stored& /*stored*/) const { return {}; }
 
   // One list of each point's tally. Journals hold its name.
   CountLists count_lists(std::string_view name, int64_t length) const;
@@ -95,6 +124,12 @@ class SampledPlan : public Plan {
   int64_t values_per_point(std::string_view dataset) const;
   void take_earlier(const EarlierPoint& earlier, Stretch& stretch, Totals& totals,
                     SampleValues& values, std::vector<Stretch>& counted_twice) const;
+  bool fails_lower_rungs(const EarlierPoint& earlier, int64_t point, int64_t known) const;
+  bool stops_at(const EarlierPoint& earlier, int64_t point, int64_t known) const;
+  bool meets_precision(const EarlierPoint& earlier, int64_t point) const;
+  bool is_chance(const std::string& dataset) const;
+  Chance chance_from(const Moments& moments, int64_t point) const;
+  Mean mean_from(const Moments& moments, int64_t point) const;
   void put_points(Range points, const Totals& totals, Output& output) const;
   void put_estimates(const std::string& dataset, Range points, const Totals& totals,
                      Output& output) const;
@@ -103,6 +138,7 @@ class SampledPlan : public Plan {
   std::vector<Axis> tally_dimensions_;
   Tiling blocks_;
   std::optional<Ladder> ladder_;
+  std::optional<Precision> precision_;  // with the ladder
   bool holds_whole_points_;
   Tiling point_groups_;  // that are put together: by a block, or by one step of finish()
 };

@@ -32,7 +32,8 @@ std::vector<Parameter> sampling_settings(const Study& study, std::vector<std::st
       declare(sampling::precision,
               {.help = fmt::format(
                    "stop a point once half the width of its 95% interval is at most this share of "
-                   "the estimate; `{}` is then the most for a point, and 0 asks for no precision",
+                   "the estimate, which must be below 1; `{}` is then the most for a point, and 0 "
+                   "asks for no precision",
                    study.item),
                .default_value = "0",
                .added_later = true}),

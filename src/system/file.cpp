@@ -103,6 +103,11 @@ void sync_folder(const Path& folder) {
 }
 
 void put_in_place(const Path& whole, const Path& target) {
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) {
+    // The old file's rights for its group are not for another group.
+    const bool has_its_group = chown(whole.c_str(), static_cast<uid_t>(-1), old.st_gid) == 0;
+    chmod(whole.c_str(), old.st_mode & (has_its_group ? 0777 : 0707));
+  }
   if (rename(whole.c_str(), target.c_str()) != 0) fail_with_errno("write", target);
   sync_folder(target.parent_path());
 }

@@ -55,7 +55,7 @@ void make_writable_copy(const Path& original, const Path& copy);
 void sync_folder(const Path& folder);
 
 // Gives a whole file its name in one step, so that `target` is always either the old or the new.
-// Its writer must have synced it.
+// It takes over the old one's permissions. Its writer must have synced it.
 void put_in_place(const Path& whole, const Path& target);
 
 // Expands a leading ~, ~NAME, $NAME or ${NAME}, as a shell would. Refuses a variable that is unset

@@ -44,6 +44,24 @@ TEST(Decimals, TheNearestDoubleIsNearerThanItsNeighbours) {
   }
 }
 
+TEST(Decimals, ThatAProgramPrintedMeanTheirSimpleFractions) {
+  std::mt19937_64 random(4);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const auto denominator = static_cast<int64_t>(1 + random() % 1000);
+    const Fraction meant =
+        Fraction::reduced(denominator + static_cast<int64_t>(random() % 5000), denominator);
+    const std::string printed = fmt::format("{:.17g}", meant.nearest_double());
+    const MeantFraction as_it_stands{parse_fraction(printed, "x"), true};
+    const MeantFraction found = fraction_meant_by(printed).value_or(as_it_stands);
+    ASSERT_TRUE(found.fraction == meant && found.is_same_double) << printed;
+    const std::string missed = fmt::format("{:#.17g}", meant.nearest_double() * (1 + 3e-14));
+    const MeantFraction near = fraction_meant_by(missed).value_or(as_it_stands);
+    ASSERT_TRUE(near.fraction == meant && !near.is_same_double) << missed;
+  }
+  for (const char* exact : {"2.0000000000001", "2.00000000001000", "3.14159265358979312"})
+    EXPECT_FALSE(fraction_meant_by(exact)) << exact;
+}
+
 TEST(Decimals, AreShownAsTheyWereTyped) {
   for (const char* text :
        {"0.6", "2/3", "7", "-2.5", "0.12244897959183673", "0.0021544346900318843"}) {

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <random>
 
 #include "core/text.hpp"
 
@@ -21,6 +22,27 @@ TEST(Mean, OfEqualValuesHasNoErrorHoweverManyThereAre) {
   const Mean mean = mean_of(int128_t{count} * 5999, int128_t{count} * 5999 * 5999, count);
   EXPECT_DOUBLE_EQ(mean.value, 5999);
   EXPECT_EQ(mean.standard_error, 0);
+}
+
+TEST(Mean, GivesBackItsSumsOrSaysThatOthersWouldDoToo) {
+  std::mt19937_64 random(3);
+  int unique = 0;
+  constexpr int trials = 500;
+  for (int trial = 0; trial < trials; ++trial) {
+    Moments moments;
+    const int bits = 1 + trial % 31;
+    for (int i = 0; i < 1 + trial % 5; ++i) {
+      moments.add(static_cast<int64_t>(random() >> (64 - bits)),
+                  1 + static_cast<int64_t>(random() >> (24 + trial % 39)));
+    }
+    const Mean mean = mean_of(moments.sum, moments.sum_of_squares, moments.count);
+    const SumsBehind sums = sums_behind(mean, moments.count).value_or(SumsBehind{});
+    if (!sums.are_the_only_ones) continue;
+    ++unique;
+    ASSERT_TRUE(sums.sum == moments.sum && sums.sum_of_squares == moments.sum_of_squares) << trial;
+  }
+  EXPECT_GT(unique, trials / 4);
+  EXPECT_LT(unique, trials);
 }
 
 // Newcombe, Statistics in Medicine 17 (1998) 857, table I.

@@ -132,22 +132,22 @@ def test_survivors_are_listed_and_exported(parlour):
 
 
 @pytest.mark.parametrize(
-    ("keys", "axis", "is_reused"),
+    ("keys", "axis"),
     [
-        ('study = "cribbage.pouring"\nstore = ["games_histogram", "never"]', "total", True),
-        ('study = "cribbage.pouring"\nmin_games = 6', "total", True),
-        ('study = "cribbage.census"\nstore = ["mean_period", "cycles"]', "total", True),
-        (RANDOM_MEANS, "max_amount", True),
-        (RANDOM_MEANS + "histogram_length = 3", "max_amount", False),
+        ('study = "cribbage.pouring"\nstore = ["games_histogram", "never"]', "total"),
+        ('study = "cribbage.pouring"\nmin_games = 6', "total"),
+        ('study = "cribbage.census"\nstore = ["mean_period", "cycles"]', "total"),
+        (RANDOM_MEANS, "max_amount"),
+        (RANDOM_MEANS + "histogram_length = 3", "max_amount"),
     ],
 )
-def test_reuse_gives_the_digests_of_a_fresh_run(parlour, keys, axis, is_reused):
+def test_reuse_gives_the_digests_of_a_fresh_run(parlour, keys, axis):
     sweep = f"[sweep.s]\nmultiplier = [2, 3]\n{keys}\n{axis} = "
     parlour("run", parlour.write("few.toml", sweep + "[27, 16, 105]"))
     config = parlour.write("more.toml", sweep + "[16, 27, 40]")
     parlour("run", config, "-o", "fresh.h5")
     log = parlour("run", config, "--reuse", "few.h5").stderr
-    assert ("warning" not in log) == is_reused
+    assert "warning" not in log
     assert parlour.digests("more.h5") == parlour.digests("fresh.h5")
 
 

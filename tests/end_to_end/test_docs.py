@@ -11,7 +11,7 @@ import h5py
 import pytest
 from conftest import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *ROOT.glob("results/*.md")]
+PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md")), *ROOT.glob("results/*.md")]
 # These differ from run to run.
 MEASURES = re.compile(r"(\d+ min )?[\d.]+ (s|kB|MB)\b|(?<= on ).* threads?$", re.M)
 # Only a slow run logs these.

@@ -56,7 +56,7 @@ def test_a_log_range_has_exactly_its_ends(parlour, first, last):
     ("config", "axis", "whole"), [(CENSUS, "multiplier", 2), (SMALL, "side_chance", 0)]
 )
 def test_values_that_are_one_double_get_their_exact_parts(parlour, config, axis, whole):
-    typed = [f"{whole}.5", f"{whole}.500000000000000001"]
+    typed = [f"{whole}.5", f"{whole}500000000000000001/{10**18}"]
     scale_of(parlour, f"{config}{axis} = {typed}", axis)
     table = pd.read_csv(io.StringIO(parlour("export", "c.h5", "s").stdout))
     with xr.open_dataset(parlour.folder / "c.h5", group="s") as sweep:

@@ -139,8 +139,10 @@ def scales_of(dataset):
 
 
 def test_the_stopped_run_resumes_from_its_saved_blocks(parlour, release):
-    saved = sum(sweep["blocks_saved"] for sweep in release.stopped.values())
-    blocks = sum(sweep["blocks"] for sweep in release.stopped.values())
+    sweeps = parlour.info("stopped.h5.partial")["sweeps"]
+    plain = [sweep for name, sweep in release.stopped.items() if "points" not in sweeps[name]]
+    saved = sum(sweep["blocks_saved"] for sweep in plain)
+    blocks = sum(sweep["blocks"] for sweep in plain)
     log = parlour("run", release.config, "-o", "stopped.h5", "--threads", 2).stderr
     assert f"{saved:,} of {blocks:,} blocks are saved" in log
     assert "damaged" not in log
@@ -168,6 +170,24 @@ def test_a_part_that_reused_work_merges_with_a_new_one(parlour, release):
     parlour("merge", "-o", "merged.h5", "reused-0-of-2.part", "new.part")
     parlour(*grow, "-o", "fresh.h5")
     assert parlour.digests("merged.h5") == parlour.digests("fresh.h5")
+
+
+@only("1.1.0")
+@pytest.mark.parametrize(
+    ("name", "dataset"), [("undecided", "ending_chance_high95"), ("agreeing", "precision_met")]
+)
+def test_a_corrected_value_is_named_and_reuse_mends_it(parlour, release, name, dataset):
+    path = f"{name}.h5"
+    parlour("info", path)
+    report = parlour("verify", path, status=3).stdout
+    assert re.search(f"WRONG: {dataset}: .* has since been corrected", report)
+    config = parlour.write("c.toml", parlour("info", path, "--config").stdout)
+    assert f"--reuse {path}" in parlour("run", config, "-o", path, status=2).stderr
+    log = parlour("run", config, "-o", path, "--reuse", path).stderr
+    assert re.search(r"has (\d) of \1 points", log)
+    parlour("run", config, "-o", "fresh.h5")
+    assert parlour.digests(path) == parlour.digests("fresh.h5")
+    parlour("verify", path)
 
 
 def commands(*suffixes):

@@ -261,7 +261,7 @@ def test_a_damaged_config_is_not_taken_for_another(parlour, result):
     path = parlour.folder / "all.h5"
     path.write_bytes(path.read_bytes().replace(b"seed = 1", b"seed = 7"))
     config = parlour.write_every_example()
-    assert "damaged" in parlour("run", config, "--set", "seed=7", status=2).stderr
+    assert "damaged" in parlour("run", config, "--set", "seed=7", status=1).stderr
 
 
 @pytest.mark.slow

@@ -134,18 +134,12 @@ def test_a_file_of_the_release_grows(parlour):
     assert parlour.digests("grown.h5") == parlour.digests("fresh.h5")
 
 
-def change_a_count(file):
-    file["s/turns_histogram"][..., 15] += 1
-
-
 def change_the_model(file):
     file["s"].attrs["model_version"] += 1
 
 
-@pytest.mark.parametrize(
-    ("seed", "spoil"), [(1, change_a_count), (1, change_the_model), (2, lambda _: None)]
-)
-def test_a_damaged_or_foreign_file_gives_nothing(parlour, seed, spoil):
+@pytest.mark.parametrize(("seed", "spoil"), [(1, change_the_model), (2, lambda _: None)])
+def test_a_foreign_file_gives_nothing(parlour, seed, spoil):
     old = run_sweep(parlour, "old", TOWERS, top=f"seed = {seed}")
     with h5py.File(old, "r+") as file:
         spoil(file)
@@ -186,8 +180,7 @@ def test_a_kill_while_the_reused_file_is_replaced_loses_neither(parlour):
     run.wait()
     assert old.read_bytes() == before
     saved = parlour.blocks_saved("old.h5.partial")
-    parlour(*command, status=(1, 2))  # without the file, its samples would be missing
-    parlour.run_out_of_time(*command, "--reuse", old)
+    parlour.run_out_of_time(*command)
     assert parlour.blocks_saved("old.h5.partial") > saved
 
 

@@ -113,12 +113,26 @@ TEST(Journal, TakesNoRecordOfAnotherJournal) {
 
 TEST(Journal, KeepsTheCostOfReusedWorkOutsideItsIdentity) {
   JournalHeader reusing = header;
-  reusing.reuse = "a line\n";
+  reusing.reuse.superseded = {"0123456789abcdef"};
   JournalHeader costed = reusing;
   costed.reused_microseconds = {{"name", 1234}};
   EXPECT_NE(reusing.identity(), header.identity());
   EXPECT_EQ(costed.identity(), reusing.identity());
   EXPECT_EQ(JournalHeader::of(costed.record()).reused_microseconds, costed.reused_microseconds);
+}
+
+TEST(Journal, ReadsBackWhatWasReusedWhateverTheSweepsAreCalled) {
+  const std::string file = "0123456789abcdef";
+  const ReuseList list{
+      .takings = {{"a takes from b", file, "c d", false}, {"a", file, "infers from", true}},
+      .superseded = {file}};
+  EXPECT_EQ(list.text(),
+            "/a infers from 0123456789abcdef/infers from\n"
+            "/a takes from b takes from 0123456789abcdef/c d\n"
+            "all of 0123456789abcdef is kept\n");
+  EXPECT_EQ(ReuseList::of(list.text()), list);
+  for (const char* damaged : {"/a\n", "/a takes from 0123456789abcdef/b", "something else\n"})
+    EXPECT_THROW(ReuseList::of(damaged), Failure) << damaged;
 }
 
 TEST(Journal, TotalsDoNotGrowWithTheRun) {

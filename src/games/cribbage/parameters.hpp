@@ -33,6 +33,9 @@ Parameter multiplier_parameter();
 Parameter rounding_parameter();
 Parameter max_games_parameter();
 
+// For the findings of a sweep with some undecided starts.
+std::string undecided_remark(const Sweep& sweep, int64_t undecided);
+
 // The datasets cleared, bust, cycle and undecided.
 std::vector<Dataset> outcome_counts(const std::vector<std::string>& dimensions);
 

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "games/cribbage/map/audit.hpp"
 #include "games/cribbage/map/cut.hpp"
 #include "games/cribbage/parameters.hpp"
@@ -99,6 +101,10 @@ class MapPlan : public Plan {
       cells.push_back(label_of(sweep_.value_at(point, "rounding")));
       for (const int64_t count : bins_.in_plane(totals, plane)) cells.push_back(with_commas(count));
     }
+    int64_t undecided = 0;
+    for (const auto& [key, counts] : totals.all("undecided"))
+      undecided += std::reduce(counts.begin(), counts.end());
+    if (undecided > 0) table.notes.push_back(undecided_remark(sweep_, undecided));
     return table;
   }
 

@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "games/cribbage/parameters.hpp"
 #include "games/cribbage/random/starts.hpp"
 #include "games/cribbage/random/tally.hpp"
+#include "games/cribbage/random/undecided.hpp"
 #include "games/cribbage/referee.hpp"
 #include "study/sampled.hpp"
 
@@ -78,12 +81,18 @@ std::string audit_random(const Sweep& sweep, Audit& audit) {
     const std::string item = sweep.point_text(point);
     const RandomTally found = is_all ? stored : RandomSampler(sweep).tally(point, starts);
     compare(found, expected, item, audit);
+    const int64_t open = starts_that_may_end(sweep, point, stored.undecided(), all_starts);
     if (sweep.stores("mean_games")) {
       const Mean stored_mean{audit.stored.real("mean_games", point),
                              audit.stored.real("mean_games_stderr", point)};
-      compare_means(is_all ? stored_mean : found.mean_games(), expected.mean_games(), item, audit);
+      if (open > 0) {
+        compare_means(stored_mean, {NAN, NAN}, item, audit);
+      } else {
+        compare_means(is_all ? stored_mean : found.mean_games(), expected.mean_games(), item,
+                      audit);
+      }
     }
-    check_chance(chance_of(stored.endings(), all_starts), point, item, audit);
+    check_chance(chance_of(stored.endings(), all_starts, open), point, item, audit);
     played += starts.size();
     recounted += is_all ? 1 : 0;
   }

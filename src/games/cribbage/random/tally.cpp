@@ -44,7 +44,14 @@ Moments RandomTally::games_moments() const {
     sum += int128_t{histogram()[games]} * games;
     squares += int128_t{histogram()[games]} * games * games;
   }
-  return {endings(), sum, squares};
+  return {endings(), sum, squares, undecided(), starts()};
+}
+
+void RandomTally::set_last_cell_sums(int128_t sum, int128_t sum_of_squares) {
+  std::ranges::fill(last_cell_sums(), 0);
+  const Moments shorter = games_moments();
+  std::ranges::copy(digits_of(sum - shorter.sum), &numbers[place_of_sum(0)]);
+  std::ranges::copy(digits_of(sum_of_squares - shorter.sum_of_squares), &numbers[place_of_sum(1)]);
 }
 
 Mean RandomTally::mean_games() const {

@@ -24,9 +24,14 @@ class RandomTally {
   int64_t endings() const {
     return numbers[index_of(Outcome::cleared)] + numbers[index_of(Outcome::bust)];
   }
+  int64_t undecided() const { return numbers[index_of(Outcome::undecided)]; }
+  int64_t starts() const { return endings() + numbers[index_of(Outcome::cycle)] + undecided(); }
   // These need those two sums. Both parts of the mean are NaN if no start ends.
   Moments games_moments() const;
   Mean mean_games() const;
+  std::span<int64_t> last_cell_sums() { return std::span(numbers).subspan(place_of_sum(0)); }
+  // Fills them in, from the sums of all the games and of their squares.
+  void set_last_cell_sums(int128_t sum, int128_t sum_of_squares);
 
   void add(const Fate& fate);
   // Changes no count of an outcome. `starts` may be negative.

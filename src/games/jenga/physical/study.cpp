@@ -13,13 +13,15 @@ namespace {
 using physical::Ending;
 using physical::Model;
 
+bool has_player(const Sweep& sweep, const std::string& word) {
+  return sweep.axis(keys::first_player).index_of(word) ||
+         sweep.axis(keys::second_player).index_of(word);
+}
+
 // Frozen: see Plan.
 SampleCut physical_cut(const Sweep& sweep) {
   const int64_t layers = sweep.axis(keys::layers).greatest().numerator;
-  const auto may_be_careful = [&](AxisKey<Player> key) {
-    return sweep.axis(key).index_of(std::string("careful")).has_value();
-  };
-  const bool is_careful = may_be_careful(keys::first_player) || may_be_careful(keys::second_player);
+  const bool is_careful = has_player(sweep, "careful");
   const int64_t nominal_nanoseconds =
       60 * layers + 5 * layers * layers + (is_careful ? layers * layers * (layers + 40) : 0);
   const int64_t towers = divide_up(divide_up(100'000'000, nominal_nanoseconds), 16) * 16;
@@ -141,6 +143,14 @@ class PhysicalPlan : public SampledPlan {
     restore_list("looseness_histogram", looseness_, earlier, point, totals);
   }
 
+  std::string_view histogram_of_mean() const override { return "turns_histogram"; }
+
+  // A rare tower may fall at once, or outlast all the others.
+  double unseen_distance(int64_t point, double mean) const override {
+    const int64_t most_turns = turn_count(sweep_.at(keys::layers, point), Rules::official) - 1;
+    return std::max(mean, static_cast<double>(most_turns) - mean);
+  }
+
   double kernel_bytes() const override {
     return 3e6 + static_cast<double>(physical::kernel_bytes(most_layers_));
   }
@@ -152,6 +162,17 @@ class PhysicalPlan : public SampledPlan {
 
   std::vector<std::string> headline_datasets() const override {
     return {"fall_chance", "mean_turns", "first_player_win_chance"};
+  }
+
+  std::vector<std::string> remarks(const Stored& /*stored*/) const override {
+    if (sweep_.axis(keys::thickness_sd_mm).least() > Fraction{0}) return {};
+    const std::string cause = "Where thickness_sd_mm is 0, no block is loose, so ";
+    std::vector<std::string> sentences;
+    if (has_player(sweep_, "feeling"))
+      sentences.push_back(cause + "`feeling` plays exactly as `random` does.");
+    if (find_named(sweep_.axes, keys::clearance_mm.name) != nullptr)
+      sentences.push_back(cause + "clearance_mm has no effect.");
+    return sentences;
   }
 
   int64_t most_layers_;

@@ -145,12 +145,18 @@ class RandomPlan : public SampledPlan {
             earlier.sweep->at(keys::side_chance, earlier.point).to_double()};
   }
 
-  bool can_restore(const EarlierPoint& earlier) const override {
-    return !with_rows_ || scale_of(earlier).determines_counts();
+  Restoring restoring(const EarlierPoint& earlier, int64_t /*point*/) const override {
+    const bool is_exact = !with_rows_ || scale_of(earlier).determines_counts();
+    return is_exact ? Restoring::exact : Restoring::impossible;
+  }
+
+  void restore_estimates(const EarlierPoint& earlier, int64_t point,
+                         Totals& totals) const override {
+    restore_list("turns_histogram", lengths_, earlier, point, totals);
   }
 
   void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
-    restore_list("turns_histogram", lengths_, earlier, point, totals);
+    restore_estimates(earlier, point, totals);
     if (!with_rows_) return;
     const DensityScale scale = scale_of(earlier);
     const int64_t rows = starting_rows_at(sweep_, point);
@@ -164,6 +170,11 @@ class RandomPlan : public SampledPlan {
                  scale.counts_behind(means, earlier.stored->reals("row_density_stderr", cells)));
     }
   }
+
+  std::string_view histogram_of_mean() const override { return "turns_histogram"; }
+
+  // No tower falls, so a rare choice of block changes a game's length by only a turn or two.
+  double unseen_distance(int64_t /*point*/, double /*mean*/) const override { return 3; }
 
   double kernel_bytes() const override {
     // Two thirds of the cells can be playable. The log has two bytes a turn for 2,048 towers.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "games/take/census/audit.hpp"
 #include "games/take/census/period_table.hpp"
@@ -123,9 +124,17 @@ class CensusPlan : public Plan {
   }
 
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(
+    Table table = point_findings(
         sweep_, stored,
         {"sets", "undecided", "longest_preperiod", "longest_period", "longest_period_moves"});
+    const std::vector<int64_t> undecided = stored.wholes("undecided", {0, sweep_.points()});
+    if (const int64_t sets = std::reduce(undecided.begin(), undecided.end()); sets > 0) {
+      table.notes.push_back(fmt::format(
+          "max_piles = {} leaves {} of the sets undecided, and where there are any, the "
+          "true records may be longer. Raise it, and --reuse this result.",
+          with_commas(sweep_.setting(keys::max_piles)), with_commas(sets)));
+    }
+    return table;
   }
 
   std::string audit(Audit& audit) const override { return audit_census(sweep_, points_, audit); }
@@ -140,6 +149,12 @@ class CensusPlan : public Plan {
   std::vector<CensusPoint> points_;
   std::vector<int64_t> block_ends_;
 };
+
+Parameter census_max_piles() {
+  Parameter limit = max_piles_parameter("a set is undecided if preperiod + period exceeds this");
+  limit.cut_short_in = "undecided";
+  return limit;
+}
 
 std::vector<Dataset> census_datasets() {
   const std::vector<std::string> axes{"sequence", "move_count", "largest_move", "family"};
@@ -180,7 +195,7 @@ const Study& census_study() {
                                       "a move s below their largest move L",
                               .default_value = "\"all\"",
                               .added_later = true}),
-                     max_piles_parameter("a set is undecided if preperiod + period exceeds this")},
+                     census_max_piles()},
       .datasets = census_datasets(),
       .limits = {fmt::format(
                      "With move_count = 0, largest_move is at most {}, or {} for symmetric sets.",
