@@ -21,7 +21,7 @@ from pathlib import Path
 from . import slurm
 from .errors import Failure
 from .program import find_program
-from .slurm import SubmitError, call, quoted
+from .slurm import SubmitError, Task, call, quoted
 
 USUAL_SHARDS = 8
 MOST_SHARDS = 100_000
@@ -89,7 +89,7 @@ class Submission:
             return dict(json.loads(call(self.parlour, "info", "--json", part)))
         except SubmitError as error:
             # Any other failure, such as a read error, may pass and leave a good part.
-            if "is not a Parlour result file" not in str(error):
+            if json.loads(error.output or "{}").get("recognised", True):
                 raise
             # A run would not replace a file that it does not know.
             if not self.arguments.print:
@@ -122,7 +122,7 @@ class Submission:
         draft.write_text(json.dumps(asdict(self.record)))
         draft.replace(self.folder / "submitted.json")
 
-    def queued(self) -> list[tuple[str, str]]:
+    def queued(self) -> list[Task]:
         jobs = self.record.jobs + ([self.record.merge] if self.record.merge else [])
         return slurm.queued_tasks(jobs, self.record.cluster) if jobs else []
 
@@ -146,14 +146,16 @@ class Submission:
 
     def run_script(self) -> str:
         command = quoted(self.parlour, "run", self.config, *self.run_options)
+        launcher = []
         if self.record.shards:
             command += f' --no-mpi --shard "$SLURM_ARRAY_TASK_ID/{self.record.shards}"'
             command += f' -o {quoted(self.folder / "part-")}"$SLURM_ARRAY_TASK_ID"'
         else:
-            words = shlex.split(self.arguments.launcher)
-            launcher = quoted(*map(slurm.full_path, words[:1]), *words[1:])
-            command = f"{launcher} {command} -o {quoted(self.output)}"
-        return slurm.run_script(command, self.arguments.margin, self.arguments.setup)
+            launcher = shlex.split(self.arguments.launcher)
+            command += f" -o {quoted(self.output)}"
+        return slurm.run_script(
+            launcher, command, self.folder, self.arguments.margin, self.arguments.setup
+        )
 
     def sbatch(self, script: str, log: str, options: list[str]) -> str:
         """Gives the new job's number. Later options win, so the user's may rename the log."""
@@ -173,7 +175,7 @@ class Submission:
             self.save_record()
             print(message)
 
-    def submit_shards(self, tasks: list[tuple[str, str]]) -> None:
+    def submit_shards(self, tasks: list[Task]) -> None:
         record = self.record
         busy = {int(index) for job, index in tasks if job != record.merge}
         wanted = [i for i in range(record.shards) if i not in busy and not self.has_part(i)]
@@ -284,4 +286,6 @@ def main() -> int:
     except (SubmitError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return error.exit_status if isinstance(error, SubmitError) else 1
+    except KeyboardInterrupt:
+        return 130
     return 0

@@ -1,11 +1,16 @@
 #include "cluster/launch.hpp"
 
 #include <fmt/format.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
 
 #include "cluster/mpi_team.hpp"
 #include "cluster/trial.hpp"
 #include "core/errors.hpp"
 #include "system/log.hpp"
+#include "system/machine.hpp"
 
 namespace parlour {
 namespace {
@@ -36,17 +41,33 @@ std::unique_ptr<Team> start_mpi([[maybe_unused]] const Launcher& launcher) {
       ranks, cause));
 }
 
-}  // namespace
-
-bool is_built_with_mpi() { return PARLOUR_HAS_MPI != 0; }
-
-std::unique_ptr<Team> join_team(const Launcher& launcher, bool has_own_shard) {
+std::unique_ptr<Team> find_team(const Launcher& launcher, bool has_own_shard) {
   // Starting MPI takes a third of a second, which a process on its own need not pay.
   if (launcher.ranks <= 1) return std::make_unique<Team>();
   std::unique_ptr<Team> team = start_mpi(launcher);
   if (team && team->size > 1) return team;
   if (!has_own_shard) refuse_strangers(launcher.ranks);
   return std::make_unique<Team>();
+}
+
+// A default that suits ranks of one thread would leave most of the node idle.
+void take_launcher_s_processors() {
+  cpu_set_t processors;
+  if (sched_getaffinity(getppid(), sizeof processors, &processors) == 0)
+    sched_setaffinity(0, sizeof processors, &processors);
+}
+
+}  // namespace
+
+bool is_built_with_mpi() { return PARLOUR_HAS_MPI != 0; }
+
+std::unique_ptr<Team> join_team(const Launcher& launcher, bool has_own_shard) {
+  if (launcher.has_bound_unasked) take_launcher_s_processors();
+  std::unique_ptr<Team> team = find_team(launcher, has_own_shard);
+  // Not every cluster keeps a job to its own processors.
+  if (const long granted = granted_processors(); granted > 0)
+    team->processor_share *= std::min(1.0, static_cast<double>(granted) / usable_processors());
+  return team;
 }
 
 }  // namespace parlour

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 #include <string_view>
 
@@ -42,16 +43,29 @@ bool is_in_terminal_step() {
   return !task || task->has_terminal;
 }
 
+// Open MPI 5 hides its options from the ranks. A wrapper, such as taskset, may have bound them too.
+bool has_open_mpi_4_bound_unasked() {
+  const std::string_view mapping = text_in("OMPI_MCA_rmaps_base_mapping_policy");
+  return is_set("OMPI_MCA_orte_bound_at_launch") &&
+         text_in("OMPI_COMMAND") == program_invocation_short_name &&
+         (mapping.empty() || mapping.ends_with("node")) && !is_set("OMPI_MCA_orte_rankfile") &&
+         !is_set("OMPI_MCA_hwloc_base_binding_policy") && !is_set("OMPI_MCA_hwloc_base_cpu_set") &&
+         !is_set("OMPI_MCA_hwloc_base_cpu_list");
+}
+
 }  // namespace
 
 // The innermost launcher counts, and an mpirun may itself have been started by srun.
 Launcher find_launcher() {
-  if (is_set("OMPI_COMM_WORLD_SIZE")) return {number_in("OMPI_COMM_WORLD_SIZE")};
+  if (is_set("OMPI_COMM_WORLD_SIZE"))
+    return {number_in("OMPI_COMM_WORLD_SIZE"), false, has_open_mpi_4_bound_unasked()};
   const bool is_hydra = is_set("MPI_LOCALNRANKS");  // the mpirun of MPICH, Intel MPI and MVAPICH
   if (is_hydra || !is_set("SLURM_STEP_NUM_TASKS"))
     return {is_set("PMI_SIZE") ? number_in("PMI_SIZE") : 1};
   if (is_in_batch_script() || is_in_terminal_step()) return {};
   return {number_in(is_set("PMI_SIZE") ? "PMI_SIZE" : "SLURM_STEP_NUM_TASKS"), true};
 }
+
+long granted_processors() { return number_in("SLURM_CPUS_ON_NODE"); }
 
 }  // namespace parlour

@@ -67,10 +67,15 @@ def matches_a_plain_run(parlour):
     return check
 
 
-def test_shards_and_their_merge_give_the_result_of_one_run(submit, slurm, matches_a_plain_run):
+def test_shards_and_their_merge_give_the_result_of_one_run(
+    submit, slurm, tmp_path, matches_a_plain_run
+):
     assert "shards 0-2 of 3" in submit("--shards", "3", "--", "--time=60").stdout
     slurm.drain()
     assert matches_a_plain_run()
+    # This Slurm gives each shard one CPU, and would let it use them all.
+    assert ", 1 thread\n" in (tmp_path / f"{RESULT}.jobs/shard-0.log").read_text()
+    assert not list(tmp_path.glob("*.jobs/saved*"))
     assert "is finished" in submit().stderr
     assert slurm.queue() == []
 
@@ -194,6 +199,41 @@ def test_an_mpi_job_needs_nothing_from_the_login_shell(
     assert matches_a_plain_run()
 
 
+# Each shows the CPUs of a step of one task. That is how an mpirun starts all the ranks of a node.
+@pytest.mark.parametrize(("name", "cpus"), [("mpirun", 4), ("srun", 2)])
+def test_a_launcher_s_tasks_get_the_cpus_of_their_ranks(submit, slurm, tmp_path, name, cpus):
+    write_program(tmp_path / "bin" / name, "srun --ntasks=1 printenv SLURM_CPUS_ON_NODE")
+    submit("--mpi", "--launcher", f"bin/{name}", "--", "--ntasks=2", "--cpus-per-task=2")
+    slurm.drain()
+    assert (tmp_path / f"{RESULT}.jobs/mpi.log").read_text() == f"{cpus}\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "is_bound"),
+    [
+        ("", False),
+        ("--map-by ppr:1:node", False),
+        ("--bind-to hwthread", True),
+        ("--map-by node:PE=1", True),
+        ("--cpu-set 0", True),
+        (f"taskset -c {min(os.sched_getaffinity(0))}", True),
+    ],
+)
+def test_open_mpi_4_binds_a_rank_only_if_asked(
+    with_mpi, submit, slurm, tmp_path, options, is_bound
+):
+    if "(Open MPI) 4." not in slurm("mpirun", "--version"):
+        pytest.skip("this is not Open MPI 4")
+
+    def threads(result, launcher):
+        submit("--mpi", "-o", result, "--launcher", launcher, "--", "--ntasks=1", "--exclusive")
+        slurm.drain()
+        return int(re.search(r"(\d+) thread", (tmp_path / f"{result}.jobs/mpi.log").read_text())[1])
+
+    expected = 1 if is_bound else threads("free", "mpirun -n 1 --bind-to none")
+    assert threads("tried", f"mpirun -n 1 --use-hwthread-cpus {options}") == expected
+
+
 @pytest.mark.parametrize("manager", ["none", "pmi2", "pmix"])
 def test_tasks_of_one_srun_compute_their_own_shards(
     parlour, submit, slurm, matches_a_plain_run, manager
@@ -258,6 +298,8 @@ def wait_for_requeue(slurm, job):
 OUT_OF_TIME_ONCE = """#!/bin/bash
 if [[ $* == *--time-limit* && -z $SLURM_RESTART_COUNT ]]; then
   echo "out of time: $*"
+  while [[ $1 != --mark ]]; do shift; done
+  touch "$2"
   exit 75
 fi
 exec "{program}" "$@"
@@ -280,6 +322,16 @@ def test_a_job_that_runs_out_of_time_is_requeued_and_finishes(
 
     # Slurm would wait two minutes. It refuses a start in the very second of the requeue.
     slurm("scontrol", "update", f"JobId={job}", "StartTime=now+2")
+    slurm.drain()
+    assert matches_a_plain_run()
+
+
+def test_a_merge_goes_on_after_a_warning_to_its_script(
+    submit, slurm, tmp_path, matches_a_plain_run
+):
+    warns = '[[ $1 != merge ]] || kill -USR1 "$SLURM_TASK_PID"'
+    write_program(tmp_path / "parlour", f'{warns}\nexec "{PROGRAM}" "$@"')
+    submit("--shards", "1", program=tmp_path / "parlour")
     slurm.drain()
     assert matches_a_plain_run()
 
