@@ -34,6 +34,19 @@ class Limit:
 
 
 @dataclass(frozen=True)
+class Case:
+    """A sweep whose cost is hard to estimate."""
+
+    study: str
+    label: str
+    keys: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.study} {self.label}"
+
+
+@dataclass(frozen=True)
 class Step:
     """A sweep of a tenth of a second or more. Its items are each about the same work."""
 

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from cliffs import print_cliffs
+from estimates import print_estimates
 from first_release import print_gains
 from limits import print_limits
 from ratios import print_awkward_cases, print_headlines
@@ -19,6 +20,7 @@ TABLES = {
     "cliffs": print_cliffs,
     "release": print_gains,
     "growth": print_growth,
+    "estimates": print_estimates,
     "cluster": print_cluster_costs,
 }
 

@@ -1,6 +1,5 @@
 """How time and memory grow with size, threads, ranks and shards."""
 
-import re
 import shutil
 
 from timing import Bench, print_header, print_row, timed
@@ -43,26 +42,18 @@ GROWING = [
 
 
 def print_growth(bench: Bench) -> None:
-    print_header(
-        "study", "sizes", "time", "memory", f"{bench.threads} threads ÷ 1", "estimated time",
-        "estimated memory", "file", "estimated file",
-    )  # fmt: skip
+    print_header("study", "sizes", "time", "memory", f"{bench.threads} threads ÷ 1", "file")
     for study, keys, *sizes in GROWING:
         small, large = (f"study = '{study}'; {keys.format(size)}" for size in sizes)
         before, after = bench.run(small), bench.run(large)
         file_bytes = bench.result.stat().st_size
-        table = bench.output_of("run", bench.config(large), "--dry-run", "-o", bench.scratch / "x")
-        *_, time, memory, disk = re.split(r" {2,}", table.splitlines()[2])
         print_row(
             f"`{study}`",
             " → ".join(f"{size:,}" for size in sizes),
             f"{before.seconds:.2g} → {after.seconds:.2g} s",
             f"{before.peak_bytes / 1e6:.0f} → {after.peak_bytes / 1e6:.0f} MB",
             f"{bench.run(large, threads=1).seconds / after.seconds:.2f}",
-            time,
-            memory,
             f"{file_bytes / 1e6:.2g} MB",
-            disk,
         )
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from jobs import Job, Ladder, Limit
+from jobs import Case, Job, Ladder, Limit
 
-Named = TypeVar("Named", Job, Ladder, Limit)
+Named = TypeVar("Named", Case, Job, Ladder, Limit)
 
 
 @dataclass(frozen=True, order=True)

@@ -9,6 +9,7 @@
 #include "core/simd.hpp"
 #include "engine/destination.hpp"
 #include "engine/estimate.hpp"
+#include "engine/footprint.hpp"
 #include "engine/room.hpp"
 #include "games/catalog.hpp"
 #include "journal/shards.hpp"
@@ -22,63 +23,85 @@ namespace {
 
 // Of one shard, if there are shards.
 struct Cost {
-  double items = 0;
+  Bounds items;
   int64_t blocks = 0;
-  double seconds = 0;
-  double processor_seconds = 0;
-  double longest_block_seconds = 0;
-  double memory_bytes = 0;
-  double disk_bytes = 0;
-  bool is_lower_bound = false;
-
-  std::string time_text(double time) const {
-    return (is_lower_bound ? "at least " : "") + rough_time(time);
-  }
-  Json as_json() const {
-    return {{"blocks", blocks},
-            {"seconds", seconds},
-            {"processor_seconds", processor_seconds},
-            {"longest_block_seconds", longest_block_seconds},
-            {"memory_bytes", std::llround(memory_bytes)},
-            {"disk_bytes", std::llround(disk_bytes)},
-            {"lower_bound", is_lower_bound}};
-  }
+  Bounds seconds;
+  Bounds processor_seconds;
+  Bounds longest_block_seconds;
+  Bounds memory_bytes;
+  Bounds disk_bytes;
 };
 
 Cost cost_of(const Job& job, int64_t sweep, int ranks, int threads_wanted, double block_memory) {
   const PlannedSweep& planned = job.sweeps[sweep];
-  const Estimate whole = estimate(planned, [] {});
-  const auto shards = static_cast<double>(share_of(job.header).count);
+  const Estimate found = estimate(job, sweep, [] {});
   const double fitting = std::max(1.0, blocks_that_fit(*planned.plan, block_memory));
   const auto threads = static_cast<int>(std::min<double>(threads_wanted, fitting));
-  const double workers = shards * ranks * std::min(threads, usable_processors());
-  const double in_blocks = whole.cpu_seconds - whole.serial_seconds;
-  return {
-      .items = whole.items / shards,
-      .blocks = blocks_due(job.header, sweep),
-      .seconds = whole.serial_seconds + std::max(in_blocks / workers, whole.longest_block_seconds),
-      .processor_seconds = whole.cpu_seconds / shards,
-      .longest_block_seconds = whole.longest_block_seconds,
-      .memory_bytes = memory_needed(planned, threads),
-      .disk_bytes = whole.file_bytes / shards,
-      .is_lower_bound = whole.is_lower_bound};
+  const double workers = ranks * std::min(threads, usable_processors());
+  const Bounds serial = Bounds::about(found.serial_seconds);
+  const Bounds shared_out = found.seconds_in_blocks * (1 / workers);
+  return {.items = found.items,
+          .blocks = found.blocks,
+          .seconds = serial + greater_of(shared_out, found.longest_block_seconds),
+          .processor_seconds = serial + found.seconds_in_blocks,
+          .longest_block_seconds = found.longest_block_seconds,
+          .memory_bytes = peak_memory(planned, std::min<int64_t>(threads, found.blocks)),
+          .disk_bytes = found.file_bytes};
 }
 
 Cost cost_of_all(const Job& job, const std::vector<Cost>& costs) {
   Cost all;
-  double held_memory = 0;
+  Bounds held_memory;
   for (size_t sweep = 0; sweep < costs.size(); ++sweep) {
     const Cost& cost = costs[sweep];
     all.blocks += cost.blocks;
     all.seconds += cost.seconds;
     all.processor_seconds += cost.processor_seconds;
-    all.longest_block_seconds = std::max(all.longest_block_seconds, cost.longest_block_seconds);
-    all.memory_bytes = std::max(all.memory_bytes, held_memory + cost.memory_bytes);
+    all.longest_block_seconds = greater_of(all.longest_block_seconds, cost.longest_block_seconds);
+    all.memory_bytes = greater_of(all.memory_bytes, held_memory + cost.memory_bytes);
     all.disk_bytes += cost.disk_bytes;
-    all.is_lower_bound |= cost.is_lower_bound;
-    held_memory += memory_held(job.sweeps[sweep]);
+    held_memory += Bounds::about(memory_held(job.sweeps[sweep]));
   }
   return all;
+}
+
+Json cost_as_json(const Cost& cost) {
+  Json upper_bounds = Json::array();
+  const auto figure = [&](const char* key, Bounds bounds) {
+    if (bounds.is_upper_bound()) upper_bounds.push_back(key);
+    return bounds.figure();
+  };
+  Json json{{"blocks", cost.blocks}};
+  for (const auto& [key, time] : {std::pair{"seconds", cost.seconds},
+                                  {"processor_seconds", cost.processor_seconds},
+                                  {"longest_block_seconds", cost.longest_block_seconds}}) {
+    json[key] = figure(key, time);
+  }
+  for (const auto& [key, bytes] :
+       {std::pair{"memory_bytes", cost.memory_bytes}, {"disk_bytes", cost.disk_bytes}}) {
+    json[key] = std::llround(figure(key, bytes));
+  }
+  json["lower_bound"] = cost.processor_seconds.is_lower_bound();
+  json["upper_bounds"] = upper_bounds;
+  return json;
+}
+
+std::string qualifier(Bounds bounds) {
+  if (bounds.is_lower_bound()) return "at least ";
+  return bounds.is_upper_bound() ? "at most " : "";
+}
+std::string time_text(Bounds time) { return qualifier(time) + rough_time(time.figure()); }
+std::string bytes_text(Bounds bytes) { return qualifier(bytes) + rough_bytes(bytes.figure()); }
+
+// One shard's figures then say little of the others'.
+void print_idle_shards(const Job& job) {
+  const int64_t shards = share_of(job.header).count;
+  for (const PlannedSweep& planned : job.sweeps) {
+    const int64_t parts = planned.plan->blocks() / planned.blocks_together();
+    if (parts >= shards) continue;
+    fmt::print("sweep.{} has work for only {} of the {} shards.\n", planned.sweep.name, parts,
+               shards);
+  }
 }
 
 void print_costs(const Job& job, const std::vector<Cost>& costs, int threads) {
@@ -86,28 +109,30 @@ void print_costs(const Job& job, const std::vector<Cost>& costs, int threads) {
   for (size_t i = 0; i < costs.size(); ++i) {
     const Sweep& sweep = job.sweeps[i].sweep;
     const Cost& cost = costs[i];
-    table.rows.push_back({sweep.name, sweep.study->name, rough_count(cost.items, sweep.study->item),
-                          with_commas(cost.blocks), cost.time_text(cost.longest_block_seconds),
-                          cost.time_text(cost.seconds), rough_bytes(cost.memory_bytes),
-                          rough_bytes(cost.disk_bytes)});
+    table.rows.push_back(
+        {sweep.name, sweep.study->name,
+         qualifier(cost.items) + rough_count(cost.items.figure(), sweep.study->item),
+         with_commas(cost.blocks), time_text(cost.longest_block_seconds), time_text(cost.seconds),
+         bytes_text(cost.memory_bytes), bytes_text(cost.disk_bytes)});
   }
   const Cost all = cost_of_all(job, costs);
   if (costs.size() > 1) {
-    table.rows.push_back({"all", "", "", "", "", all.time_text(all.seconds),
-                          rough_bytes(all.memory_bytes), rough_bytes(all.disk_bytes)});
+    table.rows.push_back({"all", "", "", "", "", time_text(all.seconds),
+                          bytes_text(all.memory_bytes), bytes_text(all.disk_bytes)});
   }
 
-  const int64_t shards = share_of(job.header).count;
+  const Shard shard = share_of(job.header);
   fmt::print("Estimates for {}{} of {} ({}):\n{}",
-             shards > 1 ? fmt::format("one shard of {} on ", shards) : "",
+             shard.count > 1 ? fmt::format("shard {}/{} on ", shard.index, shard.count) : "",
              rough_count(threads, "threads"), processor_model(), simd_target_in_use(),
              table.text());
+  print_idle_shards(job);
   if (std::ranges::any_of(job.config.sweeps, has_precision))
     fmt::print("The size of a sweep with a precision comes from a short pilot.\n");
   fmt::print(
       "That is {} of processor time. Disk use peaks at twice the file's size.\n"
       "A block cannot be cut, so a time limit must exceed the longest.\n",
-      all.time_text(all.processor_seconds));
+      time_text(all.processor_seconds));
 }
 
 Json state_as_json(const Path& output, const Destination& destination) {
@@ -149,8 +174,8 @@ void dry_run(const Job& job, const RunOptions& options, const Team& team, bool a
   }
   Json report = state_as_json(options.output, destination);
   for (size_t i = 0; i < costs.size(); ++i)
-    report["sweeps"][job.sweeps[i].sweep.name] = costs[i].as_json();
-  report["all"] = cost_of_all(job, costs).as_json();
+    report["sweeps"][job.sweeps[i].sweep.name] = cost_as_json(costs[i]);
+  report["all"] = cost_as_json(cost_of_all(job, costs));
   print_json(report, 2);
 }
 

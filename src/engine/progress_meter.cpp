@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/estimate.hpp"
+#include "engine/stretches.hpp"
 #include "journal/shards.hpp"
 #include "system/log.hpp"
 

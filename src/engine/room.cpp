@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "engine/estimate.hpp"
+#include "engine/footprint.hpp"
 #include "journal/shards.hpp"
 #include "system/log.hpp"
 
@@ -12,7 +13,7 @@ namespace parlour {
 double require_memory(const Job& job, double memory) {
   double held = 0;  // by the sweeps before, whose totals stay until the end
   for (const PlannedSweep& planned : job.sweeps) {
-    const double needed = held + memory_needed(planned, 1);
+    const double needed = held + memory_needed(planned);
     if (needed > memory) {
       throw BadInput(fmt::format(
           "{}: sweep.{} needs about {} of memory, and this process may use {}; use smaller "
@@ -38,8 +39,9 @@ void require_disk(const Job& job, const Destination& destination, const StopChec
 
   log::debug("sampling blocks, to see whether the file will fit on the disk");
   double needed = 0;
-  for (const PlannedSweep& planned : job.sweeps) {
-    needed += estimate(planned, check_stop).file_bytes / shards;
+  for (int64_t sweep = 0; sweep < std::ssize(job.sweeps); ++sweep) {
+    const PlannedSweep& planned = job.sweeps[sweep];
+    needed += estimate(job, sweep, check_stop).file_bytes.low;
     if (needed < free || needed < nearly_full) continue;
     throw BadInput(fmt::format(
         "{}: sweep.{} is too large for the disk: the file would take about {}, and {} is free; "

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "study/named.hpp"
+#include <cmath>
 
 namespace parlour {
 namespace {
@@ -26,15 +25,21 @@ std::optional<std::string> Plan::objection_to(const Sweep& earlier, const Sweep&
   return std::nullopt;
 }
 
-Sweep sweep_of_point(const Sweep& sweep, int64_t point, const std::vector<Axis>& other_axes) {
+Sweep sweep_of_point(const Sweep& sweep, int64_t point, const Axis& other) {
   Sweep narrowed = sweep;
   narrowed.together.clear();
   for (Axis& axis : narrowed.axes) {
-    const Axis* other = find_named(other_axes, axis.name());
-    axis = other != nullptr ? *other
-                            : Axis(axis.name(), axis.kind(), {sweep.value_at(point, axis.name())});
+    axis = axis.name() == other.name()
+               ? other
+               : Axis(axis.name(), axis.kind(), {sweep.value_at(point, axis.name())});
   }
   return narrowed;
+}
+
+Sweep scaled_point(const Sweep& sweep, int64_t point, AxisKey<int64_t> key, double scale) {
+  const double scaled = std::ceil(scale * static_cast<double>(sweep.at(key, point)));
+  const Progression value{.first = static_cast<int64_t>(scaled)};
+  return sweep_of_point(sweep, point, Axis(std::string(key.name), Kind::whole, value, 1));
 }
 
 std::optional<std::string> other_axis(std::string_view axis, const Sweep& earlier,

@@ -30,20 +30,13 @@ class Plan {
   struct Memory {
     double block = 0;   // bytes that one thread needs for the largest block
     double shared = 0;  // bytes of the totals, of tables that blocks share, and of finish()
-    // Where the length of a search decides, `block` is for a usual one, and this for the longest.
-    double block_at_most = 0;
   };
 
   // Rough costs of a table that finish() streams out, and whose length the totals will decide.
   struct LongTable {
     double seconds = 0;
     double file_bytes = 0;
-  };
-
-  // A sweep of about a second, with the same kind of work as some long block.
-  struct Miniature {
-    Sweep sweep;
-    double values_ratio = 0;  // the values that the block puts, divided by those that this does
+    bool is_upper_bound = false;  // of the bytes
   };
 
   virtual ~Plan() = default;
@@ -57,6 +50,9 @@ class Plan {
   // How many of Study::item the sweep has.
   virtual double items() const = 0;
   virtual Memory memory() const = 0;
+  // Where the length of a search decides a block's memory: the most that it can come to. Only an
+  // estimate asks, so the answer may take a second.
+  virtual std::optional<double> most_bytes_of_a_search() const { return std::nullopt; }
   virtual LongTable long_table() const { return {}; }
 
   // A block should take from a few milliseconds to about a second.
@@ -64,9 +60,12 @@ class Plan {
   // Roughly the block's nanoseconds: for estimates, the progress bar and the order of work. It is
   // stored nowhere, so it may be tuned freely.
   virtual double weight(int64_t /*block*/) const { return 1; }
-  // For a long block whose beginning is unlike the rest, or stores nothing. An estimate computes
-  // this instead, and scales its time by the weights.
-  virtual std::optional<Miniature> miniature(int64_t /*block*/) const { return std::nullopt; }
+  // For a long block whose beginning is unlike the rest, or stores nothing: a sweep with the same
+  // kind of work and the same datasets, and with its size multiplied by `scale`. An estimate
+  // computes a small one, and scales its time by the weights.
+  virtual std::optional<Sweep> miniature(int64_t /*block*/, double /*scale*/) const {
+    return std::nullopt;
+  }
   // Blocks build these when they need them. An estimate does so first, to count them only once.
   virtual void build_shared_tables(const Poll& /*poll*/) const {}
   // Runs on many threads at once.
@@ -96,8 +95,10 @@ class Plan {
   virtual std::string audit(Audit& audit) const = 0;
 };
 
-// For a miniature: the sweep of one point, except along the axes that are given.
-Sweep sweep_of_point(const Sweep& sweep, int64_t point, const std::vector<Axis>& other_axes);
+// For a miniature: the sweep of one point, but with other values along one axis.
+Sweep sweep_of_point(const Sweep& sweep, int64_t point, const Axis& other);
+// The same, with the point's whole number on that axis multiplied by `scale` and rounded up.
+Sweep scaled_point(const Sweep& sweep, int64_t point, AxisKey<int64_t> key, double scale);
 
 // An objection for a study that goes through all of an axis at each point, such as `pile`.
 std::optional<std::string> other_axis(std::string_view axis, const Sweep& earlier,

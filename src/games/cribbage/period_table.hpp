@@ -25,6 +25,8 @@ class PeriodTable {
   double bytes() const { return 5 * static_cast<double>(largest_total_); }
   bool covers(int64_t total) const { return total <= largest_total_; }
 
+  void fill_all() const { periods({0, largest_total_ + 1}); }
+
   // By total, and 0 for a power of two. It holds these totals, which are covered, and their
   // divisors.
   const int32_t* periods(Range totals) const;

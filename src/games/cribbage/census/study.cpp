@@ -135,6 +135,14 @@ class CensusPlan : public Plan {
     return (sum / static_cast<double>(totals.size()) - 1) * static_cast<double>(sweep_.points());
   }
 
+  // Above 2, a total is searched with no table wherever that is quicker.
+  std::optional<double> most_bytes_of_a_search() const override {
+    if (sweep_.axis(keys::multiplier).least() < Fraction{2}) return std::nullopt;
+    return memory().block;
+  }
+
+  void build_shared_tables(const Poll& /*poll*/) const override { periods_.fill_all(); }
+
   double worth_of(const EarlierPoint& earlier, int64_t point) const override {
     if (!stores_census_sums(sweep_)) return 1;
     const Census census = census_of(earlier);
@@ -156,6 +164,14 @@ class CensusPlan : public Plan {
   std::string audit(Audit& audit) const override { return audit_census(sweep_, audit); }
 
  protected:
+  // A table is filled quickly, and walked slowly.
+  std::optional<Sweep> miniature_of_point(int64_t point, double scale) const {
+    const TotalCensus counted{stakes_at(sweep_, point), sweep_.at(keys::total, point),
+                              stores_census_sums(sweep_)};
+    if (counted.stakes.multiplier > Fraction{2} || counted.table_bytes() == 0) return std::nullopt;
+    return scaled_point(sweep_, point, keys::total, scale);
+  }
+
   const Sweep& sweep_;
   double table_bytes_;
   PeriodTable periods_;
@@ -185,6 +201,10 @@ class PlanOfTotals : public CensusPlan {
       cost += counted.nanoseconds(periods_);
     }
     return cost * static_cast<double>(points.size()) / static_cast<double>(samples);
+  }
+
+  std::optional<Sweep> miniature(int64_t block, double scale) const override {
+    return miniature_of_point(tiles_.range(block).end - 1, scale);
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
@@ -225,6 +245,10 @@ class PlanOfParts : public CensusPlan {
   double weight(int64_t block) const override {
     const TotalCensus& counted = counted_[point_of(block)];
     return counted.nanoseconds(periods_) / static_cast<double>(counted.cut().parts());
+  }
+
+  std::optional<Sweep> miniature(int64_t block, double scale) const override {
+    return miniature_of_point(point_of(block), scale);
   }
 
   void compute(int64_t block, BlockOutput& output) const override {

@@ -34,14 +34,12 @@ class MapPlan : public Plan {
 
   double items() const override { return static_cast<double>(sweep_.points()); }
   Memory memory() const override {
-    const bool has_doubling_periods =
-        detail_.period && sweep_.axis(keys::multiplier).index_of(Fraction{2});
     const bool keeps_factors =
-        has_doubling_periods && !starts_.periods.covers(starts_.largest_total());
+        has_doubling_periods() && !starts_.periods.covers(starts_.largest_total());
     const double factors = std::min<double>(items(), Doubling::most_totals_kept) * 250;
     return {.block = (keeps_factors ? 24 : 12) * static_cast<double>(cut_.tiles().tile_size()) +
                      (keeps_factors ? factors : 0),
-            .shared = (has_doubling_periods ? starts_.periods.bytes() : 0) +
+            .shared = (has_doubling_periods() ? starts_.periods.bytes() : 0) +
                       20 * static_cast<double>(bins_.cells()) +
                       48 * static_cast<double>(bins_.a.count() + bins_.b.count())};
   }
@@ -53,6 +51,10 @@ class MapPlan : public Plan {
     if (positions.size() >= starts_.b.size()) middle.column = starts_.b.size() / 2;
     if (positions.size() >= starts_.a.size() * starts_.b.size()) middle.row = starts_.a.size() / 2;
     return 1e9 * cut_.seconds(middle, positions.size());
+  }
+
+  void build_shared_tables(const Poll& /*poll*/) const override {
+    if (has_doubling_periods()) starts_.periods.fill_all();
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
@@ -122,6 +124,10 @@ class MapPlan : public Plan {
   }
 
  private:
+  bool has_doubling_periods() const {
+    return detail_.period && sweep_.axis(keys::multiplier).index_of(Fraction{2});
+  }
+
   // Whether each of its planes has all that this sweep wants of one.
   bool has_our_counts(const Sweep& earlier) const {
     return sweep_.store.empty() && earlier.axis(keys::a) == sweep_.axis(keys::a) &&

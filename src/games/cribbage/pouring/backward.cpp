@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
 #include <new>
@@ -253,8 +254,11 @@ double backward_search_bytes(const PouringTotal& searched) {
 
 double backward_search_nanoseconds(const PouringTotal& searched) {
   const double games_for_a_start = static_cast<double>(searched.players) - 0.5;
-  return 5000 + games_for_a_start * static_cast<double>(nanoseconds_for_a_game(searched.players)) *
-                    rough_starts(searched.players, searched.total);
+  const double starts = rough_starts(searched.players, searched.total);
+  // Measured: past the cache, each tenfold in the tables' size adds about this much.
+  const double slowing = 1 + 0.3 * std::max(0.0, std::log10(starts / 3e7));
+  const auto for_a_game = static_cast<double>(nanoseconds_for_a_game(searched.players));
+  return 5000 + games_for_a_start * for_a_game * starts * slowing;
 }
 
 }  // namespace parlour::cribbage

@@ -129,6 +129,15 @@ class PouringPlan : public Plan {
     return nanoseconds;
   }
 
+  // A search spends its first seconds on nearly empty tables. Only a group's last point can be
+  // long. With two players the time depends on the total's factors, but it is short.
+  std::optional<Sweep> miniature(int64_t block, double scale) const override {
+    if (block >= std::ssize(cut_.groups)) return std::nullopt;
+    const int64_t point = cut_.groups[block].back();
+    if (points_[point].players == 2) return std::nullopt;
+    return scaled_point(sweep_, point, keys::total, scale);
+  }
+
   void build_shared_tables(const Poll& poll) const override {
     if (!cut_.searches.empty()) triples_.fill(poll);
   }

@@ -72,6 +72,15 @@ class ExactPlan : public Plan {
            nanoseconds_per_point(starting_rows_at(sweep_, points.begin + points.size() / 2));
   }
 
+  // The densities are stored only at the end, and the first turns of the closed form are mostly 0.
+  std::optional<Sweep> miniature(int64_t block, double scale) const override {
+    const int64_t point = blocks_.range(block).begin;
+    const bool is_mostly_padding =
+        5 * starting_rows_at(sweep_, point) < 3 * most_starting_rows(sweep_);
+    if (is_mostly_padding) return std::nullopt;
+    return scaled_point(sweep_, point, keys::layers, scale);
+  }
+
   void compute(int64_t block, BlockOutput& output) const override {
     const Range points = blocks_.range(block);
     put_lengths(points, output);

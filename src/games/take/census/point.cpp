@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "games/take/cut.hpp"
 #include "games/take/parameters.hpp"
@@ -80,14 +81,16 @@ double CensusPoint::memory() const {
   return 16 * static_cast<double>(results) + batch_memory(numbered_.sizes.largest_move, sequence_);
 }
 
+// Fits to the tables of small censuses, with room to spare.
 double CensusPoint::rough_distinct_periods() const {
   const auto largest = static_cast<double>(numbered_.sizes.largest_move);
   const auto sets = static_cast<double>(sets_);
-  if (numbered_.sizes.move_count > 0 && numbered_.sizes.move_count <= 3) {
-    return std::min(sets, 3 * largest);
-  }
-  const double scale = numbered_.family == SetFamily::symmetric ? 30 : 3;
-  return std::min(sets, scale * largest * largest);
+  const int64_t move_count = numbered_.sizes.move_count;
+  const bool symmetric = numbered_.family == SetFamily::symmetric;
+  if (move_count > 0 && move_count <= 3) return std::min(sets, 3 * largest);
+  if (move_count == 4) return std::min(sets, largest * largest / 2);
+  if (move_count == 0 && symmetric) return std::min(sets, 500 + std::pow(largest, 6) / 4e5);
+  return std::min(sets, (symmetric ? 30 : 3) * largest * largest);
 }
 
 }  // namespace parlour::take

@@ -15,6 +15,7 @@ namespace {
 
 constexpr int64_t most_points = 1'000'000;
 constexpr double bytes_of_a_row = 500;  // of the period table, in the totals and as text
+constexpr double file_bytes_of_a_row = 180;
 
 void contribute(const Census& census, int64_t point, Totals& totals) {
   totals.add("sums", point,
@@ -86,6 +87,15 @@ class CensusPlan : public Plan {
       bytes.shared += table;
     }
     return bytes;
+  }
+
+  std::optional<double> most_bytes_of_a_search() const override { return memory().block; }
+
+  LongTable long_table() const override {
+    if (!with_table_) return {};
+    double rows = 0;
+    for (const CensusPoint& point : points_) rows += point.rough_distinct_periods();
+    return {.file_bytes = file_bytes_of_a_row * rows, .is_upper_bound = true};
   }
 
   int64_t blocks() const override { return block_ends_.back(); }

@@ -36,6 +36,7 @@ class PeriodsPlan : public Plan {
     const auto sets = static_cast<double>(std::min(sets_in_block_, sets_.size()));
     return {.block = batch_memory(sizes_.largest_move, dearest_) + 64 * sets};
   }
+  std::optional<double> most_bytes_of_a_search() const override { return memory().block; }
 
   int64_t blocks() const override { return divide_up(sets_.size(), sets_in_block_); }
   double weight(int64_t block) const override {

@@ -1,23 +1,13 @@
 #include "games/take/piles/block.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "games/take/parameters.hpp"
-#include "games/take/search/period_search.hpp"
+#include "games/take/piles/cost.hpp"
 #include "study/plan.hpp"
 
 namespace parlour::take {
 namespace {
-
-constexpr double time_for_a_value = 3;
-
-// Whether to find the winning moves of a whole table at once. By itself, a pile might try every
-// prime.
-bool tables_winning_moves(const PilesRequest& request, const Value& set, int64_t piles,
-                          double table_piles) {
-  return request.stores_moves && (is_primes(set) || 4 * static_cast<double>(piles) >= table_piles);
-}
 
 // Gathers consecutive values of a dataset until they are put.
 template <class Number>
@@ -126,8 +116,8 @@ class PilesBlock {
     const Poll poll = stages_.next(cost.wins_table);
     const WinsTable table(request_.shape_or_refuse(set, sequence, poll), poll);
     Zeros<int32_t> moves;
-    if (tables_winning_moves(request_, set, piles_.size(),
-                             static_cast<double>(table.shape().size))) {
+    if (request_.tables_winning_moves(set, piles_.size(),
+                                      static_cast<double>(table.shape().size))) {
       moves = least_winning_moves(table, stages_.next(cost.wins_table));
     }
     if (request_.stores_wins || request_.stores_moves) {
@@ -198,43 +188,18 @@ Sequence PilesRequest::sequence_of(int64_t row) const {
   return wins_under(sweep.at(keys::convention, row * piles.size()));
 }
 
+// By itself, a pile might try every prime.
+bool PilesRequest::tables_winning_moves(const Value& set, int64_t wanted,
+                                        double table_piles) const {
+  return stores_moves && (is_primes(set) || 4 * static_cast<double>(wanted) >= table_piles);
+}
+
 TableShape PilesRequest::shape_or_refuse(const Value& set, Sequence sequence,
                                          const Poll& poll) const {
   std::optional<TableShape> shape = shape_table(set, sequence, greatest_pile, max_piles, poll);
   if (shape) return std::move(*shape);
   sweep.refuse("pile", out_of_reach_cause(set, sequence, greatest_pile, max_piles, "max_piles") +
                            (sequence == Sequence::grundy ? ", or leave grundy out of store" : ""));
-}
-
-PilesCost::PilesCost(const PilesRequest& request, const Value& set, int64_t piles) {
-  double table_piles = static_cast<double>(request.greatest_pile) + 1;
-  const double moves = rough_move_count(set, request.greatest_pile);
-  double ring_piles = table_piles;
-  double passes = 1;
-  if (const auto* listed = std::get_if<Moves>(&set)) {
-    ring_piles = std::min(ring_piles, static_cast<double>(listed->back()));
-    const double typical = typical_piles({listed->back(), std::ssize(*listed)});
-    if (16 * typical < table_piles) {
-      table_piles = typical;
-      passes = 4;  // with the search for the period
-    }
-  }
-  const bool primes = is_primes(set);
-  grundy_table =
-      request.stores_grundy ? 300 + passes * table_piles * (primes ? 70 : 4 + moves / 6) : 0;
-  wins_table = 300 + passes * table_piles * (primes ? 25 : 1 + std::sqrt(moves) / 2);
-
-  const double rows_of_wins = request.stores_wins || request.stores_moves ? 1 : 0;
-  const double values = time_for_a_value * static_cast<double>(piles);
-  time = (request.stores_grundy ? grundy_table + values : 0) +
-         static_cast<double>(request.conventions) *
-             (wins_table * (request.stores_moves ? 2 : 1) + rows_of_wins * values);
-
-  const bool tables_moves = tables_winning_moves(request, set, piles, table_piles);
-  const double wins_bytes =
-      table_piles + std::max(ring_piles / 5, tables_moves ? 4 * table_piles : 0);
-  const double grundy_bytes = request.stores_grundy ? 2 * table_piles + 3 * ring_piles : 0;
-  memory = std::max(wins_bytes, grundy_bytes) + 16 * moves + 20.0 * Plan::usual_chunk_size;
 }
 
 std::vector<int64_t> compute_piles(const PilesRequest& request, Range sets, Range piles,

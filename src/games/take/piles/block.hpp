@@ -17,6 +17,9 @@ struct PilesRequest {
   // A row is the piles of one set under one convention.
   Sequence sequence_of(int64_t row) const;
 
+  // Whether to find the winning moves of a whole table at once, when so many of them are wanted.
+  bool tables_winning_moves(const Value& set, int64_t wanted, double table_piles) const;
+
   const Sweep& sweep;
   const Axis& sets;
   const Axis& piles;
@@ -26,16 +29,6 @@ struct PilesRequest {
   bool stores_wins;
   bool stores_moves;
   bool stores_grundy;
-};
-
-// Nanoseconds and bytes for one set and that many of the piles, roughly.
-struct PilesCost {
-  PilesCost(const PilesRequest& request, const Value& set, int64_t piles);
-
-  double grundy_table;  // 0 unless it is stored
-  double wins_table;    // for one convention
-  double time;
-  double memory;
 };
 
 // Puts the datasets that have a value for each pile, and returns how many piles lose, by set and

@@ -4,6 +4,7 @@
 #include "games/take/move_sets.hpp"
 #include "games/take/parameters.hpp"
 #include "games/take/piles/audit.hpp"
+#include "games/take/piles/cost.hpp"
 #include "study/plan.hpp"
 
 namespace parlour::take {
@@ -34,12 +35,28 @@ class PilesPlan : public Plan {
     return {bytes, cut_.slices == 1 ? 0 : 150 * static_cast<double>(request_.sets.size())};
   }
 
+  std::optional<double> most_bytes_of_a_search() const override {
+    if (has_only_short_periods(request_)) return std::nullopt;
+    double bytes = 0;
+    for (const Value& set : telling_sets(request_.sets)) {
+      bytes = std::max(bytes, PilesCost(request_, set, request_.piles.size()).most_memory);
+    }
+    return bytes;
+  }
+
   int64_t blocks() const override { return cut_.blocks(); }
 
   double weight(int64_t block) const override {
     const Range sets = cut_.sets_of(block);
     const PilesCost cost(request_, request_.sets.value(sets.begin), cut_.piles_of(block).size());
     return cost.time * static_cast<double>(sets.size());
+  }
+
+  // A table is stored only once it is whole. With fewer piles, a listed set would be another game.
+  std::optional<Sweep> miniature(int64_t block, double scale) const override {
+    const int64_t set = cut_.sets_of(block).begin;
+    if (std::holds_alternative<Moves>(request_.sets.value(set))) return std::nullopt;
+    return smaller_piles(request_, set, scale);
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
