@@ -46,7 +46,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 # dpkg-shlibdeps adds the libraries that the program really links.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "python3 (>= 3.10), python3-h5netcdf, python3-h5py, python3-matplotlib (>= 3.6), python3-numpy, python3-tqdm, python3-xarray")
+    "python3 (>= 3.10), python3-h5netcdf, python3-h5py, python3-matplotlib (>= 3.6), python3-numpy, python3-pandas, python3-tqdm, python3-xarray")
 # Python may have left compiled files beside the package, which dpkg would not remove.
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/packaging/prerm"
      CONTENT "#!/bin/sh\nset -e\npy3clean --package parlour\n")
@@ -59,7 +59,7 @@ set(CPACK_SOURCE_PACKAGE_FILE_NAME "parlour-${PROJECT_VERSION}")
 # The patterns see whole paths, so those for the top folder begin with it, as plain text.
 string(REGEX REPLACE "[][().*+?^$|\\]" "\\\\\\0" top "${PROJECT_SOURCE_DIR}")
 set(CPACK_SOURCE_IGNORE_FILES
-    "^${top}/(\\.git|\\.env|build|build-[^/]*|_CPack_Packages)(/|$)"
+    "^${top}/(\\.git|\\.env|build|build-[^/]*|dist|_CPack_Packages)(/|$)"
     "^${top}/[^/]*\\.(h5|pdf|png|deb|whl|tar\\.gz|partial|jobs)(/|$)"
     "/(__pycache__|\\.(mypy|pytest|ruff)_cache|\\.ipynb_checkpoints)(/|$)")
 set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/stamp_archive.cmake")
