@@ -109,27 +109,30 @@ std::vector<std::string> TextHeap::texts_at(const std::vector<Reference>& refere
 std::string TextHeap::text_at(const Reference& reference) {
   static_assert(sizeof reference == reference_bytes);
   if (reference.length == 0 && reference.address == 0) return "";
-  if (reference.address != address_) load_collection(reference.address);
-  const auto object = objects_.find(uint32_t{reference.index});
-  require(object != objects_.end() && object->second.size() == reference.length);
-  return std::string(object->second);
+  const Collection& objects = collection_at(reference.address);
+  const auto object = objects.find(uint32_t{reference.index});
+  require(object != objects.end() && object->second.size() == reference.length);
+  return object->second;
 }
 
-void TextHeap::load_collection(int64_t address) {
-  address_ = -1;
-  objects_.clear();
+const TextHeap::Collection& TextHeap::collection_at(int64_t address) {
+  if (const auto kept = collections_.find(address); kept != collections_.end()) return kept->second;
+  constexpr size_t most_kept = 16;
+  if (collections_.size() == most_kept) collections_.clear();
+
   require(address >= 0 && address < file_.size());
   const std::string header = file_.read(address, header_bytes);
   const auto size = number_at<int64_t>(header, 8);
   // No text is longer than a config, and a damaged size must not fill the memory.
   constexpr int64_t most_bytes = int64_t{1} << 27;
   require(header.starts_with("GCOL\1") && size >= header_bytes && size <= most_bytes);
-  collection_ = file_.read(address, size);
-  require(std::ssize(collection_) == size);
+  const std::string bytes = file_.read(address, size);
+  require(std::ssize(bytes) == size);
 
+  Collection objects;
   for (int64_t at = header_bytes; at + header_bytes <= size;) {
-    const auto index = number_at<uint16_t>(collection_, at);
-    const auto length = number_at<int64_t>(collection_, at + 8);
+    const auto index = number_at<uint16_t>(bytes, at);
+    const auto length = number_at<int64_t>(bytes, at + 8);
     if (index == 0) {
       // The free space comes last. HDF5 walks on past it, for ever if it meets zeros.
       require(length == size - at);
@@ -137,10 +140,10 @@ void TextHeap::load_collection(int64_t address) {
     }
     at += header_bytes;
     require(length >= 0 && length <= size - at);
-    objects_[index] = std::string_view(collection_).substr(at, length);
+    objects[index] = bytes.substr(at, length);
     at += divide_up(length, 8) * 8;
   }
-  address_ = address;
+  return collections_[address] = std::move(objects);
 }
 
 }  // namespace parlour::hdf5

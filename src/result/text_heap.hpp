@@ -26,16 +26,16 @@ class TextHeap {
 
  private:
   struct Reference;
+  using Collection = std::map<uint32_t, std::string>;  // its objects, by index
 
   std::vector<std::string> texts_in(hid_t opened);
   std::vector<std::string> texts_at(const std::vector<Reference>& references);
   std::string text_at(const Reference& reference);
-  void load_collection(int64_t address);
+  const Collection& collection_at(int64_t address);
 
   File file_;
-  int64_t address_ = -1;  // of the collection that was read last
-  std::string collection_;
-  std::map<uint32_t, std::string_view> objects_;  // in it, by index
+  // Those that were read last, by address. One object's attributes often lie in several.
+  std::map<int64_t, Collection> collections_;
 };
 
 }  // namespace parlour::hdf5
