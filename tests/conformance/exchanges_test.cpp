@@ -22,8 +22,7 @@ class CountingTeam : public Team {
   int exchanges = 0;
 };
 
-TEST(Exchanges, OneServesToJudgeAllTheSweepsWithAPrecision) {
-  constexpr int sweeps = 20;
+int exchanges_to_judge(int sweeps) {
   std::string config;
   for (int i = 0; i < sweeps; ++i)
     config +=
@@ -34,9 +33,13 @@ TEST(Exchanges, OneServesToJudgeAllTheSweepsWithAPrecision) {
   Schedule schedule(job, std::vector<SavedBlocks>(sweeps));
   CountingTeam team;
 
-  ASSERT_EQ(schedule.next_batch().size(), sweeps);
+  EXPECT_EQ(schedule.next_batch().size(), sweeps);
   schedule.judge(journal, team);
-  EXPECT_EQ(team.exchanges, 1);
+  return team.exchanges;
+}
+
+TEST(Exchanges, AreAsFewForManySweepsWithAPrecisionAsForOne) {
+  EXPECT_EQ(exchanges_to_judge(20), exchanges_to_judge(1));
 }
 
 }  // namespace

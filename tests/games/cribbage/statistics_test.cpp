@@ -235,7 +235,7 @@ TEST(CensusSums, AuditNoticesEachWrongValue) {
 TEST(RandomMeans, MatchTheRulesForAnyHistogram) {
   const std::string keys =
       "multiplier = [2, 3, 2.01, 1.5]\nrounding = 'up'\nmax_amount = [40, 1e12]\nstarts = 1500\n"
-      "max_games = 400\nstore = ['mean_games']\n";
+      "max_games = 4000\nstore = ['mean_games']\n";
   for (const int64_t cells : {1, 2, 256, 5000}) {
     const MemoryRun run(random_study(), fmt::format("{}histogram_length = {}", keys, cells));
     for (int64_t point = 0; point < run.sweep().points(); ++point) {
@@ -244,7 +244,7 @@ TEST(RandomMeans, MatchTheRulesForAnyHistogram) {
       for (int64_t start = 0; start < 1500; ++start) {
         const auto [a, b] = random_start(run.sweep().stream_key(point),
                                          run.sweep().at(keys::max_amount, point), start);
-        const Fate fate = play(a, b, stakes_at(run.sweep(), point), 400);
+        const Fate fate = play(a, b, stakes_at(run.sweep(), point), 4000);
         if (fate.period != 0) continue;
         ++histogram[std::min(fate.games, cells - 1)];
         games.push_back(static_cast<double>(fate.games));
