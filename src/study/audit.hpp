@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,7 +9,7 @@
 
 namespace parlour {
 
-// What `parlour verify` lends a study, to check sample items by the literal rules.
+// What `parlour verify` gives a study, to check sample items by the literal rules.
 class Audit {
  public:
   Audit(const Stored& values, int64_t sample_count) : stored(values), samples(sample_count) {}
@@ -18,6 +19,12 @@ class Audit {
 
   // A number in 0..count-1. Every audit draws the same sequence.
   int64_t pick(int64_t count) { return static_cast<int64_t>(mix(++picks_) % count); }
+  // `most` such numbers, or each of them once if there are no more than that.
+  std::vector<int64_t> pick_among(int64_t count, int64_t most) {
+    std::vector<int64_t> picked(std::min(count, most));
+    for (int64_t i = 0; i < std::ssize(picked); ++i) picked[i] = count <= most ? i : pick(count);
+    return picked;
+  }
 
   // `what` gives the item, the value found and the value that the rules give.
   void report_wrong(std::string_view dataset, std::string_view what) {

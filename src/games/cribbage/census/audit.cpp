@@ -105,8 +105,7 @@ std::optional<Census> play_every_start(const TotalCensus& counted) {
 std::string audit_census(const Sweep& sweep, Audit& audit) {
   const int64_t samples = std::min(audit.samples, sweep.points());
   int64_t exact = 0;
-  for (int64_t sample = 0; sample < samples; ++sample) {
-    const int64_t point = samples == sweep.points() ? sample : audit.pick(sweep.points());
+  for (const int64_t point : audit.pick_among(sweep.points(), samples)) {
     const TotalCensus counted{stakes_at(sweep, point), sweep.at(keys::total, point),
                               stores_census_sums(sweep)};
     const std::string item = sweep.point_text(point);

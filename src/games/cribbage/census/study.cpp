@@ -7,28 +7,40 @@
 #include "games/cribbage/census/total.hpp"
 #include "games/cribbage/parameters.hpp"
 #include "games/cribbage/wide_sum.hpp"
-#include "study/plan.hpp"
+#include "study/exact.hpp"
 
 namespace parlour::cribbage {
 namespace {
 
 constexpr int64_t most_multipliers = 1'000'000;
 
-// Calls visit(point, counted) for each of the points.
-template <class Visit>
-void for_each_total(const Sweep& sweep, Range points, const Visit& visit) {
-  const Axis& totals = sweep.axis(keys::total);
-  const bool with_sums = stores_census_sums(sweep);
-  // The stakes stay the same along a dimension that only `total` has.
-  const int64_t run = sweep.is_linked(keys::total.name) ? 1 : totals.size();
-  for (int64_t point = points.begin; point < points.end;) {
-    const Stakes stakes = stakes_at(sweep, point);
-    const int64_t end = std::min(points.end, (point / run + 1) * run);
-    for (int64_t i = sweep.index_at(point, keys::total.name); point < end; ++i, ++point) {
-      visit(point, TotalCensus{stakes, totals.whole(i), with_sums});
-    }
-  }
+TotalCensus census_at(const Sweep& sweep, int64_t point) {
+  return {stakes_at(sweep, point), sweep.at(keys::total, point), stores_census_sums(sweep)};
 }
+
+// The same for rising points, where a total may take less time to count than to look up.
+class CensusReader {
+ public:
+  explicit CensusReader(const Sweep& sweep) : sweep_(sweep), totals_(sweep.axis(keys::total)) {}
+
+  const TotalCensus& at(int64_t point) {
+    if (point >= same_stakes_.end) {
+      const int64_t length = sweep_.is_linked(keys::total.name) ? 1 : totals_.size();
+      same_stakes_ = {point, (point / length + 1) * length};
+      first_total_ = sweep_.index_at(point, keys::total.name);
+      counted_ = census_at(sweep_, point);
+    }
+    counted_.total = totals_.whole(first_total_ + point - same_stakes_.begin);
+    return counted_;
+  }
+
+ private:
+  const Sweep& sweep_;
+  const Axis& totals_;
+  Range same_stakes_;
+  int64_t first_total_ = 0;  // the place on its axis, of the first of those points
+  TotalCensus counted_{};
+};
 
 // The sum that a stored mean came from. Past 2^52 it may be a little off.
 int128_t sum_behind(const EarlierPoint& earlier, std::string_view mean, int64_t starts) {
@@ -47,40 +59,38 @@ Census census_of(const EarlierPoint& earlier) {
            earlier.sweep->stores("cycles") ? earlier.whole("cycles") : 0}};
 }
 
-// The datasets for consecutive points.
-struct Columns {
-  std::vector<int64_t> cleared, bust, cycle, longest_ending, longest_period, cycles;
-  std::vector<double> mean_games, mean_period;
-
-  explicit Columns(int64_t points) {
-    for (auto* column : {&cleared, &bust, &cycle, &longest_ending, &longest_period}) {
-      column->reserve(points);
-    }
+class CensusColumns {
+ public:
+  CensusColumns(const Sweep& sweep, Columns& columns)
+      : cleared_(columns.wholes("cleared")),
+        bust_(columns.wholes("bust")),
+        cycle_(columns.wholes("cycle")),
+        longest_ending_(columns.wholes("longest_ending")),
+        longest_period_(columns.wholes("longest_period")) {
+    if (!stores_census_sums(sweep)) return;
+    sums_ = {columns.wholes("cycles"), columns.reals("mean_games"), columns.reals("mean_period")};
   }
 
-  void append(const Census& census, const TotalCensus& counted) {
-    cleared.push_back(census.cleared);
-    bust.push_back(census.bust(counted.total));
-    cycle.push_back(census.cycle);
-    longest_ending.push_back(census.longest_ending);
-    longest_period.push_back(census.longest_period);
-    if (!counted.with_sums) return;
-    cycles.push_back(census.sums.cycles);
-    mean_games.push_back(census.mean_games(counted.total));
-    mean_period.push_back(census.mean_period());
+  void set(int64_t point, const Census& census, int64_t total) const {
+    cleared_[point] = census.cleared;
+    bust_[point] = census.bust(total);
+    cycle_[point] = census.cycle;
+    longest_ending_[point] = census.longest_ending;
+    longest_period_[point] = census.longest_period;
+    if (!sums_) return;
+    sums_->cycles[point] = census.sums.cycles;
+    sums_->mean_games[point] = census.mean_games(total);
+    sums_->mean_period[point] = census.mean_period();
   }
 
-  void put(int64_t first, Output& output) const {
-    output.put("cleared", first, std::span(cleared));
-    output.put("bust", first, std::span(bust));
-    output.put("cycle", first, std::span(cycle));
-    output.put("longest_ending", first, std::span(longest_ending));
-    output.put("longest_period", first, std::span(longest_period));
-    if (cycles.empty()) return;
-    output.put("cycles", first, std::span(cycles));
-    output.put("mean_games", first, std::span(mean_games));
-    output.put("mean_period", first, std::span(mean_period));
-  }
+ private:
+  struct OfSums {
+    Column<int64_t> cycles;
+    Column<double> mean_games, mean_period;
+  };
+
+  Column<int64_t> cleared_, bust_, cycle_, longest_ending_, longest_period_;
+  std::optional<OfSums> sums_;
 };
 
 // Of the largest table that any point needs. Refuses a sweep that is past the limits.
@@ -118,175 +128,153 @@ PeriodTable period_table_for(const Sweep& sweep) {
                                 totals.greatest().numerator);
 }
 
-class CensusPlan : public Plan {
+double starts_of(const Sweep& sweep) {
+  const Axis& totals = sweep.axis(keys::total);
+  double sum = 0;
+  if (totals.progression() != nullptr) {
+    sum = (totals.least().to_double() + totals.greatest().to_double()) / 2 *
+          static_cast<double>(totals.size());
+  } else {
+    for (int64_t i = 0; i < totals.size(); ++i) sum += totals.fraction(i).to_double();
+  }
+  return (sum / static_cast<double>(totals.size()) - 1) * static_cast<double>(sweep.points());
+}
+
+// A table is filled quickly, and walked slowly.
+std::optional<Sweep> miniature_of_total(const Sweep& sweep, int64_t point, double scale) {
+  const TotalCensus counted = census_at(sweep, point);
+  if (counted.stakes.multiplier > Fraction{2} || counted.table_bytes() == 0) return std::nullopt;
+  return scaled_point(sweep, point, keys::total, scale);
+}
+
+// Above 2, a total is searched with no table wherever that is quicker.
+std::optional<double> if_searched(const Sweep& sweep, double table_bytes) {
+  if (sweep.axis(keys::multiplier).least() < Fraction{2}) return std::nullopt;
+  return table_bytes;
+}
+
+// For most sweeps.
+class PlanOfTotals : public WholePointsPlan {
  public:
-  CensusPlan(const Sweep& sweep, double table_bytes)
-      : sweep_(sweep), table_bytes_(table_bytes), periods_(period_table_for(sweep)) {}
+  PlanOfTotals(const Sweep& sweep, double table_bytes, int64_t most_points)
+      : WholePointsPlan(sweep, Tiling::even(sweep.shape(), most_points)),
+        table_bytes_(table_bytes),
+        periods_(period_table_for(sweep)) {}
 
-  double items() const override {
-    const Axis& totals = sweep_.axis(keys::total);
-    double sum = 0;
-    if (totals.progression() != nullptr) {
-      sum = (totals.least().to_double() + totals.greatest().to_double()) / 2 *
-            static_cast<double>(totals.size());
-    } else {
-      for (int64_t i = 0; i < totals.size(); ++i) sum += totals.fraction(i).to_double();
-    }
-    return (sum / static_cast<double>(totals.size()) - 1) * static_cast<double>(sweep_.points());
+  double items() const override { return starts_of(sweep_); }
+  Memory memory() const override {
+    return {.block = table_bytes_ + WholePointsPlan::memory().block, .shared = periods_.bytes()};
   }
-
-  // Above 2, a total is searched with no table wherever that is quicker.
   std::optional<double> most_bytes_of_a_search() const override {
-    if (sweep_.axis(keys::multiplier).least() < Fraction{2}) return std::nullopt;
-    return memory().block;
+    return if_searched(sweep_, memory().block);
   }
-
   void build_shared_tables(const Poll& /*poll*/) const override { periods_.fill_all(); }
-
-  double worth_of(const EarlierPoint& earlier, int64_t point) const override {
-    if (!stores_census_sums(sweep_)) return 1;
-    const Census census = census_of(earlier);
-    const auto comes_back = [&](std::string_view mean, double value) {
-      return !sweep_.stores(mean) || std::isnan(value) || value == earlier.real(mean);
-    };
-    const bool is_exact =
-        comes_back("mean_games", census.mean_games(sweep_.at(keys::total, point))) &&
-        comes_back("mean_period", census.mean_period());
-    return is_exact ? 1 : 0;
-  }
-
-  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    std::vector<std::string> shown{"cleared", "bust", "cycle", "longest_ending", "longest_period"};
-    shown.insert(shown.end(), sweep_.store.begin(), sweep_.store.end());
-    return point_findings(sweep_, stored, shown);
-  }
-
   std::string audit(Audit& audit) const override { return audit_census(sweep_, audit); }
 
- protected:
-  // A table is filled quickly, and walked slowly.
-  std::optional<Sweep> miniature_of_point(int64_t point, double scale) const {
-    const TotalCensus counted{stakes_at(sweep_, point), sweep_.at(keys::total, point),
-                              stores_census_sums(sweep_)};
-    if (counted.stakes.multiplier > Fraction{2} || counted.table_bytes() == 0) return std::nullopt;
-    return scaled_point(sweep_, point, keys::total, scale);
+  std::optional<Sweep> miniature(int64_t block, double scale) const override {
+    return miniature_of_total(sweep_, blocks_.range(block).end - 1, scale);
   }
 
-  const Sweep& sweep_;
+ private:
+  double nanoseconds(int64_t point) const override {
+    return census_at(sweep_, point).nanoseconds(periods_);
+  }
+
+  void solve(const Unsolved& unsolved, Columns& all) const override {
+    const CensusColumns columns(sweep_, all);
+    CensusReader reader(sweep_);
+    unsolved.for_each([&](int64_t point, const Poll& poll) {
+      const TotalCensus& counted = reader.at(point);
+      columns.set(point, counted.run(poll, periods_), counted.total);
+    });
+  }
+
   double table_bytes_;
   PeriodTable periods_;
 };
 
-// A block is some whole totals, and stores them itself.
-class PlanOfTotals : public CensusPlan {
+// For a few totals, of which some are too large for one block.
+class PlanOfParts : public PointsInPartsPlan {
  public:
-  PlanOfTotals(const Sweep& sweep, double table_bytes, int64_t most_points)
-      : CensusPlan(sweep, table_bytes), tiles_(Tiling::even(sweep.shape(), most_points)) {}
-
-  int64_t chunk_size(std::string_view /*dataset*/) const override { return tiles_.tile_size(); }
-  Memory memory() const override {
-    return {.block = table_bytes_ + 128 * static_cast<double>(tiles_.tile_size()),
-            .shared = periods_.bytes()};
-  }
-  int64_t blocks() const override { return tiles_.count(); }
-
-  double weight(int64_t block) const override {
-    const Range points = tiles_.range(block);
-    const int64_t samples = std::min<int64_t>(points.size(), 5);
-    double cost = 0;
-    for (int64_t i = 0; i < samples; ++i) {
-      const int64_t point = points.begin + points.size() * (2 * i + 1) / (2 * samples);
-      const TotalCensus counted{stakes_at(sweep_, point), sweep_.at(keys::total, point),
-                                stores_census_sums(sweep_)};
-      cost += counted.nanoseconds(periods_);
-    }
-    return cost * static_cast<double>(points.size()) / static_cast<double>(samples);
+  PlanOfParts(const Sweep& sweep, double table_bytes)
+      : PointsInPartsPlan(sweep), table_bytes_(table_bytes), periods_(period_table_for(sweep)) {
+    CensusReader reader(sweep);
+    for (int64_t point = 0; point < sweep.points(); ++point)
+      cut_.add_point(counted_.emplace_back(reader.at(point)).cut().parts());
   }
 
-  std::optional<Sweep> miniature(int64_t block, double scale) const override {
-    return miniature_of_point(tiles_.range(block).end - 1, scale);
-  }
-
-  void compute(int64_t block, BlockOutput& output) const override {
-    const Range points = tiles_.range(block);
-    Columns columns(points.size());
-    const bool has_earlier = output.has_earlier();
-    for_each_total(sweep_, points, [&](int64_t point, const TotalCensus& counted) {
-      const Poll poll = Poll(output).part(point - points.begin, points.size());
-      if (point % 64 == 0) poll(0);
-      if (has_earlier) {
-        if (const std::optional<EarlierPoint> earlier = output.earlier(point))
-          return columns.append(census_of(*earlier), counted);
-      }
-      columns.append(counted.run(poll, periods_), counted);
-    });
-    columns.put(points.begin, output);
-  }
-
- private:
-  Tiling tiles_;
-};
-
-// A block is one part of one total, and the totals of all blocks give the datasets.
-class PlanOfParts : public CensusPlan {
- public:
-  PlanOfParts(const Sweep& sweep, double table_bytes) : CensusPlan(sweep, table_bytes) {
-    for_each_total(sweep, {0, sweep.points()}, [&](int64_t /*point*/, const TotalCensus& counted) {
-      counted_.push_back(counted);
-      first_blocks_.push_back(first_blocks_.back() + counted.cut().parts());
-    });
-  }
-
+  double items() const override { return starts_of(sweep_); }
   Memory memory() const override {
     return {.block = table_bytes_,
             .shared = periods_.bytes() + 1000 * static_cast<double>(counted_.size())};
   }
-  int64_t blocks() const override { return first_blocks_.back(); }
+  std::optional<double> most_bytes_of_a_search() const override {
+    return if_searched(sweep_, memory().block);
+  }
+  void build_shared_tables(const Poll& /*poll*/) const override { periods_.fill_all(); }
+  std::string audit(Audit& audit) const override { return audit_census(sweep_, audit); }
+
+  int64_t blocks() const override { return cut_.blocks(); }
   double weight(int64_t block) const override {
-    const TotalCensus& counted = counted_[point_of(block)];
+    const TotalCensus& counted = counted_[cut_.point_of(block)];
     return counted.nanoseconds(periods_) / static_cast<double>(counted.cut().parts());
   }
 
   std::optional<Sweep> miniature(int64_t block, double scale) const override {
-    return miniature_of_point(point_of(block), scale);
+    return miniature_of_total(sweep_, cut_.point_of(block), scale);
   }
 
-  void compute(int64_t block, BlockOutput& output) const override {
-    const int64_t point = point_of(block);
-    const int64_t part = block - first_blocks_[point];
-    const std::optional<EarlierPoint> earlier = output.earlier(point);
-    if (earlier && part > 0) return;
-    const Census census =
-        earlier ? census_of(*earlier) : counted_[point].run_part(part, output, periods_);
-    output.totals.add("counts", point, std::array{census.cleared, census.cycle});
-    output.totals.keep_least("minus longest ending", point, std::array{-census.longest_ending});
-    output.totals.keep_least("minus longest period", point, std::array{-census.longest_period});
+  // The means are derived again, from sums that they may not quite determine.
+  double worth_of(const EarlierPoint& earlier, int64_t point) const override {
+    const Census census = census_of(earlier);
+    const auto comes_back = [&](std::string_view mean, double value) {
+      return !sweep_.stores(mean) || std::isnan(value) || value == earlier.real(mean);
+    };
+    const bool is_exact = comes_back("mean_games", census.mean_games(counted_[point].total)) &&
+                          comes_back("mean_period", census.mean_period());
+    return is_exact ? 1 : 0;
+  }
+
+ private:
+  Work work_of(int64_t block) const override {
+    return {{cut_.point_of(block)}, cut_.part_of(block)};
+  }
+
+  void solve(const Unsolved& unsolved, int64_t block, Totals& totals) const override {
+    const int64_t point = unsolved.points.front();
+    add(counted_[point].run_part(cut_.part_of(block), unsolved.poll, periods_), point, totals);
+  }
+
+  void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
+    add(census_of(earlier), point, totals);
+  }
+
+  void add(const Census& census, int64_t point, Totals& totals) const {
+    totals.add("counts", point, std::array{census.cleared, census.cycle});
+    totals.keep_least("minus longest ending", point, std::array{-census.longest_ending});
+    totals.keep_least("minus longest period", point, std::array{-census.longest_period});
     if (!counted_[point].with_sums) return;
-    output.totals.add("games", point, digits_of(census.sums.games));
-    output.totals.add("periods", point, digits_of(census.sums.periods));
-    output.totals.add("cycles", point, digits_of(census.sums.cycles));
+    totals.add("games", point, digits_of(census.sums.games));
+    totals.add("periods", point, digits_of(census.sums.periods));
+    totals.add("cycles", point, digits_of(census.sums.cycles));
   }
 
-  void finish(const Totals& totals, Output& output) const override {
-    Columns columns(std::ssize(counted_));
+  void fill(const Totals& totals, Columns& all) const override {
+    const CensusColumns columns(sweep_, all);
     for (int64_t point = 0; point < std::ssize(counted_); ++point) {
       const std::span<const int64_t> counts = totals.at("counts", point);
       const CensusSums sums{sum_of(totals.at("games", point)), sum_of(totals.at("periods", point)),
                             static_cast<int64_t>(sum_of(totals.at("cycles", point)))};
-      columns.append({counts[0], counts[1], -totals.at("minus longest ending", point)[0],
-                      -totals.at("minus longest period", point)[0], sums},
-                     counted_[point]);
+      const Census census{counts[0], counts[1], -totals.at("minus longest ending", point)[0],
+                          -totals.at("minus longest period", point)[0], sums};
+      columns.set(point, census, counted_[point].total);
     }
-    columns.put(0, output);
   }
 
- private:
-  int64_t point_of(int64_t block) const {
-    return std::ranges::upper_bound(first_blocks_, block) - first_blocks_.begin() - 1;
-  }
-
+  double table_bytes_;
+  PeriodTable periods_;
   std::vector<TotalCensus> counted_;
-  std::vector<int64_t> first_blocks_{0};
+  PartsOfPoints cut_;
 };
 
 std::unique_ptr<Plan> plan_census(const Sweep& sweep) {

@@ -160,9 +160,8 @@ PouringCensus pour_every_start(const PouringTotal& searched) {
 std::string audit_pouring(const Sweep& sweep, Audit& audit) {
   const int64_t samples = std::min(audit.samples, sweep.points());
   int64_t exact = 0;
-  for (int64_t sample = 0; sample < samples; ++sample) {
-    PouringCheck check(sweep, samples == sweep.points() ? sample : audit.pick(sweep.points()),
-                       audit);
+  for (const int64_t point : audit.pick_among(sweep.points(), samples)) {
+    PouringCheck check(sweep, point, audit);
     if (check.is_small()) {
       check.check_every_start();
       ++exact;

@@ -8,7 +8,7 @@
 #include "games/cribbage/pouring/audit.hpp"
 #include "games/cribbage/pouring/parameters.hpp"
 #include "games/cribbage/pouring/pruned.hpp"
-#include "study/plan.hpp"
+#include "study/exact.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -72,10 +72,10 @@ int64_t largest_triple(const PouringCut& cut) {
   return largest;
 }
 
-class PouringPlan : public Plan {
+class PouringPlan : public PointsInPartsPlan {
  public:
   explicit PouringPlan(const Sweep& sweep)
-      : sweep_(sweep),
+      : PointsInPartsPlan(sweep),
         min_games_(sweep.setting(keys::min_games)),
         points_(pouring_points(sweep)),
         cut_(points_, min_games_),
@@ -117,7 +117,7 @@ class PouringPlan : public Plan {
   int64_t blocks() const override { return cut_.blocks(); }
 
   double weight(int64_t block) const override {
-    if (block >= std::ssize(cut_.groups)) {
+    if (!is_group(block)) {
       constexpr double nanoseconds_for_a_beginning = 40;
       const PrunedSearch& search = part_of(block).search;
       return nanoseconds_for_a_beginning * search.beginnings() / static_cast<double>(search.parts);
@@ -132,7 +132,7 @@ class PouringPlan : public Plan {
   // A search spends its first seconds on nearly empty tables. Only a group's last point can be
   // long. With two players the time depends on the total's factors, but it is short.
   std::optional<Sweep> miniature(int64_t block, double scale) const override {
-    if (block >= std::ssize(cut_.groups)) return std::nullopt;
+    if (!is_group(block)) return std::nullopt;
     const int64_t point = cut_.groups[block].back();
     if (points_[point].players == 2) return std::nullopt;
     return scaled_point(sweep_, point, keys::total, scale);
@@ -140,29 +140,6 @@ class PouringPlan : public Plan {
 
   void build_shared_tables(const Poll& poll) const override {
     if (!cut_.searches.empty()) triples_.fill(poll);
-  }
-
-  void compute(int64_t block, BlockOutput& output) const override {
-    if (block < std::ssize(cut_.groups)) return search_group(block, output);
-    const auto [search, part] = part_of(block);
-    if (!output.has_earlier()) return search_part(search, part, output);
-    search_part(without_earlier(search, part, output), part, output);
-  }
-
-  void finish(const Totals& totals, Output& output) const override {
-    std::vector<int64_t> most_games;
-    std::vector<std::string> hardest;
-    for (const auto& [multiplier, players, total] : points_) {
-      const std::span<const int64_t> kept = totals.at(hardest_name(multiplier, players), total);
-      most_games.push_back(kept.empty() ? -1 : -kept[0]);
-      hardest.push_back(kept.empty() ? "" : amounts_text({kept.begin() + 1, kept.end()}));
-    }
-    output.put("most_games", 0, std::span<const int64_t>(most_games));
-    output.put("hardest_start", 0, std::span<const std::string>(hardest));
-    if (sweep_.stores("never")) put_lists("never", 1, totals, output);
-    if (sweep_.stores("games_histogram")) {
-      put_lists("games_histogram", histogram_length(totals), totals, output);
-    }
   }
 
   // For each multiplier and number of players, the least total that needs the most games.
@@ -199,6 +176,8 @@ class PouringPlan : public Plan {
     int64_t part;
   };
 
+  bool is_group(int64_t block) const { return block < std::ssize(cut_.groups); }
+
   SearchPart part_of(int64_t block) const {
     int64_t part = block - std::ssize(cut_.groups);
     auto search = cut_.searches.begin();
@@ -206,7 +185,19 @@ class PouringPlan : public Plan {
     return {*search, part};
   }
 
-  void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const {
+  Work work_of(int64_t block) const override {
+    if (is_group(block)) return {cut_.groups[block]};
+    const auto [search, part] = part_of(block);
+    return {search.points, part};
+  }
+
+  void solve(const Unsolved& unsolved, int64_t block, Totals& totals) const override {
+    if (!is_group(block)) return search_part(unsolved, part_of(block), totals);
+    unsolved.for_each(
+        [&](int64_t point, const Poll& poll) { search_in_full(point, poll, totals); });
+  }
+
+  void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
     const int64_t most_games = earlier.whole("most_games");
     if (most_games >= 0) {
       keep_hardest(points_[point], {most_games, amounts_in(earlier.text("hardest_start"))}, totals);
@@ -219,43 +210,39 @@ class PouringPlan : public Plan {
     }
   }
 
-  // It keeps its parts. The first of them brings in the totals that are left out.
-  PrunedSearch without_earlier(PrunedSearch search, int64_t part, BlockOutput& output) const {
-    std::set<int64_t> unknown;
-    for (const int64_t point : search.points) {
-      const std::optional<EarlierPoint> earlier = output.earlier(point);
-      if (!earlier) unknown.insert(points_[point].total);
-      if (earlier && part == 0) restore(*earlier, point, output.totals);
+  void fill(const Totals& totals, Columns& columns) const override {
+    const Column<int64_t> most_games = columns.wholes("most_games");
+    const Column<std::string> hardest_start = columns.texts("hardest_start");
+    for (int64_t point = 0; point < std::ssize(points_); ++point) {
+      const auto& [multiplier, players, total] = points_[point];
+      const std::span<const int64_t> kept = totals.at(hardest_name(multiplier, players), total);
+      most_games[point] = kept.empty() ? -1 : -kept[0];
+      if (!kept.empty()) hardest_start[point] = amounts_text({kept.begin() + 1, kept.end()});
     }
-    search.totals.assign(unknown.begin(), unknown.end());
-    return search;
-  }
-
-  void search_part(const PrunedSearch& search, int64_t part, BlockOutput& output) const {
-    if (search.totals.empty()) return;
-    build_shared_tables(Poll(output).held_at(0));
-    for (const auto& [total, hard] : search_pruned(search, part, triples_, output)) {
-      keep_hardest({2, search.players, total}, hard, output.totals);
+    for (const std::string& name : sweep_.store) {
+      for (const auto& [point, list] : totals.all(name))
+        std::ranges::copy(list, columns.wholes(name).list(point).begin());
     }
   }
 
-  void search_group(int64_t block, BlockOutput& output) const {
-    PollParts polls(output, weight(block));
-    for (const int64_t point : cut_.groups[block]) {
-      const PouringTotal& searched = points_[point];
-      const Poll poll = polls.next(backward_search_nanoseconds(searched));
-      if (const std::optional<EarlierPoint> earlier = output.earlier(point)) {
-        restore(*earlier, point, output.totals);
-        continue;
-      }
-      const PouringCensus census = search_backwards(searched, poll);
-      if (census.most_games() >= min_games_) {
-        keep_hardest(searched, {census.most_games(), census.hardest}, output.totals);
-      }
-      if (sweep_.stores("never")) output.totals.add("never", point, std::array{census.never});
-      if (sweep_.stores("games_histogram")) {
-        output.totals.add("games_histogram", point, census.histogram);
-      }
+  void search_in_full(int64_t point, const Poll& poll, Totals& totals) const {
+    const PouringCensus census = search_backwards(points_[point], poll);
+    if (census.most_games() >= min_games_) {
+      keep_hardest(points_[point], {census.most_games(), census.hardest}, totals);
+    }
+    if (sweep_.stores("never")) totals.add("never", point, std::array{census.never});
+    if (sweep_.stores("games_histogram")) totals.add("games_histogram", point, census.histogram);
+  }
+
+  // The search keeps its parts, whichever of its totals are left to it.
+  void search_part(const Unsolved& unsolved, const SearchPart& whole, Totals& totals) const {
+    std::set<int64_t> left;
+    for (const int64_t point : unsolved.points) left.insert(points_[point].total);
+    PrunedSearch search = whole.search;
+    search.totals.assign(left.begin(), left.end());
+    build_shared_tables(unsolved.poll.held_at(0));
+    for (const auto& [total, hard] : search_pruned(search, whole.part, triples_, unsolved.poll)) {
+      keep_hardest({2, search.players, total}, hard, totals);
     }
   }
 
@@ -267,17 +254,6 @@ class PouringPlan : public Plan {
     return length;
   }
 
-  // A dataset with `length` values a point, from the totals of the same name.
-  void put_lists(std::string_view name, int64_t length, const Totals& totals,
-                 Output& output) const {
-    std::vector<int64_t> values(points_.size() * length);
-    for (const auto& [point, list] : totals.all(name)) {
-      std::ranges::copy(list, values.begin() + point * length);
-    }
-    output.put(name, 0, std::span<const int64_t>(values));
-  }
-
-  const Sweep& sweep_;
   int64_t min_games_;
   std::vector<PouringTotal> points_;
   PouringCut cut_;

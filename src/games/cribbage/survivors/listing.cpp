@@ -125,8 +125,7 @@ void audit_listing(const SurvivorTable& table, Audit& audit) {
     return audit.report_wrong("start_a", "its length is not the number of survivors in the table");
   }
 
-  for (int64_t sample = 0; sample < std::min(audit.samples, size); ++sample) {
-    const int64_t at = size <= audit.samples ? sample : audit.pick(size);
+  for (const int64_t at : audit.pick_among(size, audit.samples)) {
     const int64_t row = std::ranges::upper_bound(ends, at) - ends.begin();
     const int64_t m = table.multiplier[row];
     const int64_t total = table.total[row];

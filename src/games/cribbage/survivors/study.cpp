@@ -6,7 +6,7 @@
 #include "games/cribbage/parameters.hpp"
 #include "games/cribbage/survivors/listing.hpp"
 #include "games/cribbage/survivors/search.hpp"
-#include "study/plan.hpp"
+#include "study/exact.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -19,10 +19,16 @@ constexpr SettingKey<int64_t> max_total_key{"max_total"};
 std::string counts_name(int64_t multiplier) { return fmt::format("counts {}", multiplier); }
 std::string smallest_name(int64_t multiplier) { return fmt::format("smallest {}", multiplier); }
 
-class SurvivorsPlan : public Plan {
+void add_row(int64_t multiplier, int64_t total, std::array<int64_t, 2> cleared_and_cycle,
+             int64_t smallest, Totals& totals) {
+  totals.add(counts_name(multiplier), total, cleared_and_cycle);
+  totals.keep_least(smallest_name(multiplier), total, std::array{smallest});
+}
+
+class SurvivorsPlan : public PointsInPartsPlan {
  public:
   explicit SurvivorsPlan(const Sweep& sweep)
-      : max_total_(sweep.setting(max_total_key)), lists_starts_(sweep.stores("starts")) {
+      : PointsInPartsPlan(sweep), max_total_(sweep.setting(max_total_key)), lists_starts_(sweep.stores("starts")) {
     const Axis& axis = sweep.axis(keys::whole_multiplier);
     if (axis.size() > most_searches) {
       sweep.refuse("multiplier",
@@ -88,25 +94,6 @@ class SurvivorsPlan : public Plan {
   int64_t blocks() const override { return cut_.blocks(); }
   double weight(int64_t block) const override { return cut_.group_of(block).nanoseconds; }
 
-  void compute(int64_t block, BlockOutput& output) const override {
-    const SurvivorsCut::Group& group = cut_.group_of(block);
-    for (int64_t i = 0; i < group.searches.size(); ++i) {
-      const int64_t m = multipliers_[group.searches.begin + i];
-      const Poll poll = Poll(output).part(i, group.searches.size());
-      const std::string counts = counts_name(m);
-      const std::string smallest = smallest_name(m);
-      const int64_t part = block - group.first_block;
-      const std::optional<EarlierPoint> earlier = output.earlier(points_.at(m));
-      if (earlier && part > 0) continue;
-      const SurvivorRows rows =
-          earlier ? rows_of(*earlier, m) : find_survivors(SearchCut(m, max_total_), part, poll);
-      for (const auto& [total, row] : rows) {
-        output.totals.add(counts, total, std::array{row.cleared, row.cycle});
-        output.totals.keep_least(smallest, total, std::array{row.smallest});
-      }
-    }
-  }
-
   void finish(const Totals& totals, Output& output) const override {
     SurvivorTable table;
     for (const int64_t m : multipliers_) {
@@ -150,17 +137,29 @@ class SurvivorsPlan : public Plan {
   }
 
  private:
-  static SurvivorRows rows_of(const EarlierPoint& earlier, int64_t multiplier) {
+  Work work_of(int64_t block) const override {
+    const SurvivorsCut::Group& group = cut_.group_of(block);
+    Work work{.part = block - group.first_block};
+    for (int64_t search = group.searches.begin; search < group.searches.end; ++search)
+      work.points.push_back(points_.at(multipliers_[search]));
+    return work;
+  }
+
+  void solve(const Unsolved& unsolved, int64_t block, Totals& totals) const override {
+    const int64_t part = block - cut_.group_of(block).first_block;
+    unsolved.for_each([&](int64_t point, const Poll& poll) {
+      const int64_t m = sweep_.at(keys::whole_multiplier, point);
+      for (const auto& [total, row] : find_survivors(SearchCut(m, max_total_), part, poll))
+        add_row(m, total, {row.cleared, row.cycle}, row.smallest, totals);
+    });
+  }
+
+  void restore(const EarlierPoint& earlier, int64_t point, Totals& totals) const override {
+    const int64_t m = sweep_.at(keys::whole_multiplier, point);
     const SurvivorTable table = SurvivorTable::read(*earlier.stored);
-    SurvivorRows rows;
-    const Range places = table.rows_of(multiplier);
-    for (int64_t i = places.begin; i < places.end; ++i) {
-      SurvivorRow& row = rows[table.total[i]];
-      row.cleared = table.cleared[i];
-      row.cycle = table.cycle[i];
-      row.smallest = table.smallest[i];
-    }
-    return rows;
+    const Range rows = table.rows_of(m);
+    for (int64_t i = rows.begin; i < rows.end; ++i)
+      add_row(m, table.total[i], {table.cleared[i], table.cycle[i]}, table.smallest[i], totals);
   }
 
   int64_t max_total_;

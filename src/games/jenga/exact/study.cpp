@@ -9,7 +9,7 @@
 #include "games/jenga/exact/lengths.hpp"
 #include "games/jenga/parameters.hpp"
 #include "games/jenga/turn_row_grid.hpp"
-#include "study/plan.hpp"
+#include "study/exact.hpp"
 
 namespace parlour::jenga {
 namespace {
@@ -17,7 +17,8 @@ namespace {
 constexpr int64_t most_exact_layers = 10'000;
 
 // Frozen: see Plan.
-Tiling exact_cut(const Sweep& sweep, const TurnRowGrid& grid) {
+Tiling exact_cut(const Sweep& sweep) {
+  const TurnRowGrid grid(sweep);
   const bool with_density = sweep.stores("row_density");
   const int grids = (with_density ? 1 : 0) + (sweep.stores("closed_form_row_density") ? 1 : 0);
   const auto r = static_cast<double>(most_starting_rows(sweep) + 1);
@@ -30,14 +31,13 @@ Tiling exact_cut(const Sweep& sweep, const TurnRowGrid& grid) {
   return {sweep.shape(), std::min(in_50_ms, in_a_chunk)};
 }
 
-class ExactPlan : public Plan {
+class DistributionsPlan : public WholePointsPlan {
  public:
-  explicit ExactPlan(const Sweep& sweep)
-      : sweep_(sweep),
+  explicit DistributionsPlan(const Sweep& sweep)
+      : WholePointsPlan(sweep, exact_cut(sweep)),
         grid_(sweep),
         with_density_(sweep.stores("row_density")),
-        with_closed_form_(sweep.stores("closed_form_row_density")),
-        blocks_(exact_cut(sweep, grid_)) {
+        with_closed_form_(sweep.stores("closed_form_row_density")) {
     if (with_density_ &&
         sweep.axis(keys::layers).greatest().numerator > most_rows_for_exact_density) {
       sweep.refuse("layers",
@@ -52,24 +52,13 @@ class ExactPlan : public Plan {
   }
 
   int64_t chunk_size(std::string_view dataset) const override {
-    if (dataset == "turns_probability") return blocks_.tile_size() * grid_.turns;
-    if (!dataset.ends_with("row_density")) return blocks_.tile_size();
+    if (!dataset.ends_with("row_density")) return WholePointsPlan::chunk_size(dataset);
     return std::min(blocks_.tile_size() * grid_.cells(), usual_chunk_size);
   }
-
-  double items() const override { return static_cast<double>(sweep_.points()); }
 
   Memory memory() const override {
     return {16.0 * usual_chunk_size +
             (with_density_ ? row_densities_bytes(most_starting_rows(sweep_)) : 0)};
-  }
-
-  int64_t blocks() const override { return blocks_.count(); }
-
-  double weight(int64_t block) const override {
-    const Range points = blocks_.range(block);
-    return static_cast<double>(points.size()) *
-           nanoseconds_per_point(starting_rows_at(sweep_, points.begin + points.size() / 2));
   }
 
   // The densities are stored only at the end, and the first turns of the closed form are mostly 0.
@@ -81,9 +70,10 @@ class ExactPlan : public Plan {
     return scaled_point(sweep_, point, keys::layers, scale);
   }
 
+  // A point's densities may fill many chunks, so they are streamed out.
   void compute(int64_t block, BlockOutput& output) const override {
+    WholePointsPlan::compute(block, output);
     const Range points = blocks_.range(block);
-    put_lengths(points, output);
     if (with_density_) put_densities(points, output);
     if (with_closed_form_) put_closed_form_densities(points, output);
   }
@@ -103,9 +93,8 @@ class ExactPlan : public Plan {
   std::string audit(Audit& audit) const override { return audit_exact_points(sweep_, audit); }
 
  private:
-  // A rough time on one core, for the weights.
-  double nanoseconds_per_point(int64_t rows) const {
-    const auto r = static_cast<double>(rows + 1);
+  double nanoseconds(int64_t point) const override {
+    const auto r = static_cast<double>(starting_rows_at(sweep_, point) + 1);
     const double grids = (with_density_ ? 1 : 0) + (with_closed_form_ ? 1 : 0);
     const double values =
         static_cast<double>(grid_.turns) + grids * static_cast<double>(grid_.cells());
@@ -113,19 +102,12 @@ class ExactPlan : public Plan {
            (with_density_ ? 3 * (r + 20) * r * r * r : 0);
   }
 
-  void put_lengths(Range points, BlockOutput& output) const {
-    std::vector<double> all_chances(points.size() * grid_.turns);
-    std::vector<double> means, wins, estimated_turns, estimated_rows;
-    for (int64_t i = 0; i < points.size(); ++i) {
-      const ExactPoint point = ExactPoint::of(sweep_, points.begin + i);
-      const std::span<double> chances =
-          std::span(all_chances).subspan(i * grid_.turns, grid_.turns);
-      if (const std::optional<EarlierPoint> earlier = output.earlier(points.begin + i)) {
-        std::copy_n(earlier->reals("turns_probability").begin(), 6 * point.rows + 1,
-                    chances.begin());
-      } else {
-        find_length_chances(point, chances);
-      }
+  // Beside any densities this takes no time, and without them its blocks are short.
+  void solve(const Unsolved& unsolved, Columns& columns) const override {
+    for (const int64_t index : unsolved.points) {
+      const ExactPoint point = ExactPoint::of(sweep_, index);
+      const std::span<double> chances = columns.reals("turns_probability").list(index);
+      find_length_chances(point, chances);
       // Dividing by the sum cancels the error that the rounded side chance gathers over many rows.
       double sum = 0;
       double turns = 0;
@@ -135,16 +117,11 @@ class ExactPlan : public Plan {
         turns += static_cast<double>(turn) * chances[turn];
         if (turn % 2 == 1) odd += chances[turn];
       }
-      means.push_back(turns / sum);
-      wins.push_back(odd / sum);
-      estimated_turns.push_back(closed_form_turns(point));
-      estimated_rows.push_back(closed_form_rows(point));
+      columns.reals("mean_turns")[index] = turns / sum;
+      columns.reals("first_player_win_chance")[index] = odd / sum;
+      columns.reals("closed_form_turns")[index] = closed_form_turns(point);
+      columns.reals("closed_form_rows")[index] = closed_form_rows(point);
     }
-    output.put("turns_probability", points.begin * grid_.turns, all_chances);
-    output.put("mean_turns", points.begin, means);
-    output.put("first_player_win_chance", points.begin, wins);
-    output.put("closed_form_turns", points.begin, estimated_turns);
-    output.put("closed_form_rows", points.begin, estimated_rows);
   }
 
   void put_densities(Range points, BlockOutput& output) const {
@@ -179,11 +156,9 @@ class ExactPlan : public Plan {
     }
   }
 
-  const Sweep& sweep_;
   TurnRowGrid grid_;
   bool with_density_;
   bool with_closed_form_;
-  Tiling blocks_;
 };
 
 std::vector<Dataset> exact_datasets() {
@@ -225,7 +200,7 @@ const Study& exact_study() {
                           "policy = [\"block\", \"row\", \"remaining\"]\n"
                           "store = [\"row_density\", \"closed_form_row_density\"]\n",
                   .digest = "a42ed616ebac538d"},
-      .plan = make_plan<ExactPlan>};
+      .plan = make_plan<DistributionsPlan>};
   return study;
 }
 

@@ -6,7 +6,7 @@
 
 #include "games/jenga/fairness/game_tree.hpp"
 #include "games/jenga/parameters.hpp"
-#include "study/plan.hpp"
+#include "study/exact.hpp"
 
 namespace parlour::jenga {
 namespace {
@@ -23,10 +23,10 @@ int64_t pairs_in_block(int64_t rows) {
 // fastest in the file, so a block of pairs leaves its chances in the totals, as the bits of doubles
 // that nothing is added to, and finish() puts them in order. The last block finds `grundy`. An axis
 // that is linked with a rate counts as part of the pair.
-class FairnessPlan : public Plan {
+class FairnessPlan : public ExactPlan {
  public:
   explicit FairnessPlan(const Sweep& sweep)
-      : sweep_(sweep),
+      : ExactPlan(sweep),
         pairs_(sweep, {keys::random_move_first.name, keys::random_move_second.name}),
         towers_(pairs_.rest()),
         grundy_places_(sweep, {keys::layers.name, keys::rules.name}),
@@ -35,7 +35,6 @@ class FairnessPlan : public Plan {
     sweep.points();  // refuses a sweep too large to number
   }
 
-  double items() const override { return static_cast<double>(sweep_.points()); }
 
   Memory memory() const override {
     return {8 * static_cast<double>(towers_.size() * pairs_per_block_ + 16 * most_rows_),
@@ -77,10 +76,6 @@ class FairnessPlan : public Plan {
       }
       output.put("first_player_win_chance", points.begin, chances);
     }
-  }
-
-  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(sweep_, stored, {"first_player_win_chance"});
   }
 
   std::string audit(Audit& audit) const override {
@@ -153,7 +148,6 @@ class FairnessPlan : public Plan {
                                                               where, chance, by_the_rules));
   }
 
-  const Sweep& sweep_;
   SubGrid pairs_;
   SubGrid towers_;
   SubGrid grundy_places_;

@@ -8,7 +8,7 @@
 #include "games/take/census/period_table.hpp"
 #include "games/take/census/point.hpp"
 #include "games/take/parameters.hpp"
-#include "study/plan.hpp"
+#include "study/exact.hpp"
 
 namespace parlour::take {
 namespace {
@@ -48,23 +48,21 @@ Census restored(const EarlierPoint& earlier) {
   return census;
 }
 
-class CensusPlan : public Plan {
+class CensusPlan : public PointsInPartsPlan {
  public:
   explicit CensusPlan(const Sweep& sweep)
-      : sweep_(sweep), with_table_(sweep.stores(period_table_name)) {
+      : PointsInPartsPlan(sweep), with_table_(sweep.stores(period_table_name)) {
     if (sweep.points() > most_points) {
       sweep.refuse("largest_move", fmt::format("a census has at most {} points; split the sweep",
                                                with_commas(most_points)));
     }
-    int64_t blocks = 0;
     for (int64_t index = 0; index < sweep.points(); ++index) {
       const CensusPoint& point = points_.emplace_back(sweep, index);
-      if (point.parts() > most_blocks - blocks) {
+      if (point.parts() > most_blocks - cut_.blocks()) {
         sweep.refuse("largest_move",
                      "the census has too many sets to finish; lower largest_move or move_count");
       }
-      blocks += point.parts();
-      block_ends_.push_back(blocks);
+      cut_.add_point(point.parts());
     }
   }
 
@@ -98,38 +96,13 @@ class CensusPlan : public Plan {
     return {.file_bytes = file_bytes_of_a_row * rows, .is_upper_bound = true};
   }
 
-  int64_t blocks() const override { return block_ends_.back(); }
-
-  double weight(int64_t block) const override { return points_[point_of(block)].rough_part_time(); }
-
-  void compute(int64_t block, BlockOutput& output) const override {
-    const int64_t index = point_of(block);
-    const CensusPoint& point = points_[index];
-    const int64_t part = block - (block_ends_[index] - point.parts());
-    const std::optional<EarlierPoint> earlier = output.earlier(index);
-    if (earlier && part > 0) return;
-    PeriodCounts counts;
-    if (earlier && with_table_) counts = restored_period_counts(*earlier, point.numbered_sets());
-    contribute(earlier ? restored(*earlier)
-                       : point.census_of_part(part, output, with_table_ ? &counts : nullptr),
-               index, output.totals);
-    if (with_table_) add_to_period_table(counts, index, part, point.parts(), output.totals);
+  int64_t blocks() const override { return cut_.blocks(); }
+  double weight(int64_t block) const override {
+    return points_[cut_.point_of(block)].rough_part_time();
   }
 
   void finish(const Totals& totals, Output& output) const override {
-    std::vector<Census> censuses;
-    std::vector<std::string> holders;
-    for (int64_t point = 0; point < sweep_.points(); ++point) {
-      censuses.push_back(gathered(totals, point));
-      holders.push_back(text_of(censuses.back().longest_period_moves));
-    }
-    output.put("longest_period_moves", 0, holders);
-    for (const auto& [name, member] : census_numbers) {
-      std::vector<int64_t> values;
-      values.reserve(censuses.size());
-      for (const Census& census : censuses) values.push_back(census.*member);
-      output.put(name, 0, values);
-    }
+    PointsInPartsPlan::finish(totals, output);
     if (with_table_) put_period_table(sweep_, points_, totals, output);
   }
 
@@ -150,14 +123,39 @@ class CensusPlan : public Plan {
   std::string audit(Audit& audit) const override { return audit_census(sweep_, points_, audit); }
 
  private:
-  int64_t point_of(int64_t block) const {
-    return std::ranges::upper_bound(block_ends_, block) - block_ends_.begin();
+  Work work_of(int64_t block) const override {
+    return {{cut_.point_of(block)}, cut_.part_of(block)};
   }
 
-  const Sweep& sweep_;
+  void solve(const Unsolved& unsolved, int64_t block, Totals& totals) const override {
+    const int64_t index = unsolved.points.front();
+    const CensusPoint& point = points_[index];
+    const int64_t part = cut_.part_of(block);
+    PeriodCounts counts;
+    const Census census = point.census_of_part(part, unsolved.poll, with_table_ ? &counts : nullptr);
+    contribute(census, index, totals);
+    if (with_table_) add_to_period_table(counts, index, part, point.parts(), totals);
+  }
+
+  void restore(const EarlierPoint& earlier, int64_t index, Totals& totals) const override {
+    contribute(restored(earlier), index, totals);
+    if (!with_table_) return;
+    const CensusPoint& point = points_[index];
+    const PeriodCounts counts = restored_period_counts(earlier, point.numbered_sets());
+    add_to_period_table(counts, index, 0, point.parts(), totals);
+  }
+
+  void fill(const Totals& totals, Columns& columns) const override {
+    for (int64_t point = 0; point < std::ssize(points_); ++point) {
+      const Census census = gathered(totals, point);
+      for (const auto& [name, member] : census_numbers) columns.wholes(name)[point] = census.*member;
+      columns.texts("longest_period_moves")[point] = text_of(census.longest_period_moves);
+    }
+  }
+
   bool with_table_;
   std::vector<CensusPoint> points_;
-  std::vector<int64_t> block_ends_;
+  PartsOfPoints cut_;
 };
 
 Parameter census_max_piles() {

@@ -9,7 +9,7 @@
 #include "games/take/move_sets.hpp"
 #include "games/take/parameters.hpp"
 #include "games/take/pile_stream.hpp"
-#include "study/plan.hpp"
+#include "study/exact.hpp"
 
 namespace parlour::take {
 namespace {
@@ -18,10 +18,10 @@ constexpr std::string_view chances = "first_player_win_chance";
 
 // A game is a value of every axis but `pile`, and is played once for all its piles. A block is some
 // whole games.
-class FairnessPlan : public Plan {
+class FairnessPlan : public ExactPlan {
  public:
   explicit FairnessPlan(const Sweep& sweep)
-      : sweep_(sweep),
+      : ExactPlan(sweep),
         piles_(sweep.axis(keys::pile)),
         greatest_pile_(piles_.greatest().numerator),
         sizes_(sizes_of(sweep.axis(keys::moves))),
@@ -43,7 +43,6 @@ class FairnessPlan : public Plan {
   int64_t chunk_size(std::string_view /*dataset*/) const override {
     return std::min(games_.tile_size() * piles_.size(), usual_chunk_size);
   }
-  double items() const override { return static_cast<double>(points_); }
   Memory memory() const override {
     const auto ring = static_cast<double>(std::min(sizes_.largest_move, greatest_pile_));
     const auto listed = static_cast<double>(listed_rising_.size());
@@ -94,17 +93,11 @@ class FairnessPlan : public Plan {
     return other_axis(keys::pile.name, earlier, ours);
   }
 
-  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(sweep_, stored, {std::string(chances)});
-  }
-
   std::string audit(Audit& audit) const override {
     const int64_t games = points_ / piles_.size();
     const int64_t samples = std::min(games, audit.samples);
     int64_t checked = 0;
-    for (int64_t sample = 0; sample < samples; ++sample) {
-      checked += audit_game(samples == games ? sample : audit.pick(games), audit);
-    }
+    for (const int64_t index : audit.pick_among(games, samples)) checked += audit_game(index, audit);
     return fmt::format("{} chances of {} games worked out by the literal rules",
                        with_commas(checked), with_commas(samples));
   }
@@ -153,9 +146,7 @@ class FairnessPlan : public Plan {
       reached = std::min(count, divide_up(std::max<int64_t>(0, last + 1 - piles_.least().numerator),
                                           std::abs(range->step)));
     }
-    const int64_t samples = std::min<int64_t>(reached, 64);
-    for (int64_t sample = 0; sample < samples; ++sample) {
-      const int64_t rank = samples == reached ? sample : audit.pick(reached);
+    for (const int64_t rank : audit.pick_among(reached, 64)) {
       const int64_t at = range != nullptr && range->step < 0 ? count - 1 - rank : rank;
       const int64_t point = index * count + at;
       const int64_t pile = piles_.whole(at);
@@ -168,7 +159,6 @@ class FairnessPlan : public Plan {
     return checked;
   }
 
-  const Sweep& sweep_;
   const Axis& piles_;
   int64_t greatest_pile_;
   SetSizes sizes_;

@@ -5,69 +5,45 @@
 #include "games/take/cut.hpp"
 #include "games/take/parameters.hpp"
 #include "games/take/search/period_batch.hpp"
-#include "study/plan.hpp"
+#include "study/exact.hpp"
 
 namespace parlour::take {
 namespace {
 
+Sequence dearest_sequence(const Sweep& sweep) {
+  const Axis& sequences = sweep.axis(keys::sequence);
+  for (int64_t i = 0; i < sequences.size(); ++i) {
+    if (typed<Sequence>(sequences.value(i)) == Sequence::grundy) return Sequence::grundy;
+  }
+  return Sequence::wins;
+}
+
 // A block is a run of sets, with every sequence for each, or with its own where they are linked.
-class PeriodsPlan : public Plan {
+// Frozen: see Plan.
+Tiling periods_cut(const Sweep& sweep) {
+  const Axis& sets = sweep.axis(keys::moves);
+  const int64_t points_of_a_set = sweep.points() / sets.size();
+  return {sweep.shape(), sets_in_block(sizes_of(sets), dearest_sequence(sweep)) * points_of_a_set};
+}
+
+class PeriodsPlan : public WholePointsPlan {
  public:
   explicit PeriodsPlan(const Sweep& sweep)
-      : sweep_(sweep),
+      : WholePointsPlan(sweep, periods_cut(sweep)),
         sets_(sweep.axis(keys::moves)),
         sizes_(sizes_of(sets_)),
         max_piles_(sweep.setting(keys::max_piles)),
-        points_(sweep.points()),
-        width_(points_ / sets_.size()) {
+        points_of_a_set_(sweep.points() / sets_.size()),
+        dearest_(dearest_sequence(sweep)) {
     const Axis& sequences = sweep.axis(keys::sequence);
     for (int64_t i = 0; i < sequences.size(); ++i)
       sequences_.push_back(typed<Sequence>(sequences.value(i)));
-    const bool with_grundy = std::ranges::count(sequences_, Sequence::grundy) > 0;
-    dearest_ = with_grundy ? Sequence::grundy : Sequence::wins;
-    sets_in_block_ = sets_in_block(sizes_, dearest_);
   }
 
-  int64_t chunk_size(std::string_view /*dataset*/) const override {
-    return sets_in_block_ * width_;
-  }
-  double items() const override { return static_cast<double>(points_); }
   Memory memory() const override {
-    const auto sets = static_cast<double>(std::min(sets_in_block_, sets_.size()));
-    return {.block = batch_memory(sizes_.largest_move, dearest_) + 64 * sets};
+    return {WholePointsPlan::memory().block + batch_memory(sizes_.largest_move, dearest_)};
   }
   std::optional<double> most_bytes_of_a_search() const override { return memory().block; }
-
-  int64_t blocks() const override { return divide_up(sets_.size(), sets_in_block_); }
-  double weight(int64_t block) const override {
-    return static_cast<double>(sets_of(block).size() * width_) * rough_set_time(sizes_, dearest_);
-  }
-
-  void compute(int64_t block, BlockOutput& output) const override {
-    const Range sets = sets_of(block);
-    const Range points{sets.begin * width_, sets.end * width_};
-    std::vector<int64_t> preperiods(points.size());
-    std::vector<int64_t> periods(points.size());
-    std::map<Sequence, std::vector<int64_t>> unknown;  // places in those lists
-    for (int64_t i = 0; i < points.size(); ++i) {
-      if (const std::optional<EarlierPoint> earlier = output.earlier(points.begin + i)) {
-        preperiods[i] = earlier->whole("preperiod");
-        periods[i] = earlier->whole("period");
-      } else {
-        unknown[sequence_at(points.begin + i)].push_back(i);
-      }
-    }
-    PollParts polls(output, static_cast<double>(unknown.size()));
-    for (const auto& [sequence, places] : unknown) {
-      const std::vector<Periodicity> found = search(sets.begin, sequence, places, polls.next(1));
-      for (size_t i = 0; i < places.size(); ++i) {
-        preperiods[places[i]] = found[i].preperiod;
-        periods[places[i]] = found[i].period;
-      }
-    }
-    output.put("preperiod", points.begin, preperiods);
-    output.put("period", points.begin, periods);
-  }
 
   std::optional<std::string> objection_to(const Sweep& /*earlier*/,
                                           const Sweep& /*ours*/) const override {
@@ -75,15 +51,9 @@ class PeriodsPlan : public Plan {
     return "sets this small cost less to compute than to look up";
   }
 
-  Table findings(const Stored& stored, const Totals& /*totals*/) const override {
-    return point_findings(sweep_, stored, {"preperiod", "period"});
-  }
-
   std::string audit(Audit& audit) const override {
-    const int64_t samples = std::min(points_, audit.samples);
     int64_t played = 0;
-    for (int64_t sample = 0; sample < samples; ++sample) {
-      const int64_t point = samples == points_ ? sample : audit.pick(points_);
+    for (const int64_t point : audit.pick_among(sweep_.points(), audit.samples)) {
       const Moves moves = std::get<Moves>(sweep_.at(keys::moves, point));
       const int64_t reach = std::min(max_piles_, literal_reach(moves) - moves.back());
       if (reach < 1) continue;
@@ -101,38 +71,48 @@ class PeriodsPlan : public Plan {
   }
 
  private:
+  double nanoseconds(int64_t /*point*/) const override { return rough_set_time(sizes_, dearest_); }
+
+  // The lanes of a search all follow one sequence.
+  void solve(const Unsolved& unsolved, Columns& columns) const override {
+    const Column<int64_t> preperiod = columns.wholes("preperiod");
+    const Column<int64_t> period = columns.wholes("period");
+    std::map<Sequence, std::vector<int64_t>> points_of;
+    for (const int64_t point : unsolved.points) points_of[sequence_at(point)].push_back(point);
+    PollParts polls(unsolved.poll, static_cast<double>(points_of.size()));
+    for (const auto& [sequence, points] : points_of) {
+      const std::vector<Periodicity> found = search(sequence, points, polls.next(1));
+      for (size_t i = 0; i < points.size(); ++i) {
+        preperiod[points[i]] = found[i].preperiod;
+        period[points[i]] = found[i].period;
+      }
+    }
+  }
+
   Sequence sequence_at(int64_t point) const { return sequences_[point % std::ssize(sequences_)]; }
 
-  // For the points at these rising places, counted from the first point of `first_set`.
-  std::vector<Periodicity> search(int64_t first_set, Sequence sequence,
-                                  std::span<const int64_t> places, const Poll& poll) const {
-    SetReader reader(sets_, first_set);
-    int64_t sets_read = 0;
-    auto place = places.begin();
+  // The points rise.
+  std::vector<Periodicity> search(Sequence sequence, std::span<const int64_t> points,
+                                  const Poll& poll) const {
+    int64_t next_to_read = points.front() / points_of_a_set_;
+    SetReader reader(sets_, next_to_read);
+    auto point = points.begin();
     const auto next_set = [&]() -> const Moves& {
-      for (; sets_read < *place / width_; ++sets_read) reader.next();
-      ++place;
-      ++sets_read;
+      for (; next_to_read < *point / points_of_a_set_; ++next_to_read) reader.next();
+      ++point;
+      ++next_to_read;
       return std::get<Moves>(reader.next());
     };
-    return periodicities_of(next_set, std::ssize(places), sizes_.largest_move, sequence, max_piles_,
+    return periodicities_of(next_set, std::ssize(points), sizes_.largest_move, sequence, max_piles_,
                             poll);
   }
 
-  Range sets_of(int64_t block) const {
-    const int64_t first = block * sets_in_block_;
-    return {first, first + std::min(sets_in_block_, sets_.size() - first)};
-  }
-
-  const Sweep& sweep_;
   const Axis& sets_;
   SetSizes sizes_;
   int64_t max_piles_;
-  int64_t points_;
-  int64_t width_;  // the points of each set
-  std::vector<Sequence> sequences_;
+  int64_t points_of_a_set_;
   Sequence dearest_;
-  int64_t sets_in_block_;
+  std::vector<Sequence> sequences_;
 };
 
 }  // namespace

@@ -145,15 +145,15 @@ class RowAudit {
 
 std::string audit_piles(const PilesRequest& request, Audit& audit) {
   const int64_t rows = request.sets.size() * request.conventions;
-  const int64_t samples = std::min(rows, audit.samples);
+  const std::vector<int64_t> picked = audit.pick_among(rows, audit.samples);
   int64_t piles = 0;
-  for (int64_t sample = 0; sample < samples; ++sample) {
-    RowAudit row(request, samples == rows ? sample : audit.pick(rows), audit);
+  for (const int64_t index : picked) {
+    RowAudit row(request, index, audit);
     const int64_t values = row.check_values();
     piles += std::max(values, row.check_count());
   }
   return fmt::format("{} piles of {} games played by the literal rules", with_commas(piles),
-                     with_commas(samples));
+                     with_commas(std::ssize(picked)));
 }
 
 }  // namespace parlour::take
