@@ -53,15 +53,15 @@ void pruned(benchmark::State& state) {
 
 BENCHMARK(pruned)->Args({4, 829, 8})->Args({5, 444, 6})->Args({6, 335, 5});
 
-void one_start(benchmark::State& state, Way (*method)(const Purses&)) {
+void one_start(benchmark::State& state, Solution (*method)(const Purses&)) {
   while (state.KeepRunning()) {
-    Way way = method({101, 295, 489});
-    benchmark::DoNotOptimize(way);
+    Solution solution = method({101, 295, 489});
+    benchmark::DoNotOptimize(solution);
   }
 }
 
-Way breadth_first(const Purses& start) { return shortest_way(start, 2, largest_int64); }
-Way deepening(const Purses& start) { return shortest_doubling_way(start, largest_int64); }
+Solution breadth_first(const Purses& start) { return shortest_solution(start, 2, largest_int64); }
+Solution deepening(const Purses& start) { return shortest_doubling_solution(start, largest_int64); }
 
 BENCHMARK_CAPTURE(one_start, literal, breadth_first);
 BENCHMARK_CAPTURE(one_start, deepening, deepening);

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from cliffs import print_cliffs
 from estimates import print_estimates
-from first_release import print_gains
 from limits import print_limits
 from ratios import print_awkward_cases, print_headlines
 from scaling import print_cluster_costs, print_growth
@@ -18,7 +17,6 @@ TABLES = {
     "limits": print_limits,
     "awkward": print_awkward_cases,
     "cliffs": print_cliffs,
-    "release": print_gains,
     "growth": print_growth,
     "estimates": print_estimates,
     "cluster": print_cluster_costs,
@@ -34,20 +32,10 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--table", choices=TABLES, action="append", help="default: headlines")
     parser.add_argument("--only", default="", metavar="REGEX", help="the rows with such a name")
-    parser.add_argument(
-        "--release", type=Path, metavar="FOLDER", help="a build of the first release"
-    )
     options = parser.parse_args()
     # Beside the build, since the system's temporary folder may be in memory.
     with tempfile.TemporaryDirectory(dir=options.build) as scratch:
-        bench = Bench(
-            options.build,
-            Path(scratch),
-            options.threads,
-            options.quick,
-            options.only,
-            options.release,
-        )
+        bench = Bench(options.build, Path(scratch), options.threads, options.quick, options.only)
         for table in options.table or ["headlines"]:
             TABLES[table](bench)
 

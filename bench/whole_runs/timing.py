@@ -45,7 +45,6 @@ class Bench:
     threads: int
     quick: bool
     only: str
-    release: Path | None  # the build folder of the first release
 
     @property
     def parlour(self) -> Path:

@@ -1,8 +1,8 @@
 // The two ways to look before a run. Both refuse what the run would, and write nothing.
 #pragma once
 
+#include "engine/communicator.hpp"
 #include "engine/job.hpp"
-#include "engine/team.hpp"
 
 namespace parlour::cli {
 
@@ -10,6 +10,6 @@ namespace parlour::cli {
 void check_only(const Job& job, const RunOptions& options, bool as_json);
 
 // --dry-run also estimates the cost, from sample blocks.
-void dry_run(const Job& job, const RunOptions& options, const Team& team, bool as_json);
+void dry_run(const Job& job, const RunOptions& options, const Communicator& ranks, bool as_json);
 
 }  // namespace parlour::cli

@@ -96,8 +96,8 @@ void mark_first_save(const Arguments& arguments, RunOptions& options) {
   options.on_first_save = [file] { File(file, File::for_writing).close(); };
 }
 
-// Only a team's lead is heard.
-void choose_voice(const Arguments& arguments, bool is_heard) {
+// Only the lead rank is heard.
+void set_up_logging(const Arguments& arguments, bool is_heard) {
   log::tell({});
   if (!is_heard) return log::show_from(log::Level::off);
   log::show_from(log::Level::info);
@@ -107,12 +107,12 @@ void choose_voice(const Arguments& arguments, bool is_heard) {
 }
 
 // A launcher gives standard input to one rank only.
-std::string config_text(const Path& config, Team& team) {
+std::string config_text(const Path& config, Communicator& ranks) {
   std::string text;
-  team.together([&] {
-    if (team.leads() || config != "-") text = read_config_bytes(config);
+  ranks.together([&] {
+    if (ranks.is_lead() || config != "-") text = read_config_bytes(config);
   });
-  return config == "-" ? team.broadcast(text, 0) : text;
+  return config == "-" ? ranks.broadcast(text, 0) : text;
 }
 
 void report_run(const Arguments& arguments, const Job& job, const Path& output) {
@@ -123,60 +123,60 @@ void report_run(const Arguments& arguments, const Job& job, const Path& output) 
              job.header.shard->index, job.header.shard->count);
 }
 
-void run_as_one_of(Team& team, const Arguments& arguments, Stop& stop) {
+void run_as_one_of(Communicator& ranks, const Arguments& arguments, Stop& stop) {
   const Stopwatch wall_time;
   const Path config = arguments.text("CONFIG");
-  const std::string text = config_text(config, team);
+  const std::string text = config_text(config, ranks);
   std::optional<Shard> shard;
-  team.together([&] { shard = shard_wanted(arguments); });
-  team.split(shard ? static_cast<int>(shard->index) + 1 : 0);
-  choose_voice(arguments, team.leads());
+  ranks.together([&] { shard = shard_wanted(arguments); });
+  ranks.split(shard ? static_cast<int>(shard->index) + 1 : 0);
+  set_up_logging(arguments, ranks.is_lead());
 
   std::optional<Job> job;
   RunOptions options;
-  team.together([&] {
+  ranks.together([&] {
     use_simd_target(arguments.text("--simd", "auto"));
     Config checked = parse_config(text, config_name(config), all_studies(),
                                   {arguments.all("--set"), arguments.all("--only")});
     refuse_slips(checked);
     job.emplace(std::move(checked), shard);
     if (arguments.has("--in-memory")) require_room_to_load(*job);
-    options = run_options(arguments, checked_output(arguments, *job), team.processor_share);
-    if (team.leads() && arguments.has("--log")) start_log_file(arguments, options.output);
-    if (team.leads() && arguments.has("--mark")) mark_first_save(arguments, options);
+    options = run_options(arguments, checked_output(arguments, *job), ranks.processor_share);
+    if (ranks.is_lead() && arguments.has("--log")) start_log_file(arguments, options.output);
+    if (ranks.is_lead() && arguments.has("--mark")) mark_first_save(arguments, options);
     reuse_results(*job, files_to_reuse(arguments), options.output, all_studies());
   });
   const bool as_json = arguments.has("--json");
-  if (arguments.has("--check")) return team.on_lead([&] { check_only(*job, options, as_json); });
+  if (arguments.has("--check")) return ranks.on_lead([&] { check_only(*job, options, as_json); });
   if (arguments.has("--dry-run"))
-    return team.on_lead([&] { dry_run(*job, options, team, as_json); });
+    return ranks.on_lead([&] { dry_run(*job, options, ranks, as_json); });
 
   Stop::catch_signals();
-  run(*job, all_studies(), options, team, stop);
+  run(*job, all_studies(), options, ranks, stop);
   log::info(fmt::format("done in {}", rough_time(wall_time.seconds())));
-  team.on_lead([&] { report_run(arguments, *job, options.output); });
+  ranks.on_lead([&] { report_run(arguments, *job, options.output); });
 }
 
-// A launcher ends all ranks once one fails, so the cause is told before the team parts.
-ExitStatus run_and_part(Team& team, const Arguments& arguments, Stop& stop) {
+// A launcher ends all ranks once one fails, so the cause is told before the ranks part.
+ExitStatus run_and_part(Communicator& ranks, const Arguments& arguments, Stop& stop) {
   bool is_lone_fault = false;
   const ExitStatus status = reporting_faults([&] {
     try {
-      run_as_one_of(team, arguments, stop);
+      run_as_one_of(ranks, arguments, stop);
     } catch (const std::exception& fault) {
-      if (team.is_fault_shared()) throw;
+      if (ranks.is_fault_shared()) throw;
       is_lone_fault = true;
-      choose_voice(arguments, true);
-      throw Failure(fmt::format("rank {}: {}", team.rank, cause_of(fault)));
+      set_up_logging(arguments, true);
+      throw Failure(fmt::format("rank {}: {}", ranks.rank, cause_of(fault)));
     }
     return done;
   });
-  if (is_lone_fault) team.abandon(status);
+  if (is_lone_fault) ranks.abandon(status);
   return status;
 }
 
 ExitStatus run_config(const Arguments& arguments) {
-  choose_voice(arguments, true);
+  set_up_logging(arguments, true);
   refuse_both(arguments, "--quiet", "--verbose");
   refuse_both(arguments, "--check", "--dry-run");
   Stop stop(arguments.has("--time-limit")
@@ -186,9 +186,9 @@ ExitStatus run_config(const Arguments& arguments) {
   // Starting MPI takes a while. Otherwise there is nothing to save until the config is read.
   if (!only_looks(arguments) && launcher.ranks > 1) Stop::catch_signals();
 
-  const std::unique_ptr<Team> team = join_team(launcher, arguments.has("--shard"));
-  choose_voice(arguments, team->leads());
-  return run_and_part(*team, arguments, stop);
+  const std::unique_ptr<Communicator> ranks = join_ranks(launcher, arguments.has("--shard"));
+  set_up_logging(arguments, ranks->is_lead());
+  return run_and_part(*ranks, arguments, stop);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "cluster/mpi_team.hpp"
+#include "cluster/mpi_communicator.hpp"
 #include "cluster/trial.hpp"
 #include "core/errors.hpp"
 #include "system/log.hpp"
@@ -16,13 +16,13 @@ namespace parlour {
 namespace {
 
 // Null if MPI cannot start.
-std::unique_ptr<Team> start_mpi([[maybe_unused]] const Launcher& launcher) {
+std::unique_ptr<Communicator> start_mpi([[maybe_unused]] const Launcher& launcher) {
 #if PARLOUR_HAS_MPI
-  if (!launcher.is_srun) return join_mpi_team();
-  std::unique_ptr<Team> team;
-  if (const auto complaint = try_in_child([&] { team = join_mpi_team(); }))
+  if (!launcher.is_srun) return join_mpi_ranks();
+  std::unique_ptr<Communicator> ranks;
+  if (const auto complaint = try_in_child([&] { ranks = join_mpi_ranks(); }))
     log::debug("MPI says:\n" + *complaint);
-  return team;
+  return ranks;
 #else
   return nullptr;
 #endif
@@ -41,13 +41,13 @@ std::unique_ptr<Team> start_mpi([[maybe_unused]] const Launcher& launcher) {
       ranks, cause));
 }
 
-std::unique_ptr<Team> find_team(const Launcher& launcher, bool has_own_shard) {
+std::unique_ptr<Communicator> find_ranks(const Launcher& launcher, bool has_own_shard) {
   // Starting MPI takes a third of a second, which a process on its own need not pay.
-  if (launcher.ranks <= 1) return std::make_unique<Team>();
-  std::unique_ptr<Team> team = start_mpi(launcher);
-  if (team && team->size > 1) return team;
+  if (launcher.ranks <= 1) return std::make_unique<Communicator>();
+  std::unique_ptr<Communicator> ranks = start_mpi(launcher);
+  if (ranks && ranks->size > 1) return ranks;
   if (!has_own_shard) refuse_strangers(launcher.ranks);
-  return std::make_unique<Team>();
+  return std::make_unique<Communicator>();
 }
 
 // A default that suits ranks of one thread would leave most of the node idle.
@@ -61,13 +61,13 @@ void take_launcher_s_processors() {
 
 bool is_built_with_mpi() { return PARLOUR_HAS_MPI != 0; }
 
-std::unique_ptr<Team> join_team(const Launcher& launcher, bool has_own_shard) {
+std::unique_ptr<Communicator> join_ranks(const Launcher& launcher, bool has_own_shard) {
   if (launcher.has_bound_unasked) take_launcher_s_processors();
-  std::unique_ptr<Team> team = find_team(launcher, has_own_shard);
+  std::unique_ptr<Communicator> ranks = find_ranks(launcher, has_own_shard);
   // Not every cluster keeps a job to its own processors.
   if (const long granted = granted_processors(); granted > 0)
-    team->processor_share *= std::min(1.0, static_cast<double>(granted) / usable_processors());
-  return team;
+    ranks->processor_share *= std::min(1.0, static_cast<double>(granted) / usable_processors());
+  return ranks;
 }
 
 }  // namespace parlour

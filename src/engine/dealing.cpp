@@ -10,9 +10,9 @@ constexpr int64_t rounds_ahead = 3;
 // The ranks wait while the lead steps over saved blocks, so it takes a long stretch in parts.
 constexpr int64_t most_steps_a_round = int64_t{1} << 24;
 
-int64_t blocks_in(const std::deque<Hand>& hands) {
+int64_t blocks_in(const std::deque<Assignment>& assignments) {
   int64_t blocks = 0;
-  for (const Hand& hand : hands) blocks += hand.blocks;
+  for (const Assignment& assignment : assignments) blocks += assignment.blocks;
   return blocks;
 }
 
@@ -25,28 +25,28 @@ int64_t fair_share(int64_t own, int64_t asked, int64_t supply) {
 
 }  // namespace
 
-Dealer::Dealer(int64_t turns, IsWanted is_wanted) : is_wanted_(std::move(is_wanted)) {
-  if (turns > 0) pool_.push_back({{0, turns}, turns});
+Dealer::Dealer(int64_t positions, IsWanted is_wanted) : is_wanted_(std::move(is_wanted)) {
+  if (positions > 0) pool_.push_back({{0, positions}, positions});
 }
 
-Hand Dealer::take(int64_t blocks, int64_t& steps_left) {
+Assignment Dealer::take(int64_t blocks, int64_t& steps_left) {
   if (pool_.empty()) return {};
-  Hand& rest = pool_.front();
-  Hand hand;
-  for (; hand.blocks < blocks && rest.turns.size() > 0 && steps_left > 0; --steps_left) {
-    const int64_t turn = rest.turns.begin++;
-    if (!is_wanted_(turn)) continue;
-    if (hand.blocks++ == 0) hand.turns.begin = turn;
-    hand.turns.end = turn + 1;
+  Assignment& rest = pool_.front();
+  Assignment assignment;
+  for (; assignment.blocks < blocks && rest.positions.size() > 0 && steps_left > 0; --steps_left) {
+    const int64_t position = rest.positions.begin++;
+    if (!is_wanted_(position)) continue;
+    if (assignment.blocks++ == 0) assignment.positions.begin = position;
+    assignment.positions.end = position + 1;
   }
-  rest.blocks = std::min(rest.blocks - hand.blocks, rest.turns.size());
+  rest.blocks = std::min(rest.blocks - assignment.blocks, rest.positions.size());
   if (rest.blocks == 0) pool_.pop_front();
-  return hand;
+  return assignment;
 }
 
 std::vector<Deal> Dealer::deal(std::span<const Request> requests) {
   // A rank on its own has nobody to share with.
-  if (requests.size() == 1) return {{pool_.empty() ? Hand() : pool_.front(), Deal::over}};
+  if (requests.size() == 1) return {{pool_.empty() ? Assignment() : pool_.front(), Deal::over}};
 
   Request all;
   for (const Request& request : requests) {
@@ -67,9 +67,9 @@ std::vector<Deal> Dealer::deal(std::span<const Request> requests) {
       if ((request.idle_threads > 0) != idle_ranks) continue;
       const int64_t blocks = fair_share(request.idle_threads, all.idle_threads, supply) +
                              fair_share(request.blocks_ahead, all.blocks_ahead, spare);
-      deals[rank].hand = take(blocks, steps_left);
-      all.blocks_held += deals[rank].hand.blocks;
-      goes_without |= deals[rank].hand.blocks < request.idle_threads;
+      deals[rank].assignment = take(blocks, steps_left);
+      all.blocks_held += deals[rank].assignment.blocks;
+      goes_without |= deals[rank].assignment.blocks < request.idle_threads;
     }
   }
 
@@ -80,38 +80,39 @@ std::vector<Deal> Dealer::deal(std::span<const Request> requests) {
   return deals;
 }
 
-Request Stock::request(int64_t threads, int64_t free_threads) {
+Request Backlog::request(int64_t threads, int64_t free_threads) {
   Request request;
-  request.idle_threads = std::max<int64_t>(0, free_threads - blocks_in(hands_));
-  if (supply_ == Deal::short_of_work && !hands_.empty() && free_threads == 0) {
-    request.returned = hands_.back();
-    hands_.pop_back();
+  request.idle_threads = std::max<int64_t>(0, free_threads - blocks_in(assignments_));
+  if (supply_ == Deal::short_of_work && !assignments_.empty() && free_threads == 0) {
+    request.returned = assignments_.back();
+    assignments_.pop_back();
   }
-  request.blocks_held = blocks_in(hands_);
-  const int64_t stock_wanted =
+  request.blocks_held = blocks_in(assignments_);
+  const int64_t backlog_wanted =
       std::max(threads, rounds_ahead * std::exchange(begun_this_round_, 0));
-  request.blocks_ahead = std::max<int64_t>(0, stock_wanted - request.blocks_held);
+  request.blocks_ahead = std::max<int64_t>(0, backlog_wanted - request.blocks_held);
   return request;
 }
 
-void Stock::receive(const Deal& deal) {
-  if (deal.hand.blocks > 0) hands_.push_back(deal.hand);
+void Backlog::receive(const Deal& deal) {
+  if (deal.assignment.blocks > 0) assignments_.push_back(deal.assignment);
   supply_ = deal.supply;
 }
 
-std::optional<int64_t> Stock::next_turn() {
-  for (; !hands_.empty(); hands_.pop_front()) {
-    for (Range& turns = hands_.front().turns; turns.size() > 0; ++turns.begin) {
-      if (is_wanted_(turns.begin)) return turns.begin;
+std::optional<int64_t> Backlog::next_position() {
+  for (; !assignments_.empty(); assignments_.pop_front()) {
+    for (Range& positions = assignments_.front().positions; positions.size() > 0;
+         ++positions.begin) {
+      if (is_wanted_(positions.begin)) return positions.begin;
     }
   }
   return std::nullopt;
 }
 
-void Stock::begin_next_turn() {
+void Backlog::begin_next_position() {
   ++begun_this_round_;
-  ++hands_.front().turns.begin;
-  if (--hands_.front().blocks == 0) hands_.pop_front();
+  ++assignments_.front().positions.begin;
+  if (--assignments_.front().blocks == 0) assignments_.pop_front();
 }
 
 }  // namespace parlour

@@ -89,7 +89,7 @@ std::optional<std::string> why_unfit(const ReusedSweep& theirs, const PlannedSwe
     return "it is unfinished, and its snapshot does not say which samples are missing";
   if (auto cause = why_values_differ(theirs, ours.sweep)) return cause;
   if (auto cause = why_cut_short(theirs, ours.sweep)) return cause;
-  return ours.plan->objection_to(theirs.sweep(), ours.sweep);
+  return ours.plan->why_not_reusable(theirs.sweep(), ours.sweep);
 }
 
 // What one earlier sweep has of one of ours.
@@ -118,12 +118,12 @@ Share share_in(const EarlierSweep& theirs, const PlannedSweep& ours) {
     std::optional<EarlierPoint> earlier = theirs.at(*found);
     share.has_cut_short |= !earlier;
     if (!earlier) continue;
-    const double worth = ours.plan->worth_of(*earlier, point);
+    const double worth = ours.plan->share_saved_by(*earlier, point);
     share.points += worth > 0 ? stands_for : 0;
     share.work += worth * stands_for;
     earlier->may_infer = false;
     if (is_sampled(ours.sweep) && !share.needs_inference)
-      share.needs_inference = ours.plan->worth_of(*earlier, point) != worth;
+      share.needs_inference = ours.plan->share_saved_by(*earlier, point) != worth;
   }
   return share;
 }

@@ -27,8 +27,8 @@ void require_whole(const JournalHeader& header, const Progress& progress) {
                             with_commas(blocks_due(header))));
 }
 
-void require_all_chunks(const ChunkRoll& roll, const Progress& progress) {
-  if (std::ranges::all_of(roll.lacking(progress), &IndexSet::empty)) return;
+void require_all_chunks(const SeenChunks& seen_chunks, const Progress& progress) {
+  if (std::ranges::all_of(seen_chunks.lacking(progress), &IndexSet::empty)) return;
   throw Failure("some saved values were damaged on disk");
 }
 
@@ -145,7 +145,7 @@ void write_result(const Path& path, const Job& job, const Progress& progress,
     end_sweep(file, job, planned, progress.sweeps[i]);
     meter.add_sweep();
   }
-  require_all_chunks(chunks.roll(), progress);
+  require_all_chunks(chunks.seen_chunks(), progress);
   file.close();
 }
 
@@ -172,7 +172,7 @@ void write_snapshot(const Path& path, const Job& job, const Recovered& found,
     }
   }
   // A run that ends takes its files away, perhaps after they were first read.
-  const std::vector<IndexSet> lacking = chunks.roll().lacking(found.progress);
+  const std::vector<IndexSet> lacking = chunks.seen_chunks().lacking(found.progress);
   for (const int64_t i : with_chunks) {
     if (lacking[i].size() > found.lacking_chunks[i].size())
       throw Failure("the saved work changed while it was read");
@@ -201,7 +201,7 @@ void write_part(const Path& path, const Job& job, const Progress& progress, cons
     });
     meter.add_sweep();
   }
-  require_all_chunks(chunks.roll(), progress);
+  require_all_chunks(chunks.seen_chunks(), progress);
   file.sync();
   file.close();
 }

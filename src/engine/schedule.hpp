@@ -9,8 +9,8 @@
 #include <map>
 #include <vector>
 
+#include "engine/communicator.hpp"
 #include "engine/job.hpp"
-#include "engine/team.hpp"
 #include "journal/writer.hpp"
 
 namespace parlour {
@@ -29,8 +29,8 @@ struct SavedBlocks {
 // Some blocks of one sweep, in order. They include those that are saved, or due to other shards.
 struct Stage {
   int64_t sweep = 0;
-  int64_t turns = 0;
-  std::function<int64_t(int64_t turn)> block_in_turn;
+  int64_t positions = 0;
+  std::function<int64_t(int64_t position)> block_at;
   double nanoseconds = 0;
 };
 
@@ -48,7 +48,7 @@ class Schedule {
   std::vector<Stage> next_batch();
   // Once every rank has saved all of that batch. The blocks that a settled point no longer needs
   // are saved as done, with nothing in them. Gives their number.
-  int64_t judge(JournalWriter& journal, Team& team);
+  int64_t judge(JournalWriter& journal, Communicator& ranks);
 
   // Empty for a sweep with no precision.
   std::optional<Settled> settled(int64_t sweep) const;
@@ -59,21 +59,21 @@ class Schedule {
     int rung;
     int64_t first_block;  // of those that it needs to reach that rung
   };
-  struct Climb {
+  struct PointsToSettle {
     std::vector<OpenPoint> open;
-    int64_t points = 0;
+    int64_t in_all = 0;
     bool is_in_batch = false;
   };
 
   void add_stages(int64_t sweep);
-  Climb begin_climb(int64_t sweep, const SavedBlocks& saved) const;
+  PointsToSettle points_to_settle(int64_t sweep, const SavedBlocks& saved) const;
   Stage next_rungs(int64_t sweep) const;
   // This rank's share, for each open point of each sweep in the batch.
   std::vector<Moments> moments_in_batch(const Progress& saved) const;
 
   const Job& job_;
-  std::vector<Stage> stages_;        // still to come, of the sweeps with no precision
-  std::map<int64_t, Climb> climbs_;  // by sweep
+  std::vector<Stage> stages_;                    // still to come, of the sweeps with no precision
+  std::map<int64_t, PointsToSettle> to_settle_;  // by sweep
 };
 
 }  // namespace parlour

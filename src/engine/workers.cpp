@@ -60,20 +60,20 @@ void Workers::compute_all(int threads) {
 
 void Workers::take_blocks() {
   while (!stop_.is_requested()) {
-    const std::optional<BlockQueue::Turn> turn = queue_.take();
-    if (!turn) break;
-    stopping_on_fault([&] { compute(*turn); });
-    queue_.finish(*turn);
+    const std::optional<SweepBlock> taken = queue_.take();
+    if (!taken) break;
+    stopping_on_fault([&] { compute(*taken); });
+    queue_.finish(*taken);
   }
 }
 
-void Workers::compute(BlockQueue::Turn turn) {
+void Workers::compute(SweepBlock taken) {
   stop_.poll();
-  const PlannedSweep& planned = job_.sweeps[turn.sweep];
-  const double weight = planned.plan->weight(turn.block);
+  const PlannedSweep& planned = job_.sweeps[taken.sweep];
+  const double weight = planned.plan->weight(taken.block);
   double share_shown = 0;
   const auto show = [&](double share) {
-    done_[turn.sweep].weight += (share - share_shown) * weight;
+    done_[taken.sweep].weight += (share - share_shown) * weight;
     share_shown = share;
   };
 
@@ -81,31 +81,31 @@ void Workers::compute(BlockQueue::Turn turn) {
   BlockRun run(
       planned,
       [&](int64_t array, Chunk&& chunk) {
-        journal_.add_chunk({turn.sweep, turn.block, array, std::move(chunk)});
+        journal_.add_chunk({taken.sweep, taken.block, array, std::move(chunk)});
       },
       [&](double share) {
         stop_.poll(grace_seconds);
         show(share);
       });
-  planned.plan->compute(turn.block, run);
+  planned.plan->compute(taken.block, run);
 
-  if (!saved_[turn.sweep].counted.contains(turn.block)) {
+  if (!saved_[taken.sweep].counted.contains(taken.block)) {
     SweepProgress finished;
-    finished.blocks.insert(turn.block);
-    if (run.chunks() > 0) finished.chunk_counts[turn.block] = run.chunks();
+    finished.blocks.insert(taken.block);
+    if (run.chunks() > 0) finished.chunk_counts[taken.block] = run.chunks();
     finished.microseconds = std::llround(processor_time.seconds() * 1e6);
     // Computed afresh, a block that took from an earlier result could come out otherwise.
-    if (planned.is_sample(turn.block) && !run.took_earlier()) {
-      finished.samples[turn.block] = {run.digest(), finished.microseconds};
-    } else if (planned.earlier_samples.contains(turn.block)) {
-      finished.samples[turn.block] = planned.earlier_samples.at(turn.block);
+    if (planned.is_sample(taken.block) && !run.took_earlier()) {
+      finished.samples[taken.block] = {run.digest(), finished.microseconds};
+    } else if (planned.earlier_samples.contains(taken.block)) {
+      finished.samples[taken.block] = planned.earlier_samples.at(taken.block);
     }
     finished.totals = std::move(run.totals);
     finished.machines.insert(machine_);
-    journal_.add_block(turn.sweep, std::move(finished));
+    journal_.add_block(taken.sweep, std::move(finished));
   }
   show(1);
-  ++done_[turn.sweep].blocks;
+  ++done_[taken.sweep].blocks;
 }
 
 void Workers::compute_and_save(int threads) {

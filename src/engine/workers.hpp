@@ -40,7 +40,7 @@ class Workers {
   void compute_and_save(int threads);
   void compute_all(int threads);
   void take_blocks();
-  void compute(BlockQueue::Turn turn);
+  void compute(SweepBlock taken);
   void save_until_done(const std::future<void>& computing);
   void save();
   void stopping_on_fault(const std::function<void()>& work);

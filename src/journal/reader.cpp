@@ -33,13 +33,13 @@ std::optional<JournalHeader> read_header(const Path& journal) {
   return std::nullopt;
 }
 
-bool ChunkRoll::add(const BlockChunk& found) {
+bool SeenChunks::add(const BlockChunk& found) {
   if (!seen_[{found.sweep, found.array}].insert(found.chunk.index)) return false;
   ++counts_[{found.sweep, found.block}];
   return true;
 }
 
-std::vector<IndexSet> ChunkRoll::lacking(const Progress& progress) const {
+std::vector<IndexSet> SeenChunks::lacking(const Progress& progress) const {
   std::vector<IndexSet> blocks(progress.sweeps.size());
   for (int64_t sweep = 0; sweep < std::ssize(blocks); ++sweep) {
     for (const auto& [block, chunks] : progress.sweeps[sweep].chunk_counts) {
@@ -63,18 +63,18 @@ bool Recovered::is_whole(const JournalHeader& header) const {
 Recovered recover(const Path& journal, const JournalHeader& header, const StopCheck& check_stop) {
   const uint64_t identity = header.identity();
   Recovered found{Progress(header)};
-  ChunkRoll roll;
+  SeenChunks seen_chunks;
   for (const Path& file : journal_files(journal)) {
     RecordReader reader(file);
     while (const std::optional<Record> record = reader.next()) {
       check_stop();
       if (record->journal != identity) continue;
-      if (record->kind == RecordKind::chunk) roll.add(BlockChunk::of(*record, header));
+      if (record->kind == RecordKind::chunk) seen_chunks.add(BlockChunk::of(*record, header));
       if (record->kind == RecordKind::progress) found.progress.merge(Progress::of(*record, header));
     }
     found.damaged_bytes += reader.damaged_bytes();
   }
-  found.lacking_chunks = roll.lacking(found.progress);
+  found.lacking_chunks = seen_chunks.lacking(found.progress);
   return found;
 }
 
@@ -114,7 +114,7 @@ void ChunkIndex::read(int64_t sweep, const std::function<void(const BlockChunk&)
     while (const std::optional<Record> record = reader.next()) {
       if (record->journal != source.identity || record->kind != RecordKind::chunk) continue;
       const BlockChunk found = BlockChunk::of(*record, header_);
-      if (found.sweep == sweep && roll_.add(found)) take(found);
+      if (found.sweep == sweep && seen_chunks_.add(found)) take(found);
     }
   }
 }

@@ -23,7 +23,7 @@ std::vector<Path> journal_files(const Path& journal);
 std::optional<JournalHeader> read_header(const Path& journal);
 
 // The chunks seen so far.
-class ChunkRoll {
+class SeenChunks {
  public:
   // False for one that was seen before.
   bool add(const BlockChunk& found);
@@ -61,7 +61,7 @@ class ChunkIndex {
   // Gives each chunk of the sweep once.
   void read(int64_t sweep, const std::function<void(const BlockChunk&)>& take);
   // Of the chunks that read() has given.
-  const ChunkRoll& roll() const { return roll_; }
+  const SeenChunks& seen_chunks() const { return seen_chunks_; }
 
  private:
   struct Source {
@@ -76,7 +76,7 @@ class ChunkIndex {
   JournalHeader header_;
   std::vector<Source> sources_;
   std::vector<std::vector<Stretch>> stretches_;  // by sweep
-  ChunkRoll roll_;
+  SeenChunks seen_chunks_;
 };
 
 }  // namespace parlour

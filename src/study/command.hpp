@@ -33,7 +33,7 @@ struct RecordedSweep {
 struct Arguments {
   std::map<std::string, std::vector<std::string>, std::less<>> given;
   std::string command_line;
-  // A game knows no file format, so the program lends it this reader of results.
+  // A game knows no file format, so the program gives it this reader of results.
   std::function<std::vector<RecordedSweep>(const std::string& path)> sweeps_in;
 
   bool has(std::string_view name) const { return given.contains(name); }

@@ -111,7 +111,7 @@ std::optional<EarlierPoint> Earlier::find(const Plan& plan, int64_t point) const
   for (const auto& [theirs, finder] : sources_) {
     const std::optional<int64_t> found = finder.find(point);
     const std::optional<EarlierPoint> earlier = found ? theirs.at(*found) : std::nullopt;
-    const double saved = earlier ? plan.worth_of(*earlier, point) : 0;
+    const double saved = earlier ? plan.share_saved_by(*earlier, point) : 0;
     if (saved <= most_saved) continue;
     best = earlier;
     most_saved = saved;

@@ -64,8 +64,9 @@ class WholePointsPlan : public ExactPlan {
   std::vector<const Dataset*> stored_columns_;
 };
 
-// A block does one part of the work on some points, and adds to the totals. The datasets follow from
-// those at the end. So a point may take many blocks, and have text or a list of unforeseen length.
+// A block does one part of the work on some points, and adds to the totals. The datasets follow
+// from those at the end. So a point may take many blocks, and have text or a list of unforeseen
+// length.
 class PointsInPartsPlan : public ExactPlan {
  public:
   void compute(int64_t block, BlockOutput& output) const final;

@@ -16,7 +16,7 @@ std::string cell_text(const Dataset& dataset, const Stored& stored, int64_t poin
 
 }  // namespace
 
-std::optional<std::string> Plan::objection_to(const Sweep& earlier, const Sweep& ours) const {
+std::optional<std::string> Plan::why_not_reusable(const Sweep& earlier, const Sweep& ours) const {
   for (const Dataset& dataset : ours.study->datasets) {
     if (dataset.is_optional() && ours.stores(dataset.name) && !earlier.stores(dataset.name)) {
       return "it does not store " + dataset.name;

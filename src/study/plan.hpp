@@ -75,9 +75,12 @@ class Plan {
 
   // Why an earlier sweep with the same settings cannot serve this one, as in "it does not store
   // turns". By default it must store all that `ours` does.
-  virtual std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const;
+  virtual std::optional<std::string> why_not_reusable(const Sweep& earlier,
+                                                      const Sweep& ours) const;
   // The share (0 to 1) of the work on a point that taking the earlier one would save.
-  virtual double worth_of(const EarlierPoint& /*earlier*/, int64_t /*point*/) const { return 1; }
+  virtual double share_saved_by(const EarlierPoint& /*earlier*/, int64_t /*point*/) const {
+    return 1;
+  }
   // What a later sweep needs in order to carry on from this one, and its datasets do not say. It
   // comes back as EarlierPoint::notes.
   virtual Totals notes_for_reuse(const Totals& /*totals*/) const { return {}; }
@@ -100,7 +103,8 @@ Sweep sweep_of_point(const Sweep& sweep, int64_t point, const Axis& other);
 // The same, with the point's whole number on that axis multiplied by `scale` and rounded up.
 Sweep scaled_point(const Sweep& sweep, int64_t point, AxisKey<int64_t> key, double scale);
 
-// An objection for a study that goes through all of an axis at each point, such as `pile`.
+// A reason not to reuse, for a study that goes through all of an axis at each point, such as
+// `pile`.
 std::optional<std::string> other_axis(std::string_view axis, const Sweep& earlier,
                                       const Sweep& ours);
 

@@ -46,7 +46,7 @@ class SampledPlan : public Plan {
   double weight(int64_t block) const final;
   void compute(int64_t block, BlockOutput& output) const final;
   void finish(const Totals& totals, Output& output) const final;
-  double worth_of(const EarlierPoint& earlier, int64_t point) const final;
+  double share_saved_by(const EarlierPoint& earlier, int64_t point) const final;
   std::vector<std::string> corrections(const Stored& stored) const override;
   Table findings(const Stored& stored, const Totals& totals) const final;
 

@@ -6,7 +6,7 @@
 
 namespace parlour {
 
-double SampledPlan::worth_of(const EarlierPoint& earlier, int64_t point) const {
+double SampledPlan::share_saved_by(const EarlierPoint& earlier, int64_t point) const {
   const int64_t known = samples_at(*earlier.sweep, *earlier.stored, earlier.point);
   if (known == 0 || known > samples_ || !earlier.notes->at(gaps_note, earlier.point).empty())
     return 0;

@@ -35,7 +35,7 @@ class AddedLater : public ::testing::Test {
   }
   StoredGroup result(const Study& study, const std::string& keys) const {
     const Path path = folder / unique_name();
-    Team alone;
+    Communicator alone;
     Stop stop;
     run(Job(config(study, keys)), {&study}, {path}, alone, stop);
     return ResultFile(path).sweep("s");

@@ -35,7 +35,7 @@ class Conformance : public ::testing::TestWithParam<const Study*> {
   }
   Path write(Config wanted, int threads = 2, std::optional<Shard> shard = {}) const {
     Path path = folder / unique_name();
-    Team alone;
+    Communicator alone;
     Stop stop;
     run(Job(std::move(wanted), shard), all_studies(), {path, threads}, alone, stop);
     return path;

@@ -10,9 +10,9 @@ namespace parlour {
 namespace {
 
 // The lead of two ranks, of which the other has nothing to add.
-class CountingTeam : public Team {
+class CountingCommunicator : public Communicator {
  public:
-  CountingTeam() { size = 2; }
+  CountingCommunicator() { size = 2; }
 
   std::vector<double> sum(std::vector<double> values) override {
     ++exchanges;
@@ -31,11 +31,11 @@ int exchanges_to_judge(int sweeps) {
   const testing::ScratchFolder folder;
   JournalWriter journal(folder / "", job.header, Progress(job.header));
   Schedule schedule(job, std::vector<SavedBlocks>(sweeps));
-  CountingTeam team;
+  CountingCommunicator ranks;
 
   EXPECT_EQ(schedule.next_batch().size(), sweeps);
-  schedule.judge(journal, team);
-  return team.exchanges;
+  schedule.judge(journal, ranks);
+  return ranks.exchanges;
 }
 
 TEST(Exchanges, AreAsFewForManySweepsWithAPrecisionAsForOne) {

@@ -114,7 +114,7 @@ class Engine : public ::testing::Test {
 
   Config config() const { return parse_config("sweep.s.study = 'test.sampler'", "", {&study}); }
   void run_to(const std::string& name, Stop& stop, int threads = 1) const {
-    Team alone;
+    Communicator alone;
     run(Job(config()), {&study}, {folder / name, threads}, alone, stop);
   }
   StoredGroup result(const std::string& name, int threads = 2) const {

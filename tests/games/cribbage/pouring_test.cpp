@@ -36,13 +36,13 @@ Purses random_pouring_start(std::mt19937_64& random, int64_t players, uint64_t m
   return start;
 }
 
-void expect_legal_way(const Way& way, const Purses& start, int64_t multiplier) {
-  ASSERT_EQ(std::ssize(way.states), way.games + 1);
-  EXPECT_EQ(way.states.front(), start);
-  EXPECT_TRUE(someone_is_cleared(way.states.back()));
-  for (int64_t game = 0; game < way.games; ++game) {
-    EXPECT_THAT(after_each_game(way.states[game], multiplier),
-                ::testing::Contains(way.states[game + 1]));
+void expect_legal_solution(const Solution& solution, const Purses& start, int64_t multiplier) {
+  ASSERT_EQ(std::ssize(solution.states), solution.games + 1);
+  EXPECT_EQ(solution.states.front(), start);
+  EXPECT_TRUE(someone_is_cleared(solution.states.back()));
+  for (int64_t game = 0; game < solution.games; ++game) {
+    EXPECT_THAT(after_each_game(solution.states[game], multiplier),
+                ::testing::Contains(solution.states[game + 1]));
   }
 }
 
@@ -221,7 +221,7 @@ TEST(Pouring, ThreadsFinishATableOfTriplesThatWasStopped) {
   for (int trial = 0; trial < 500; ++trial) {
     const Purses start = random_pouring_start(random, 3, 30);
     ASSERT_EQ(triples.in_any_order(start[0], start[1], start[2]),
-              shortest_way(start, 2, 1000).games);
+              shortest_solution(start, 2, 1000).games);
   }
 }
 
@@ -231,9 +231,9 @@ TEST(Pouring, SolvesTheKnownStarts) {
                                      {{26, 47, 50, 54}, 6},
                                      {{7, 20, 123, 139, 155}, 6},
                                      {{7, 23, 40, 45, 81, 139}, 5}}) {
-    const Way way = solve_start(start, 2, ample_limits);
-    EXPECT_EQ(way.games, games);
-    expect_legal_way(way, start, 2);
+    const Solution solution = solve_start(start, 2, ample_limits);
+    EXPECT_EQ(solution.games, games);
+    expect_legal_solution(solution, start, 2);
   }
 }
 
@@ -243,31 +243,31 @@ TEST(Pouring, SolvesRandomStartsAsTheRulesDo) {
   for (int trial = 0; trial < 1500; ++trial) {
     const auto multiplier = static_cast<int64_t>(trial % 5 == 0 ? 3 + random() % 2 : 2);
     Purses start = random_pouring_start(random, 2 + trial % 7, 60);
-    const Way expected = shortest_way(start, multiplier, 3000);
-    if (expected.verdict == Way::past_limit) continue;
+    const Solution expected = shortest_solution(start, multiplier, 3000);
+    if (expected.verdict == Solution::past_limit) continue;
     ++decided;
     // Scaling changes no game, and takes the total to the limit.
     const int64_t scale = largest_int64 / std::reduce(start.begin(), start.end());
     for (int64_t& amount : start) amount *= trial % 2 == 0 ? 1 : scale;
-    const Way way = solve_start(start, multiplier, ample_limits);
-    ASSERT_EQ(way.verdict, expected.verdict) << amounts_text(start);
-    ASSERT_EQ(way.games, expected.games) << amounts_text(start);
-    if (way.verdict == Way::found) expect_legal_way(way, start, multiplier);
+    const Solution solution = solve_start(start, multiplier, ample_limits);
+    ASSERT_EQ(solution.verdict, expected.verdict) << amounts_text(start);
+    ASSERT_EQ(solution.games, expected.games) << amounts_text(start);
+    if (solution.verdict == Solution::found) expect_legal_solution(solution, start, multiplier);
   }
   EXPECT_GT(decided, 1400);
 }
 
 TEST(Pouring, TwoPlayersAreAlwaysDecided) {
   EXPECT_EQ(solve_start({1, largest_amount}, 2, {}).games, 62);
-  EXPECT_EQ(solve_start({2, largest_amount}, 2, {}).verdict, Way::impossible);
+  EXPECT_EQ(solve_start({2, largest_amount}, 2, {}).verdict, Solution::impossible);
 }
 
 TEST(Pouring, ASearchPastItsLimitRulesOutOnlyWhatItTried) {
   for (int64_t limit = 1; limit < 30'000; limit *= 3) {
-    for (const Way& way : {shortest_doubling_way({101, 295, 489}, limit),
-                           shortest_way({101, 295, 489}, 2, limit / 3)}) {
-      EXPECT_EQ(way.verdict, Way::past_limit);
-      EXPECT_LT(way.games, 13);
+    for (const Solution& solution : {shortest_doubling_solution({101, 295, 489}, limit),
+                                     shortest_solution({101, 295, 489}, 2, limit / 3)}) {
+      EXPECT_EQ(solution.verdict, Solution::past_limit);
+      EXPECT_LT(solution.games, 13);
     }
   }
 }

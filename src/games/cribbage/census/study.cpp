@@ -225,7 +225,7 @@ class PlanOfParts : public PointsInPartsPlan {
   }
 
   // The means are derived again, from sums that they may not quite determine.
-  double worth_of(const EarlierPoint& earlier, int64_t point) const override {
+  double share_saved_by(const EarlierPoint& earlier, int64_t point) const override {
     const Census census = census_of(earlier);
     const auto comes_back = [&](std::string_view mean, double value) {
       return !sweep_.stores(mean) || std::isnan(value) || value == earlier.real(mean);

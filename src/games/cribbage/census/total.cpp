@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "games/cribbage/census/descent.hpp"
+#include "games/cribbage/census/doubling.hpp"
 #include "games/cribbage/census/fraction.hpp"
 #include "games/cribbage/census/whole.hpp"
 

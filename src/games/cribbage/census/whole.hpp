@@ -1,17 +1,13 @@
-// The census of one total under a whole multiplier.
+// The census of one total under a whole multiplier of 3 or more.
 #pragma once
 
 #include "games/cribbage/census/census.hpp"
-#include "games/cribbage/period_table.hpp"
 
 namespace parlour::cribbage {
-
-Census doubling_census(int64_t total, bool with_sums, const PeriodTable& periods);
 
 // Is told of one of each two cycling starts that are mirror images, by what A holds.
 using CycleVisit = std::function<void(int64_t a, int64_t period)>;
 
-// For a multiplier >= 3.
 class WholeCensus {
  public:
   WholeCensus(int64_t multiplier, int64_t total);

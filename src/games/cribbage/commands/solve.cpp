@@ -46,15 +46,15 @@ Purses read_start(const Arguments& arguments) {
   return start;
 }
 
-std::string way_table(const Way& way) {
-  const size_t players = way.states.front().size();
+std::string solution_table(const Solution& solution) {
+  const size_t players = solution.states.front().size();
   Table table{{"game", "winner", "loser", "paid"}, {}};
   for (size_t player = 0; player < players; ++player) table.header.push_back(player_name(player));
-  for (size_t game = 0; game < way.states.size(); ++game) {
+  for (size_t game = 0; game < solution.states.size(); ++game) {
     std::vector<std::string> row{game == 0 ? "start" : std::to_string(game), "", "", ""};
     for (size_t player = 0; player < players; ++player) {
-      const int64_t held = way.states[game][player];
-      const int64_t gain = game == 0 ? 0 : held - way.states[game - 1][player];
+      const int64_t held = solution.states[game][player];
+      const int64_t gain = game == 0 ? 0 : held - solution.states[game - 1][player];
       if (gain != 0) row[gain > 0 ? 1 : 2] = player_name(player);
       if (gain > 0) row[3] = std::to_string(gain);
       row.push_back(std::to_string(held));
@@ -64,34 +64,35 @@ std::string way_table(const Way& way) {
   return table.text();
 }
 
-Json way_json(const Way& way) {
+Json solution_json(const Solution& solution) {
   Json states = Json::array();
-  for (const Purses& state : way.states) {
+  for (const Purses& state : solution.states) {
     Json& holdings = states.emplace_back(Json::array());
     for (const int64_t amount : state) holdings.push_back(json_integer(amount));
   }
-  return {{"games", way.verdict == Way::found ? Json(way.games) : Json()}, {"states", states}};
+  return {{"games", solution.verdict == Solution::found ? Json(solution.games) : Json()},
+          {"states", states}};
 }
 
 ExitStatus clear_someone(const Arguments& arguments) {
   const Purses start = read_start(arguments);
   const auto multiplier = arguments.read<int64_t>("--multiplier", pouring_multiplier_parameter());
-  const Way way = solve_start(start, multiplier, solve_limits);
-  if (way.verdict == Way::past_limit) {
+  const Solution solution = solve_start(start, multiplier, solve_limits);
+  if (solution.verdict == Solution::past_limit) {
     throw BadInput(fmt::format(
         "HOLDING: nobody can be cleared in {} games or fewer, and longer ways are past the "
         "search's limit of {}; use smaller holdings",
-        way.games,
+        solution.games,
         multiplier == 2 ? with_commas(solve_limits.tries) + " games tried"
                         : with_commas(solve_limits.states) + " states"));
   }
   if (arguments.has("--json")) {
-    print_json(way_json(way));
-  } else if (way.verdict == Way::impossible) {
+    print_json(solution_json(solution));
+  } else if (solution.verdict == Solution::impossible) {
     fmt::print("Nobody can be cleared, however the games are chosen.\n");
   } else {
-    fmt::print("{}\nSomeone is cleared in {} {}, and no way is shorter.\n", way_table(way),
-               way.games, way.games == 1 ? "game" : "games");
+    fmt::print("{}\nSomeone is cleared in {} {}, and no way is shorter.\n",
+               solution_table(solution), solution.games, solution.games == 1 ? "game" : "games");
   }
   return done;
 }

@@ -114,12 +114,13 @@ class MapPlan : public Plan {
     return audit_map(sweep_, starts_, bins_, detail_, audit);
   }
 
-  std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const override {
+  std::optional<std::string> why_not_reusable(const Sweep& earlier,
+                                              const Sweep& ours) const override {
     if (!has_our_counts(earlier) && !earlier.stores("outcome")) return "it does not store outcome";
-    return Plan::objection_to(earlier, ours);
+    return Plan::why_not_reusable(earlier, ours);
   }
 
-  double worth_of(const EarlierPoint& earlier, int64_t point) const override {
+  double share_saved_by(const EarlierPoint& earlier, int64_t point) const override {
     return has_our_counts(*earlier.sweep) || is_worth_copying(starts_.place_of(point)) ? 1 : 0;
   }
 

@@ -75,9 +75,9 @@ class PouringCheck {
         std::reduce(start.begin(), start.end()) != searched_.total) {
       return report("hardest_start", fmt::format("has \"{}\", which is not its start", hardest_));
     }
-    const Way way = solve_start(start, searched_.multiplier, hardest_start_limits);
-    if (way.verdict == Way::found && way.games == most_games_) return;
-    if (way.verdict == Way::past_limit && way.games < most_games_) return;
+    const Solution solution = solve_start(start, searched_.multiplier, hardest_start_limits);
+    if (solution.verdict == Solution::found && solution.games == most_games_) return;
+    if (solution.verdict == Solution::past_limit && solution.games < most_games_) return;
     report("most_games", fmt::format("has {}, which {} does not need", most_games_, hardest_));
   }
 
@@ -89,14 +89,14 @@ class PouringCheck {
     std::adjacent_difference(cuts.begin(), cuts.end(), start.begin());
     std::ranges::sort(start);
 
-    const Way way = solve_start(start, searched_.multiplier, sample_start_limits);
+    const Solution solution = solve_start(start, searched_.multiplier, sample_start_limits);
     const std::string too_low = "is too low for the start " + amounts_text(start);
-    if (way.verdict == Way::impossible && sweep_.stores("never") && never_ <= 0) {
+    if (solution.verdict == Solution::impossible && sweep_.stores("never") && never_ <= 0) {
       report("never", too_low);
     }
-    if (way.verdict != Way::found || way.games < min_games_) return;
-    if (way.games > most_games_) return report("most_games", too_low);
-    if (way.games < std::ssize(histogram_) && histogram_[way.games] <= 0) {
+    if (solution.verdict != Solution::found || solution.games < min_games_) return;
+    if (solution.games > most_games_) return report("most_games", too_low);
+    if (solution.games < std::ssize(histogram_) && histogram_[solution.games] <= 0) {
       report("games_histogram", too_low);
     }
   }

@@ -19,13 +19,13 @@ class Deepening {
   }
 
   // For a start in which no two players hold the same. It stops one game short of the 0.
-  Way way_to_a_tie() {
+  Solution solution_to_a_tie() {
     for (int games = 1;; ++games) {
       if (ties_after(games, 0)) {
         std::ranges::reverse(states_);
-        return {Way::found, games, states_};
+        return {Solution::found, games, states_};
       }
-      if (tries_left_ < 0) return {Way::past_limit, games};
+      if (tries_left_ < 0) return {Solution::past_limit, games};
     }
   }
 
@@ -88,28 +88,28 @@ bool remainders_forbid_clearing(const Purses& start, int64_t multiplier) {
 
 }  // namespace
 
-Way shortest_doubling_way(const Purses& start, int64_t most_tries) {
-  Way way = shortest_way(start, 2, 1);
-  if (way.verdict == Way::found) return way;
+Solution shortest_doubling_solution(const Purses& start, int64_t most_tries) {
+  Solution solution = shortest_solution(start, 2, 1);
+  if (solution.verdict == Solution::found) return solution;
 
-  way = Deepening(start, most_tries).way_to_a_tie();
-  if (way.verdict != Way::found) return way;
-  way.states.insert(way.states.begin(), start);
-  way.states.push_back(shortest_way(way.states.back(), 2, 1).states.back());
-  ++way.games;
-  return way;
+  solution = Deepening(start, most_tries).solution_to_a_tie();
+  if (solution.verdict != Solution::found) return solution;
+  solution.states.insert(solution.states.begin(), start);
+  solution.states.push_back(shortest_solution(solution.states.back(), 2, 1).states.back());
+  ++solution.games;
+  return solution;
 }
 
-Way solve_start(const Purses& start, int64_t multiplier, SolveLimits limits) {
-  if (remainders_forbid_clearing(start, multiplier)) return {Way::impossible};
+Solution solve_start(const Purses& start, int64_t multiplier, SolveLimits limits) {
+  if (remainders_forbid_clearing(start, multiplier)) return {Solution::impossible};
   if (start.size() == 2) {
     // Each game of a way divides total / gcd by 2 or more, so a longer play clears nobody.
     constexpr int64_t most_games = 63;
-    const Way way = shortest_way(start, multiplier, most_games);
-    return way.verdict == Way::found ? way : Way{Way::impossible};
+    const Solution solution = shortest_solution(start, multiplier, most_games);
+    return solution.verdict == Solution::found ? solution : Solution{Solution::impossible};
   }
-  if (multiplier == 2) return shortest_doubling_way(start, limits.tries);
-  return shortest_way(start, multiplier, limits.states);
+  if (multiplier == 2) return shortest_doubling_solution(start, limits.tries);
+  return shortest_solution(start, multiplier, limits.states);
 }
 
 }  // namespace parlour::cribbage

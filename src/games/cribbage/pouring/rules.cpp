@@ -38,7 +38,7 @@ std::vector<Purses> after_each_game(const Purses& amounts, int64_t multiplier) {
 
 bool someone_is_cleared(const Purses& amounts) { return std::ranges::count(amounts, 0) > 0; }
 
-Way shortest_way(const Purses& start, int64_t multiplier, int64_t most_states) {
+Solution shortest_solution(const Purses& start, int64_t multiplier, int64_t most_states) {
   struct Reached {
     Purses amounts;
     size_t from;
@@ -55,7 +55,7 @@ Way shortest_way(const Purses& start, int64_t multiplier, int64_t most_states) {
   reach({start, 0, 0});
   for (size_t at = 0; at < queue.size(); ++at) {
     const int64_t games = queue[at].games;
-    if (std::ssize(queue) > most_states) return {Way::past_limit, games};
+    if (std::ssize(queue) > most_states) return {Solution::past_limit, games};
     for (const Purses& after : after_each_game(queue[at].amounts, multiplier)) {
       reach({after, at, games + 1});
       if (!someone_is_cleared(after)) continue;
@@ -64,10 +64,10 @@ Way shortest_way(const Purses& start, int64_t multiplier, int64_t most_states) {
         states.push_back(queue[back].amounts);
       }
       std::ranges::reverse(states);
-      return {Way::found, games + 1, states};
+      return {Solution::found, games + 1, states};
     }
   }
-  return {Way::impossible};
+  return {Solution::impossible};
 }
 
 }  // namespace parlour::cribbage

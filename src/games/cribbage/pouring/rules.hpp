@@ -28,15 +28,15 @@ std::vector<Purses> after_each_game(const Purses& amounts, int64_t multiplier);
 bool someone_is_cleared(const Purses& amounts);
 
 // What a search from one start found.
-struct Way {
+struct Solution {
   enum Verdict { found, impossible, past_limit };
 
   Verdict verdict = found;
-  int64_t games = 0;           // of the way; if past the limit, the most that are ruled out
+  int64_t games = 0;           // of the solution; if past the limit, the most that are ruled out
   std::vector<Purses> states;  // from the start to the first 0
 };
 
 // Tries every game from every state, breadth first, until it has seen more than `most_states`.
-Way shortest_way(const Purses& start, int64_t multiplier, int64_t most_states);
+Solution shortest_solution(const Purses& start, int64_t multiplier, int64_t most_states);
 
 }  // namespace parlour::cribbage

@@ -59,8 +59,8 @@ class RandomPlan : public SampledPlan {
   }
 
   // The means often follow from the histogram, which is always stored.
-  std::optional<std::string> objection_to(const Sweep& /*earlier*/,
-                                          const Sweep& /*ours*/) const override {
+  std::optional<std::string> why_not_reusable(const Sweep& /*earlier*/,
+                                              const Sweep& /*ours*/) const override {
     return std::nullopt;
   }
 

@@ -28,7 +28,9 @@ void add_row(int64_t multiplier, int64_t total, std::array<int64_t, 2> cleared_a
 class SurvivorsPlan : public PointsInPartsPlan {
  public:
   explicit SurvivorsPlan(const Sweep& sweep)
-      : PointsInPartsPlan(sweep), max_total_(sweep.setting(max_total_key)), lists_starts_(sweep.stores("starts")) {
+      : PointsInPartsPlan(sweep),
+        max_total_(sweep.setting(max_total_key)),
+        lists_starts_(sweep.stores("starts")) {
     const Axis& axis = sweep.axis(keys::whole_multiplier);
     if (axis.size() > most_searches) {
       sweep.refuse("multiplier",
@@ -110,13 +112,13 @@ class SurvivorsPlan : public PointsInPartsPlan {
   }
 
   // The list of starts is made from the table.
-  std::optional<std::string> objection_to(const Sweep& /*earlier*/,
-                                          const Sweep& /*ours*/) const override {
+  std::optional<std::string> why_not_reusable(const Sweep& /*earlier*/,
+                                              const Sweep& /*ours*/) const override {
     return std::nullopt;
   }
 
   // Reading the table takes longer than a small search.
-  double worth_of(const EarlierPoint& earlier, int64_t /*point*/) const override {
+  double share_saved_by(const EarlierPoint& earlier, int64_t /*point*/) const override {
     const SearchCut search(earlier.sweep->at(keys::whole_multiplier, earlier.point), max_total_);
     return search.parts() * search.part_nanoseconds() >
                    100 * static_cast<double>(earlier.stored->size("total"))

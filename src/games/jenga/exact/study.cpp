@@ -84,8 +84,8 @@ class DistributionsPlan : public WholePointsPlan {
   }
 
   // The closed form costs no more to work out than to copy.
-  std::optional<std::string> objection_to(const Sweep& earlier,
-                                          const Sweep& /*ours*/) const override {
+  std::optional<std::string> why_not_reusable(const Sweep& earlier,
+                                              const Sweep& /*ours*/) const override {
     if (with_density_ && !earlier.stores("row_density")) return "it does not store row_density";
     return std::nullopt;
   }

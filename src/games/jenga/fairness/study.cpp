@@ -35,7 +35,6 @@ class FairnessPlan : public ExactPlan {
     sweep.points();  // refuses a sweep too large to number
   }
 
-
   Memory memory() const override {
     return {8 * static_cast<double>(towers_.size() * pairs_per_block_ + 16 * most_rows_),
             8 * (items() + usual_chunk_size) + 100 * static_cast<double>(blocks())};

@@ -132,7 +132,8 @@ class CensusPlan : public PointsInPartsPlan {
     const CensusPoint& point = points_[index];
     const int64_t part = cut_.part_of(block);
     PeriodCounts counts;
-    const Census census = point.census_of_part(part, unsolved.poll, with_table_ ? &counts : nullptr);
+    const Census census =
+        point.census_of_part(part, unsolved.poll, with_table_ ? &counts : nullptr);
     contribute(census, index, totals);
     if (with_table_) add_to_period_table(counts, index, part, point.parts(), totals);
   }
@@ -148,7 +149,8 @@ class CensusPlan : public PointsInPartsPlan {
   void fill(const Totals& totals, Columns& columns) const override {
     for (int64_t point = 0; point < std::ssize(points_); ++point) {
       const Census census = gathered(totals, point);
-      for (const auto& [name, member] : census_numbers) columns.wholes(name)[point] = census.*member;
+      for (const auto& [name, member] : census_numbers)
+        columns.wholes(name)[point] = census.*member;
       columns.texts("longest_period_moves")[point] = text_of(census.longest_period_moves);
     }
   }

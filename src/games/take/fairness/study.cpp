@@ -89,7 +89,8 @@ class FairnessPlan : public ExactPlan {
     }
   }
 
-  std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const override {
+  std::optional<std::string> why_not_reusable(const Sweep& earlier,
+                                              const Sweep& ours) const override {
     return other_axis(keys::pile.name, earlier, ours);
   }
 
@@ -97,7 +98,8 @@ class FairnessPlan : public ExactPlan {
     const int64_t games = points_ / piles_.size();
     const int64_t samples = std::min(games, audit.samples);
     int64_t checked = 0;
-    for (const int64_t index : audit.pick_among(games, samples)) checked += audit_game(index, audit);
+    for (const int64_t index : audit.pick_among(games, samples))
+      checked += audit_game(index, audit);
     return fmt::format("{} chances of {} games worked out by the literal rules",
                        with_commas(checked), with_commas(samples));
   }

@@ -45,8 +45,8 @@ class PeriodsPlan : public WholePointsPlan {
   }
   std::optional<double> most_bytes_of_a_search() const override { return memory().block; }
 
-  std::optional<std::string> objection_to(const Sweep& /*earlier*/,
-                                          const Sweep& /*ours*/) const override {
+  std::optional<std::string> why_not_reusable(const Sweep& /*earlier*/,
+                                              const Sweep& /*ours*/) const override {
     if (sets_.is_listed() || sizes_.largest_move > largest_move_in_lanes) return std::nullopt;
     return "sets this small cost less to compute than to look up";
   }

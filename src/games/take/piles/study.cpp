@@ -78,9 +78,10 @@ class PilesPlan : public Plan {
     if (!losing.empty()) output.put("losing_piles", 0, losing);
   }
 
-  std::optional<std::string> objection_to(const Sweep& earlier, const Sweep& ours) const override {
+  std::optional<std::string> why_not_reusable(const Sweep& earlier,
+                                              const Sweep& ours) const override {
     if (auto objection = other_axis(keys::pile.name, earlier, ours)) return objection;
-    return Plan::objection_to(earlier, ours);
+    return Plan::why_not_reusable(earlier, ours);
   }
 
   Table findings(const Stored& stored, const Totals& /*totals*/) const override {

@@ -1,26 +1,17 @@
-// Chooses the method for one set, and holds the one that suits any.
-//
-// A pile's value follows from the window of values that the largest move spans, so once a window
-// recurs, all that follows it recurs too. Brent's method finds such a window without keeping the
-// past: mark one, look for it among the next `reach`, and if it is not there move the mark and
-// double the reach. The nearest recurrence gives the least period. Two fresh streams, a period
-// apart, then show the last pile at which they differ.
-
+// Chooses among the ways to find the period of one set.
 #include "games/take/search/period_search.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
-#include <utility>
 
 #include "games/take/search/row_search.hpp"
 #include "games/take/search/stride_search.hpp"
+#include "games/take/search/window_search.hpp"
 
 namespace parlour::take {
 namespace {
-
-constexpr int64_t usual_stretch = int64_t{1} << 15;
 
 // Beyond this, keeping every value no longer pays.
 constexpr int64_t most_row_piles = int64_t{1} << 20;
@@ -30,135 +21,58 @@ int64_t most_row_piles_before_strides(int64_t largest_move) {
   return std::max<int64_t>(1 << 13, largest_move * largest_move / 8);
 }
 
-template <class Number>
-std::span<const uint8_t> bytes_of(std::span<const Number> values) {
-  return {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()};
-}
-
-// Where `wanted` first lies in `values`.
-template <class Number>
-std::optional<int64_t> position_of(const std::vector<Number>& wanted,
-                                   std::span<const Number> values, const Poll& poll) {
-  for (size_t from = 0;;) {
-    const std::optional<int64_t> found =
-        find_in_row(bytes_of<Number>(wanted), bytes_of(values).subspan(from), poll);
-    if (!found) return std::nullopt;
-    const size_t offset = from + *found;
-    if (offset % sizeof(Number) == 0) return offset / sizeof(Number);
-    from = offset + 1;
-  }
-}
-
+// Keeps each of a stream's values as a byte. Empty if that cannot be done.
 template <class Stream>
-class Search {
- public:
-  Search(const Moves& moves, Sequence sequence, int64_t max_piles, const Poll& poll)
-      : moves_(moves), sequence_(sequence), max_piles_(max_piles), poll_(poll.held_at(0)) {}
+std::optional<Periodicity> search_kept_stream(const Moves& moves, Sequence sequence,
+                                              int64_t max_piles, int64_t most_piles,
+                                              const Poll& poll) {
+  Stream stream(moves, sequence, max_piles, poll.held_at(0));
+  std::vector<typename Stream::Number> added;
+  const auto fill = [&](uint8_t* row, Range piles) {
+    added.resize(piles.size());
+    stream.next(added);
+    std::ranges::transform(added, row + piles.begin,
+                           [](auto value) { return static_cast<uint8_t>(value); });
+    return moves.size() <= UINT8_MAX || std::ranges::max(added) <= UINT8_MAX;
+  };
+  return search_growing_row(moves.back(), max_piles, most_piles, fill);
+}
 
-  // Keeps every value as a byte, so that none is computed twice. Empty if that cannot be done.
-  std::optional<Periodicity> run_in_a_row(int64_t most_piles) const {
-    Stream stream = new_stream();
-    Numbers added;
-    const auto fill = [&](uint8_t* row, Range piles) {
-      added.resize(piles.size());
-      stream.next(added);
-      std::ranges::transform(added, row + piles.begin,
-                             [](auto value) { return static_cast<uint8_t>(value); });
-      return moves_.size() <= UINT8_MAX || std::ranges::max(added) <= UINT8_MAX;
-    };
-    return search_growing_row(moves_.back(), max_piles_, most_piles, fill);
+bool suits_strides(const Moves& moves, Sequence sequence) {
+  return sequence != Sequence::grundy && moves.back() <= largest_move_in_strides;
+}
+
+// Keeps every value, so that none is computed twice. Empty if the period does not show soon.
+std::optional<Periodicity> search_short_period(const Moves& moves, Sequence sequence,
+                                               int64_t max_piles, const Poll& poll) {
+  const int64_t most_piles =
+      suits_strides(moves, sequence) ? most_row_piles_before_strides(moves.back()) : most_row_piles;
+  if (suits_rows(moves, sequence)) {
+    const auto found = search_whole_row(moves, sequence, max_piles, most_piles);
+    if (found || always_fits_rows(moves, sequence)) return found;
   }
+  if (sequence == Sequence::grundy)
+    return search_kept_stream<GrundyStream>(moves, sequence, max_piles, most_piles, poll);
+  return search_kept_stream<WinsStream>(moves, sequence, max_piles, most_piles, poll);
+}
 
-  Periodicity run() const {
-    const Periodicity bound = find_recurrence();
-    if (!bound.decided()) return {};
-    return Periodicity{least_preperiod(bound), bound.period}.within(max_piles_);
-  }
-
- private:
-  using Numbers = std::vector<typename Stream::Number>;
-
-  Stream new_stream() const { return {moves_, sequence_, max_piles_, poll_}; }
-
-  // The least period, and a pile from which it holds.
-  Periodicity find_recurrence() const {
-    const int64_t window = moves_.back();
-    Stream stream = new_stream();
-    Numbers recent(window);
-    stream.next(recent);
-    int64_t marked_pile = 0;
-    for (int64_t reach = 2 * window;; reach *= 2) {
-      reach = std::min(reach, max_piles_);
-      const Numbers mark = recent;
-      for (int64_t passed = 0; passed < reach;) {
-        const int64_t stretch = std::min(reach - passed, std::max(window, usual_stretch));
-        recent.resize(window + stretch);
-        stream.next(std::span(recent).subspan(window));
-        const auto later = std::span(std::as_const(recent)).subspan(1);
-        if (const auto found = position_of(mark, later, poll_)) {
-          return {marked_pile, passed + 1 + *found};
-        }
-        recent.erase(recent.begin(), recent.begin() + stretch);
-        passed += stretch;
-      }
-      if (reach == max_piles_ && marked_pile >= max_piles_) return {};
-      marked_pile += reach;
-    }
-  }
-
-  int64_t least_preperiod(Periodicity bound) const {
-    if (bound.preperiod == 0) return 0;
-    Stream trailing = new_stream();
-    Stream leading = new_stream();
-    const int64_t stretch = std::min(usual_stretch, 2 * moves_.back());
-    Numbers behind(stretch);
-    Numbers ahead(stretch);
-    for (int64_t left = bound.period; left > 0; left -= stretch) {
-      leading.next(std::span(ahead).first(std::min(left, stretch)));
-    }
-    int64_t preperiod = 0;
-    for (int64_t pile = 0; pile < std::min(bound.preperiod, preperiod + moves_.back());) {
-      trailing.next(behind);
-      leading.next(ahead);
-      pile += stretch;
-      const auto last_difference = std::mismatch(behind.rbegin(), behind.rend(), ahead.rbegin());
-      if (last_difference.first != behind.rend()) {
-        preperiod = pile - (last_difference.first - behind.rbegin());
-      }
-    }
-    return preperiod;
-  }
-
-  const Moves& moves_;
-  Sequence sequence_;
-  int64_t max_piles_;
-  Poll poll_;
-};
+Periodicity search_long_period(const Moves& moves, Sequence sequence, int64_t max_piles,
+                               const Poll& poll) {
+  if (suits_strides(moves, sequence))
+    return search_in_strides(moves, convention_of(sequence), max_piles, poll);
+  if (suits_rows(moves, sequence) && always_fits_rows(moves, sequence))
+    return search_by_windows<RowStream>(moves, sequence, max_piles, poll);
+  if (sequence == Sequence::grundy)
+    return search_by_windows<GrundyStream>(moves, sequence, max_piles, poll);
+  return search_by_windows<WinsStream>(moves, sequence, max_piles, poll);
+}
 
 }  // namespace
 
 Periodicity search_period(const Moves& moves, Sequence sequence, int64_t max_piles,
                           const Poll& poll) {
-  const bool grundy = sequence == Sequence::grundy;
-  const bool in_rows = suits_rows(moves, sequence);
-  const bool in_strides = !grundy && moves.back() <= largest_move_in_strides;
-  const int64_t most_piles =
-      in_strides ? most_row_piles_before_strides(moves.back()) : most_row_piles;
-  if (in_rows) {
-    if (const auto found = search_whole_row(moves, sequence, max_piles, most_piles)) return *found;
-    if (!in_strides && always_fits_rows(moves, sequence)) {
-      return Search<RowStream>(moves, sequence, max_piles, poll).run();
-    }
-  }
-  if (grundy) {
-    const Search<GrundyStream> search(moves, sequence, max_piles, poll);
-    const std::optional<Periodicity> found = search.run_in_a_row(most_piles);
-    return found ? *found : search.run();
-  }
-  const Search<WinsStream> search(moves, sequence, max_piles, poll);
-  if (const auto found = in_rows ? std::nullopt : search.run_in_a_row(most_piles)) return *found;
-  if (in_strides) return search_in_strides(moves, convention_of(sequence), max_piles, poll);
-  return search.run();
+  const std::optional<Periodicity> found = search_short_period(moves, sequence, max_piles, poll);
+  return found ? *found : search_long_period(moves, sequence, max_piles, poll);
 }
 
 double typical_piles(SetSizes sizes) {
@@ -167,8 +81,7 @@ double typical_piles(SetSizes sizes) {
 }
 
 double search_memory(int64_t largest_move, Sequence sequence) {
-  const double numbers = 5 * static_cast<double>(largest_move) + 2 * usual_stretch;
-  return 2 * most_row_piles + (sequence == Sequence::grundy ? 2 * numbers : numbers);
+  return 2 * most_row_piles + window_search_bytes(largest_move, sequence);
 }
 
 }  // namespace parlour::take

@@ -1,4 +1,4 @@
-#include "cluster/mpi_team.hpp"
+#include "cluster/mpi_communicator.hpp"
 
 #if PARLOUR_HAS_MPI
 #include <mpi.h>
@@ -43,9 +43,9 @@ double share_of_processors(MPI_Comm node) {
   return processors > 0 ? processors / CPU_COUNT(&mine) : 1;
 }
 
-class MpiTeam : public Team {
+class MpiCommunicator : public Communicator {
  public:
-  MpiTeam() {
+  MpiCommunicator() {
     int threading = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -56,8 +56,8 @@ class MpiTeam : public Team {
     processor_share = share_of_processors(node);
     MPI_Comm_free(&node);
   }
-  ~MpiTeam() override {
-    // Another team may have hours to go.
+  ~MpiCommunicator() override {
+    // Another shard's ranks may have hours to go.
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Ibarrier(MPI_COMM_WORLD, &request);
     wait_for(request);
@@ -108,7 +108,7 @@ class MpiTeam : public Team {
 
 }  // namespace
 
-std::unique_ptr<Team> join_mpi_team() { return std::make_unique<MpiTeam>(); }
+std::unique_ptr<Communicator> join_mpi_ranks() { return std::make_unique<MpiCommunicator>(); }
 
 }  // namespace parlour
 #endif

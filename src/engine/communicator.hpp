@@ -10,19 +10,19 @@ namespace parlour {
 
 // The processes that share a run: by default, this one alone. All of them must make the same calls,
 // in the same order, from their main threads.
-class Team {
+class Communicator {
  public:
-  virtual ~Team() = default;
+  virtual ~Communicator() = default;
 
   int rank = 0;
   int size = 1;
-  // These two count all the ranks of the launch, whichever team they are in.
+  // These two count all the ranks of the launch, whichever run they share.
   int ranks_on_node = 1;
   double processor_share = 1;  // of the processors that it may use, the share that is its own
 
-  bool leads() const { return rank == 0; }
+  bool is_lead() const { return rank == 0; }
 
-  // From now on the team is those of its ranks that gave the same number, which is not negative.
+  // From now on it holds those of its ranks that gave the same number, which is not negative.
   virtual void split(int /*group*/) {}
 
   // Element by element, over all ranks.
@@ -37,9 +37,9 @@ class Team {
   template <class Question, class Answer>
   Answer ask_lead(const Question& own,
                   const std::function<std::vector<Answer>(std::span<const Question>)>& answer) {
-    std::vector<Question> questions(leads() ? size : 0);
+    std::vector<Question> questions(is_lead() ? size : 0);
     gather(as_bytes(std::span(&own, 1)), as_writable_bytes(std::span(questions)));
-    const std::vector<Answer> answers = leads() ? answer(questions) : std::vector<Answer>();
+    const std::vector<Answer> answers = is_lead() ? answer(questions) : std::vector<Answer>();
     Answer given;
     scatter(as_bytes(std::span(answers)), as_writable_bytes(std::span(&given, 1)));
     return given;

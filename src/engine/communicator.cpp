@@ -1,4 +1,4 @@
-#include "engine/team.hpp"
+#include "engine/communicator.hpp"
 
 #include <algorithm>
 
@@ -7,15 +7,15 @@
 
 namespace parlour {
 
-void Team::gather(std::span<const std::byte> own, std::span<std::byte> all) {
+void Communicator::gather(std::span<const std::byte> own, std::span<std::byte> all) {
   std::ranges::copy(own, all.begin());
 }
 
-void Team::scatter(std::span<const std::byte> all, std::span<std::byte> own) {
+void Communicator::scatter(std::span<const std::byte> all, std::span<std::byte> own) {
   std::ranges::copy(all, own.begin());
 }
 
-void Team::add_up(std::initializer_list<std::span<double>> lists) {
+void Communicator::add_up(std::initializer_list<std::span<double>> lists) {
   std::vector<double> all;
   for (const std::span<double> list : lists) all.insert(all.end(), list.begin(), list.end());
   all = sum(std::move(all));
@@ -26,7 +26,7 @@ void Team::add_up(std::initializer_list<std::span<double>> lists) {
   }
 }
 
-void Team::together(const std::function<void()>& step) {
+void Communicator::together(const std::function<void()>& step) {
   if (size == 1) return step();
 
   enum Fault { none, bad_input, failure, stopped };
@@ -43,7 +43,7 @@ void Team::together(const std::function<void()>& step) {
     faults[rank] = failure;
     message = cause_of(fault);
   }
-  if (!leads()) message.insert(0, "rank " + std::to_string(rank) + ": ");
+  if (!is_lead()) message.insert(0, "rank " + std::to_string(rank) + ": ");
 
   faults = sum(std::move(faults));
   const auto first = std::ranges::find_if(faults, [](double fault) { return fault > 0; });
@@ -56,9 +56,9 @@ void Team::together(const std::function<void()>& step) {
   throw Failure(message);
 }
 
-void Team::on_lead(const std::function<void()>& step) {
+void Communicator::on_lead(const std::function<void()>& step) {
   together([&] {
-    if (leads()) step();
+    if (is_lead()) step();
   });
 }
 
