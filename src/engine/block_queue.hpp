@@ -41,8 +41,7 @@ class BlockQueue {
   const Job& job_;
   const std::vector<SavedBlocks>& saved_;
   const std::vector<Stage> stages_;
-  const std::vector<int64_t>
-      first_positions_;  // of each stage, and then the number of all positions
+  const std::vector<int64_t> first_positions_;  // of each stage, and then the end of the last
   const int threads_;
   std::vector<double> block_memory_;  // by sweep
   Dealer dealer_;                     // only the lead's is used

@@ -2,8 +2,7 @@
 //
 // Every rank can list a batch's blocks in the same order, so work is passed as a range of
 // positions. Ten times a second each rank asks the lead for enough to last three more such rounds,
-// judged by what it began in the last one. That is one small message each way, however short the
-// blocks are.
+// judged by what it began in the last one. That is one small message each way for any blocks.
 //
 // No estimate of a block's cost is needed. A rank may be caught with too much, as when the blocks
 // suddenly grow dear. So once any thread goes without, the ranks give back what they have not
