@@ -8,8 +8,8 @@
 
 #include "core/simd.hpp"
 #include "engine/destination.hpp"
-#include "engine/estimate.hpp"
-#include "engine/footprint.hpp"
+#include "engine/estimate/estimate.hpp"
+#include "engine/estimate/footprint.hpp"
 #include "engine/room.hpp"
 #include "games/catalog.hpp"
 #include "journal/shards.hpp"

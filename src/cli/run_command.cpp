@@ -14,7 +14,7 @@
 #include "core/number_text.hpp"
 #include "core/simd.hpp"
 #include "engine/output_path.hpp"
-#include "engine/reuse.hpp"
+#include "engine/reuse/reuse.hpp"
 #include "engine/run.hpp"
 #include "games/catalog.hpp"
 #include "journal/reader.hpp"

@@ -6,7 +6,7 @@
 #include "core/number_text.hpp"
 #include "core/spelling.hpp"
 #include "engine/open.hpp"
-#include "engine/reuse_notes.hpp"
+#include "engine/reuse/reuse_notes.hpp"
 #include "engine/verify.hpp"
 #include "games/catalog.hpp"
 #include "result/contents.hpp"

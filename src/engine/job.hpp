@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/config.hpp"
-#include "engine/reuse_links.hpp"
+#include "engine/reuse/reuse_links.hpp"
 #include "journal/journal.hpp"
 #include "study/layout.hpp"
 #include "study/sampled.hpp"

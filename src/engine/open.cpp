@@ -7,7 +7,7 @@
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "engine/reuse_notes.hpp"
+#include "engine/reuse/reuse_notes.hpp"
 #include "journal/reader.hpp"
 #include "result/contents.hpp"
 

@@ -10,9 +10,9 @@
 
 #include "core/errors.hpp"
 #include "engine/block_samples.hpp"
+#include "engine/compute/progress_meter.hpp"
 #include "engine/metadata.hpp"
-#include "engine/progress_meter.hpp"
-#include "engine/reuse_notes.hpp"
+#include "engine/reuse/reuse_notes.hpp"
 #include "journal/shards.hpp"
 #include "journal/writer.hpp"
 #include "result/writer.hpp"

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/errors.hpp"
-#include "engine/estimate.hpp"
-#include "engine/footprint.hpp"
+#include "engine/estimate/estimate.hpp"
+#include "engine/estimate/footprint.hpp"
 #include "journal/shards.hpp"
 #include "system/log.hpp"
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
-#include "engine/computation.hpp"
+#include "engine/compute/computation.hpp"
 #include "engine/destination.hpp"
 #include "engine/metadata.hpp"
 #include "engine/publish.hpp"

@@ -7,8 +7,8 @@
 
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
-#include "engine/block_run.hpp"
 #include "engine/block_samples.hpp"
+#include "engine/compute/block_run.hpp"
 #include "engine/room.hpp"
 #include "result/contents.hpp"
 #include "system/machine.hpp"

@@ -15,7 +15,7 @@
 
 #include "chunk/digest.hpp"
 #include "core/spelling.hpp"
-#include "engine/block_run.hpp"
+#include "engine/compute/block_run.hpp"
 #include "games/catalog.hpp"
 #include "journal/shards.hpp"
 

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "engine/schedule.hpp"
+#include "engine/compute/schedule.hpp"
 #include "games/catalog.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "engine/reuse.hpp"
+#include "engine/reuse/reuse.hpp"
 #include "engine/run.hpp"
 #include "result/reader.hpp"
 #include "study/exact.hpp"

@@ -1,5 +1,5 @@
 // A simulated cluster, with the real dealer and stocks, and a clock of its own.
-#include "engine/dealing.hpp"
+#include "engine/compute/dealing.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,11 +1,11 @@
 // The made-up studies spin on their thread's own clock, so their costs are the same on any machine.
-#include "engine/estimate.hpp"
+#include "engine/estimate/estimate.hpp"
 
 #include <gtest/gtest.h>
 
 #include <utility>
 
-#include "engine/forecast.hpp"
+#include "engine/estimate/forecast.hpp"
 #include "system/stopwatch.hpp"
 
 namespace parlour {

@@ -179,7 +179,15 @@ def test_ranks_lose_each_other_and_slurm_sees_nothing_wrong(cluster):
     assert "resuming" in cluster.logs()
 
 
-@pytest.mark.parametrize("kind", KINDS)
+def test_a_shard_that_is_pre_empted_with_a_grace_time_resumes(cluster):
+    """It has no step to be warned, so it computes until its grace time is over."""
+    job = cluster.start("shard", *ENDLESS)
+    cluster.pre_empt()
+    assert cluster.is_requeued(job)
+    wait_until(lambda: "resuming" in cluster.logs())
+
+
+@pytest.mark.parametrize("kind", ["mpirun", "srun"])
 def test_a_job_that_is_pre_empted_with_a_grace_time_finishes_later(cluster, kind):
     job = cluster.start(kind)
     cluster.pre_empt()

@@ -66,9 +66,8 @@ TEST(JengaKernels, MatchTheRulesOnBothSidesOfEachCounterWidth) {
   }
 }
 
-// One tower more than a plane of each target, in which stragglers first move. Games of a row or two
-// end almost together, so the stragglers fill their plane to the brim or leave it empty.
-TEST(JengaKernels, MatchTheRulesWhenStragglersChangePlanes) {
+// One tower more than a plane of each target. Games of a row or two end almost together.
+TEST(JengaKernels, MatchTheRulesInBatchesOfSeveralPlanes) {
   for (const int64_t towers : {129, 257, 513}) {
     for (const Policy policy : policies) {
       for (const int64_t rows : {1, 2, 6, 22}) {

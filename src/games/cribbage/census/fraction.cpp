@@ -7,6 +7,9 @@
 // the cycles matter, and those are found with no table. The sums do need one, in which the entry of
 // a state that cycles also keeps its period. If no start ends, it need only cover the states in
 // which the richer player can land.
+//
+// Gain of the table over the descent, above doubling: 1.8 times at 2.01 over the totals to 10,000.
+// There is none at 5/2.
 #include "games/cribbage/census/fraction.hpp"
 
 #include <algorithm>

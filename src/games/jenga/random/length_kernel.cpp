@@ -8,7 +8,8 @@
 //
 // The cost is a binary counter with a plane for each digit, started so that it overflows just then.
 //
-// Where points have few towers each, the lanes of a plane serve different points.
+// Where points have few towers each, the lanes of a plane serve different points. That gains 20%
+// for points of 100 towers at up to 100 layers, and 1.8 times for 64 towers at 200.
 #include <algorithm>
 #include <bit>
 #include <span>
@@ -103,10 +104,10 @@ HWY_NOINLINE void tally_planes(const RandomPoint& point, Range towers, int64_t f
     Plane any_playing = hn::Zero(groups);
 #pragma GCC unroll 2
     for (int plane = 0; plane < planes; ++plane) {
-      const PlaneTowers numbers{towers.begin + plane * towers_per_plane};
+      const int64_t first = towers.begin + plane * towers_per_plane;
       const Plane went_over = hn::And(ended[plane], costs[plane].odd());
-      record_endings(hn::Xor(ended[plane], went_over), turns, numbers, first_of_turns, lengths);
-      record_endings(went_over, turns - 1, numbers, first_of_turns, lengths);
+      record_endings(hn::Xor(ended[plane], went_over), turns, first, first_of_turns, lengths);
+      record_endings(went_over, turns - 1, first, first_of_turns, lengths);
       playing[plane] = hn::Xor(playing[plane], ended[plane]);
       any_playing = hn::Or(any_playing, playing[plane]);
     }

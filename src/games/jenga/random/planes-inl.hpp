@@ -201,18 +201,8 @@ HWY_INLINE void for_each_tower(Plane towers, Visit visit) {
   }
 }
 
-// The number of the tower in each place of a plane.
-struct PlaneTowers {
-  int64_t first = 0;
-  const uint16_t* offsets = nullptr;  // from `first`; null if the towers are consecutive
-
-  int64_t at(size_t place) const {
-    return first + static_cast<int64_t>(offsets == nullptr ? place : offsets[place]);
-  }
-};
-
 // Counts games of `turns` turns. lengths.turns begins at the tower `first_of_turns`.
-HWY_INLINE void record_endings(Plane ended, int64_t turns, PlaneTowers towers,
+HWY_INLINE void record_endings(Plane ended, int64_t turns, int64_t first_tower,
                                int64_t first_of_turns, LengthTally lengths) {
   PlaneWords plane;
   plane.store(ended);
@@ -221,7 +211,8 @@ HWY_INLINE void record_endings(Plane ended, int64_t turns, PlaneTowers towers,
   lengths.histogram[turns] += count;
   if (lengths.turns.empty()) return;
   for_each_tower(ended, [&](size_t place) {
-    lengths.turns[towers.at(place) - first_of_turns] = static_cast<int32_t>(turns);
+    lengths.turns[first_tower + static_cast<int64_t>(place) - first_of_turns] =
+        static_cast<int32_t>(turns);
   });
 }
 

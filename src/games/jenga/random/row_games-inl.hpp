@@ -63,25 +63,22 @@ class Subtraction {
 template <int rank_digits>
 class RowGames {
  public:
-  // `counts` are those of the rows that the towers already have.
-  HWY_INLINE void start(const RandomPoint& point, PlaneTowers towers, Plane playing,
-                        const RowCounts& counts, Row* rows) {
-    towers_ = towers;
+  HWY_INLINE void start(const RandomPoint& point, int64_t first_tower, Plane playing, Row* rows) {
+    first_tower_ = first_tower;
     rows_ = rows;
     playing_ = playing;
     new_halves_.store(hn::Zero(groups));
     picks_in_planes_ = PlanePicker<rank_digits>::suits(point);
     if (picks_in_planes_) {
-      plane_picker_.start(point, counts);
+      plane_picker_.start(point, playing);
     } else {
-      picker_.start(counts);
+      picker_.start(point, playing);
     }
   }
 
   // The towers that made the last move.
   HWY_INLINE Plane playing() const { return playing_; }
-  PlaneTowers towers() const { return towers_; }
-  Row* rows() const { return rows_; }
+  int64_t first_tower() const { return first_tower_; }
 
   HWY_INLINE void add_row(int64_t row, Plane sides) {
     rows_[row].full.store(playing_);
@@ -90,7 +87,7 @@ class RowGames {
 
   // The first half of a turn.
   HWY_NOINLINE void pick(const RandomPoint& point, int64_t turn, const LeadingBits& leading) {
-    wants_half_ = picks_in_planes_ ? plane_picker_.pick(point, towers_, turn, leading, rank_)
+    wants_half_ = picks_in_planes_ ? plane_picker_.pick(point, first_tower_, turn, leading, rank_)
                                    : pick_in_lanes(point, turn, leading, rank_);
   }
 
@@ -108,7 +105,7 @@ class RowGames {
   HWY_INLINE Plane pick_in_lanes(const RandomPoint& point, int64_t turn, const LeadingBits& leading,
                                  Plane* rank) {
     StepShorts codes[steps_per_turn];
-    picker_.pick(point, towers_, turn, leading, 1 << rank_digits, new_halves_, codes);
+    picker_.pick(point, first_tower_, turn, leading, 1 << rank_digits, new_halves_, codes);
     Plane digits[8];
     digit_planes(codes, digits);
     for (int digit = 0; digit < rank_digits; ++digit) rank[digit] = digits[digit];
@@ -164,7 +161,7 @@ class RowGames {
   Plane wants_half_;
   Plane playing_;
   PlaneWords new_halves_;
-  PlaneTowers towers_;
+  int64_t first_tower_;
   Row* rows_;
   bool picks_in_planes_;
 };

@@ -2,12 +2,7 @@
 //
 // The planes of a batch play side by side (row_games-inl.hpp). All their towers are on the same
 // turn, so a row's tally is a count of set bits.
-//
-// A plane costs the same however few of its games go on, and the longest of them is a quarter
-// longer than the mean at 18 layers. So as soon as the stragglers of a batch fit one plane, they
-// move into it. Their random numbers are still drawn in their old planes, and fetched from there.
 #include <algorithm>
-#include <array>
 #include <span>
 #include <vector>
 
@@ -19,7 +14,6 @@
 #include <hwy/highway.h>
 
 #include "games/jenga/random/row_games-inl.hpp"
-#include "games/jenga/random/squeeze-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace parlour::jenga::HWY_NAMESPACE {
@@ -29,13 +23,13 @@ namespace {
 constexpr int planes_per_batch = 7;
 constexpr int64_t towers_per_batch = planes_per_batch * towers_per_plane;
 
-// The rows of each plane of a batch, and then of its stragglers. A plane's are together, in the
+// The rows of each plane of a batch. A plane's are together, in the
 // order in which a turn reads them. Every batch leaves them empty for the next.
 class BatchRows {
  public:
   // An odd stride spreads the planes over the cache's sets.
   explicit BatchRows(int64_t starting_rows)
-      : stride_((3 * starting_rows + 4) | 1), rows_((planes_per_batch + 1) * stride_) {}
+      : stride_((3 * starting_rows + 4) | 1), rows_(planes_per_batch * stride_) {}
 
   HWY_INLINE Row* of(int plane) { return rows_.data() + plane * stride_; }
 
@@ -47,10 +41,9 @@ class BatchRows {
 // Adds the rows from `lowest` up of `count` planes to the cells, and returns the lowest that any
 // tower can still play.
 template <int count>
-HWY_NOINLINE int64_t tally_turn(BatchRows& rows, int first_plane, int64_t lowest,
-                                std::span<uint64_t> cells) {
+HWY_NOINLINE int64_t tally_turn(BatchRows& rows, int64_t lowest, std::span<uint64_t> cells) {
   const Row* planes[count];
-  for (int plane = 0; plane < count; ++plane) planes[plane] = rows.of(first_plane + plane);
+  for (int plane = 0; plane < count; ++plane) planes[plane] = rows.of(plane);
   PlaneWords counts[3 * most_ordered_rows + 1];
   const auto count_row = [&](int64_t row) HWY_ATTR {
     Plane full[count], half[count];
@@ -116,13 +109,9 @@ class Batch {
 
   HWY_INLINE void play(Range towers) {
     start(towers);
-    if (planes_ == 1) {
-      for (; !is_empty(games_[0].playing()); ++turn_) play_turn</*tallied_planes=*/1>();
-      return;
+    for (; is_under_way(); ++turn_) {
+      planes_ == 1 ? play_turn</*tallied_planes=*/1>() : play_turn<planes_per_batch>();
     }
-    for (; turn_ <= earliest_ending() || !stragglers_fit(); ++turn_) play_turn<planes_per_batch>();
-    gather_stragglers(towers.begin);
-    for (; !is_empty(stragglers_.playing()); ++turn_) play_stragglers_turn();
   }
 
  private:
@@ -134,10 +123,8 @@ class Batch {
     planes_ = static_cast<int>(divide_up(towers.size(), towers_per_plane));
     for (int plane = 0; plane < planes_; ++plane) {
       const int64_t first = towers.begin + plane * towers_per_plane;
-      const Plane playing = first_towers(towers.end - first);
       draws_[plane].seed(point_.key, first);
-      games_[plane].start(point_, {first}, playing, RowCounts::at_start(point_, playing),
-                          rows_.of(plane));
+      games_[plane].start(point_, first, first_towers(towers.end - first), rows_.of(plane));
     }
     for (int64_t row = 0; row < point_.rows; ++row) add_row(row);
   }
@@ -153,12 +140,12 @@ class Batch {
   HWY_INLINE void move(RowGames<rank_digits>& games) {
     const Plane ended = games.move(point_, turn_, lowest_);
     if (turn_ < earliest_ending()) return;
-    record_endings(ended, turn_, games.towers(), first_of_turns_, lengths_);
+    record_endings(ended, turn_, games.first_tower(), first_of_turns_, lengths_);
   }
 
   template <int tallied_planes>
   HWY_INLINE void play_turn() {
-    lowest_ = tally_turn<tallied_planes>(rows_, 0, lowest_, tally_.after(turn_));
+    lowest_ = tally_turn<tallied_planes>(rows_, lowest_, tally_.after(turn_));
     const PickCounters counters(turn_);
     for (int plane = 0; plane < planes_; ++plane) {
       draws_[plane].next_picks(counters, leading_[plane]);
@@ -170,65 +157,10 @@ class Batch {
     if (turn_ % 3 == 2) add_row(top());
   }
 
-  // A straggler keeps its 64-bit lane.
-  HWY_INLINE bool stragglers_fit() const {
-    Plane playing[planes_per_batch];
-    for (int plane = 0; plane < planes_per_batch; ++plane) {
-      playing[plane] = plane < planes_ ? games_[plane].playing() : hn::Zero(groups);
-    }
-    const Plane counts = count_in_lanes<planes_per_batch>(playing);
-    return hn::AllTrue(groups, hn::Lt(counts, hn::Set(groups, towers_per_group + 1)));
-  }
-
-  HWY_NOINLINE void gather_stragglers(int64_t first_tower) {
-    Row* const gathered = rows_.of(planes_per_batch);
+  HWY_INLINE bool is_under_way() const {
     Plane playing = hn::Zero(groups);
-    std::array<size_t, groups_per_plane> filled{};
-    for (int plane = 0; plane < planes_; ++plane) {
-      Squeeze& squeeze = squeezes_[plane];
-      squeeze.choose(games_[plane].playing(), count_in_lanes<1>(&playing));
-      playing = playing | squeeze.places();
-      const int64_t first_origin = plane * towers_per_plane;
-      for_each_tower(games_[plane].playing(), [&](size_t origin) {
-        const size_t group = origin / towers_per_group;
-        const size_t place = group * towers_per_group + filled[group]++;
-        origins_[place] = static_cast<uint16_t>(first_origin + origin);
-      });
-      for (int64_t index = lowest_; index < top(); ++index) {
-        Row& row = games_[plane].rows()[index];
-        gathered[index].full.store(gathered[index].full.load() | squeeze.of(row.full.load()));
-        gathered[index].last.store(gathered[index].last.load() | squeeze.of(row.last.load()));
-        row = {};
-      }
-    }
-    // The empty places need some number too, and 0 would leave their picks in doubt.
-    for (StepShorts& step : fetched_.steps) step.store(each(1 << 15));
-    RowCounts counts = RowCounts::at_start(point_, hn::Zero(groups));
-    for (const Row& row : std::span(gathered + lowest_, gathered + top())) {
-      counts.add(row.full.load(), without(row.last.load(), row.full.load()));
-    }
-    stragglers_.start(point_, {first_tower, origins_.data()}, playing, counts, gathered);
-  }
-
-  HWY_INLINE void play_stragglers_turn() {
-    lowest_ = tally_turn<1>(rows_, planes_per_batch, lowest_, tally_.after(turn_));
-    const PickCounters pick_counters(turn_);
-    const SideCounters side_counters(top());
-    Plane sides = hn::Zero(groups);
-    for (int plane = 0; plane < planes_; ++plane) {
-      if (is_empty(stragglers_.playing() & squeezes_[plane].places())) continue;
-      draws_[plane].next_picks(pick_counters, leading_[plane]);
-      if (turn_ % 3 != 2) continue;
-      sides = sides | squeezes_[plane].of(draws_[plane].next_sides(point_, side_counters, top(),
-                                                                   games_[plane].playing()));
-    }
-    for_each_tower(stragglers_.playing(), [&](size_t place) {
-      const size_t origin = origins_[place];
-      fetched_.of(place) = leading_[origin / towers_per_plane].of(origin % towers_per_plane);
-    });
-    stragglers_.pick(point_, turn_, fetched_);
-    move(stragglers_);
-    if (turn_ % 3 == 2) stragglers_.add_row(top(), sides);
+    for (int plane = 0; plane < planes_; ++plane) playing = playing | games_[plane].playing();
+    return !is_empty(playing);
   }
 
   const RandomPoint& point_;
@@ -243,11 +175,6 @@ class Batch {
   PlaneDraws draws_[planes_per_batch];
   LeadingBits leading_[planes_per_batch];
   RowGames<rank_digits> games_[planes_per_batch];
-
-  RowGames<rank_digits> stragglers_;
-  Squeeze squeezes_[planes_per_batch];
-  std::array<uint16_t, towers_per_plane> origins_{};  // each straggler's place in the batch
-  LeadingBits fetched_;
 };
 
 template <int rank_digits>

@@ -53,10 +53,6 @@ struct alignas(sizeof(Shorts)) StepShorts {
 // The leading bits of a plane's pick numbers for one turn.
 struct LeadingBits {
   std::array<StepShorts, steps_per_turn> steps;
-
-  uint16_t& of(size_t place) {
-    return steps[place % steps_per_turn].values[place / steps_per_turn];
-  }
 };
 
 using PickCounters = Counters<steps_per_turn>;
@@ -74,28 +70,6 @@ HWY_INLINE void draw_picks(Generators& stored, const PickCounters& counters, Lea
 HWY_INLINE ShortMask mask_of(Plane plane, int step) {
   return hn::TestBit(hn::BitCast(shorts, plane), each(1 << step));
 }
-
-// How many playable rows of each kind the towers of a plane have.
-struct RowCounts {
-  StepShorts full[steps_per_turn];
-  StepShorts half[steps_per_turn];
-
-  static HWY_INLINE RowCounts at_start(const RandomPoint& point, Plane playing) {
-    RowCounts counts;
-    for (int step = 0; step < steps_per_turn; ++step) {
-      counts.full[step].store(hn::IfThenElseZero(mask_of(playing, step), each(point.rows)));
-      counts.half[step].store(hn::Zero(shorts));
-    }
-    return counts;
-  }
-
-  HWY_INLINE void add(Plane is_full, Plane is_half) {
-    for (int step = 0; step < steps_per_turn; ++step) {
-      full[step].store(hn::Sub(full[step].load(), hn::VecFromMask(shorts, mask_of(is_full, step))));
-      half[step].store(hn::Sub(half[step].load(), hn::VecFromMask(shorts, mask_of(is_half, step))));
-    }
-  }
-};
 
 // For values below 2^15. AVX2 compares only signed lanes in one instruction.
 HWY_INLINE ShortMask is_less(Shorts a, Shorts b) {
@@ -218,13 +192,13 @@ class FractionalWeight {
 };
 
 // Replaces the codes of the lanes `in_doubt` by those of pick_row.
-HWY_NOINLINE inline void settle_picks(const RandomPoint& point, PlaneTowers towers, int step,
+HWY_NOINLINE inline void settle_picks(const RandomPoint& point, int64_t first_tower, int step,
                                       int64_t turn, int64_t full_start, uint64_t in_doubt,
                                       const StepShorts& leading, const StepShorts& full,
                                       const StepShorts& half, StepShorts& codes) {
   for (; in_doubt != 0; in_doubt &= in_doubt - 1) {
     const int lane = std::countr_zero(in_doubt);
-    const int64_t tower = towers.at(lane * steps_per_turn + step);
+    const int64_t tower = first_tower + lane * steps_per_turn + step;
     const RowPick pick = pick_row(pick_number(point.key, tower, turn, leading.values[lane]),
                                   full.values[lane], half.values[lane], point.full_weight);
     codes.values[lane] = static_cast<uint16_t>(pick.rank + (pick.is_full ? full_start : 0));
@@ -239,13 +213,13 @@ struct StepPicker {
   int64_t full_start;
 
   // A finished tower picks a full row of rank 0.
-  HWY_INLINE Pick pick(PlaneTowers towers, int step, int64_t turn, Shorts leading, Shorts full,
+  HWY_INLINE Pick pick(int64_t first_tower, int step, int64_t turn, Shorts leading, Shorts full,
                        Shorts half) const {
     const Guess guess = weight.guess(leading, full, half);
     const Shorts code = hn::Add(guess.rank, hn::IfThenZeroElse(guess.is_half, each(full_start)));
     if (HWY_LIKELY(hn::AllFalse(shorts, guess.in_doubt))) return {code, guess.is_half};
     StepShorts codes = StepShorts::of(code);
-    settle_picks(point, towers, step, turn, full_start, lane_bits(guess.in_doubt),
+    settle_picks(point, first_tower, step, turn, full_start, lane_bits(guess.in_doubt),
                  StepShorts::of(leading), StepShorts::of(full), StepShorts::of(half), codes);
     return {codes.load(), is_less(codes.load(), each(full_start))};
   }
@@ -288,11 +262,16 @@ HWY_INLINE void digit_planes(const StepShorts* codes, Plane* planes) {
 
 class RowPicker {
  public:
-  HWY_INLINE void start(const RowCounts& counts) { counts_ = counts; }
+  HWY_INLINE void start(const RandomPoint& point, Plane playing) {
+    for (int step = 0; step < steps_per_turn; ++step) {
+      full_rows_[step].store(hn::IfThenElseZero(mask_of(playing, step), each(point.rows)));
+      half_rows_[step].store(hn::Zero(shorts));
+    }
+  }
 
   // Sets a code for each step. `new_halves` has the towers whose last turn took a row's first side.
   // A finished tower keeps picking a full row that it does not have, to no effect.
-  HWY_NOINLINE void pick(const RandomPoint& point, PlaneTowers towers, int64_t turn,
+  HWY_NOINLINE void pick(const RandomPoint& point, int64_t first_tower, int64_t turn,
                          const LeadingBits& leading, int full_start, const PlaneWords& new_halves,
                          StepShorts* HWY_RESTRICT codes) {
     const Shorts full_rows_lost = each(turn % 3 == 2 ? 0 : 1);
@@ -300,21 +279,23 @@ class RowPicker {
       Shorts gains = hn::BitCast(shorts, new_halves.load());
 #pragma GCC unroll 1
       for (int step = 0; step < steps_per_turn; ++step) {
-        const Shorts full = counts_.full[step].load();
-        const Shorts half = hn::Add(counts_.half[step].load(), hn::And(gains, each(1)));
+        const Shorts full = full_rows_[step].load();
+        const Shorts half = hn::Add(half_rows_[step].load(), hn::And(gains, each(1)));
         gains = hn::ShiftRight<1>(gains);
-        const Pick pick = picker.pick(towers, step, turn, leading.steps[step].load(), full, half);
+        const Pick pick =
+            picker.pick(first_tower, step, turn, leading.steps[step].load(), full, half);
         codes[step].store(pick.code);
         const Shorts minus_halves_taken = hn::VecFromMask(shorts, pick.is_half);
-        counts_.half[step].store(hn::Add(half, minus_halves_taken));
-        counts_.full[step].store(
-            hn::SaturatedSub(hn::Sub(full, minus_halves_taken), full_rows_lost));
+        half_rows_[step].store(hn::Add(half, minus_halves_taken));
+        full_rows_[step].store(hn::SaturatedSub(hn::Sub(full, minus_halves_taken), full_rows_lost));
       }
     });
   }
 
  private:
-  RowCounts counts_;
+  // How many of each kind the towers can play.
+  StepShorts full_rows_[steps_per_turn];
+  StepShorts half_rows_[steps_per_turn];
 };
 
 }  // namespace parlour::jenga::HWY_NAMESPACE

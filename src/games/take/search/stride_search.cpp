@@ -8,6 +8,9 @@
 // marks the states of eight piles in a row, and one of them is met a period later. Checkpoints are
 // a quarter further out each time, and all are kept. So the search ends soon after preperiod +
 // period, and the preperiod lies just before the checkpoint that was met.
+//
+// Gain over window_search: 3.5 times for {5, 41, 58, 94, 99} to 2e8 piles, and 7 times for the
+// census of symmetric five-move sets at 70.
 
 #include "games/take/search/stride_search.hpp"
 

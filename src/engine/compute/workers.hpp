@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <future>
+#include <mutex>
+#include <vector>
+
+#include "engine/compute/block_queue.hpp"
+#include "journal/writer.hpp"
+#include "system/stop.hpp"
+
+namespace parlour {
+
+// Computes a queue's blocks on several threads and saves them every few seconds, all in the
+// background, so that the main thread is free to talk to the user and to other ranks.
+class Workers {
+ public:
+  struct Done {
+    std::atomic<int64_t> blocks = 0;
+    std::atomic<double> weight = 0;  // with the finished share of the blocks in flight
+  };
+
+  // `machine` says in the result file what the blocks ran on.
+  Workers(const Job& job, const std::vector<SavedBlocks>& saved, BlockQueue& queue,
+          JournalWriter& journal, Stop& stop, int threads, std::string machine);
+  ~Workers();
+
+  // True once every thread has ended, and what they finished is saved.
+  bool wait_for(double seconds) const;
+  // Throws the first fault that any thread met.
+  void rethrow() const;
+
+  // By sweep, in this run.
+  const std::vector<Done>& done() const { return done_; }
+  // Whether any of that is in the journal.
+  bool has_saved() const { return has_saved_; }
+
+ private:
+  void compute_and_save(int threads);
+  void compute_all(int threads);
+  void take_blocks();
+  void compute(SweepBlock taken);
+  void save_until_done(const std::future<void>& computing);
+  void save();
+  void stopping_on_fault(const std::function<void()>& work);
+
+  const Job& job_;
+  const std::vector<SavedBlocks>& saved_;
+  BlockQueue& queue_;
+  JournalWriter& journal_;
+  Stop& stop_;
+  const std::string machine_;
+
+  std::vector<Done> done_;
+  std::atomic<bool> has_saved_ = false;
+  std::once_flag first_fault_;
+  std::exception_ptr fault_;
+  std::future<void> saving_;
+};
+
+}  // namespace parlour

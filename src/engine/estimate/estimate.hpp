@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/poll.hpp"
+#include "engine/estimate/bounds.hpp"
+#include "engine/job.hpp"
+
+namespace parlour {
+
+// Of one sweep, from a few seconds of its blocks. Of a shard, it counts only the shard's own.
+struct Estimate {
+  Bounds items;
+  int64_t blocks = 0;        // that will be computed
+  Bounds seconds_in_blocks;  // of the processor
+  Bounds longest_block_seconds;
+  double serial_seconds = 0;  // on the config and the file
+  Bounds file_bytes;
+};
+
+Estimate estimate(const Job& job, int64_t sweep, const StopCheck& check_stop);
+
+}  // namespace parlour
