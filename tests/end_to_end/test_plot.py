@@ -231,6 +231,7 @@ def test_long_sets_get_short_labels(make, study, keys):
     figure = figures(path, "long")[""]
     texts = [text.get_text() for text in figure.findobj(Text)]
     assert any("1,2,3,...,1414 (1,414 moves)" in text for text in texts)
+    figure.draw_without_rendering()  # at full resolution, since tiny text is rounded up to pixels
     assert all(panel.get_position().width > 0.2 for panel in figure.axes if panel.get_xlabel())
 
 
