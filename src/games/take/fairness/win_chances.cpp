@@ -27,13 +27,23 @@ WinChances::WinChances(Moves moves, Convention convention, RandomMoves random,
       random_(random),
       recent_(static_cast<int64_t>(std::bit_ceil<uint64_t>(moves_.empty() ? 1 : moves_.back()))),
       pacer_(poll, steps_for_a_pile * static_cast<double>(expected_piles) +
-                       legal_moves_below(moves_, expected_piles)) {}
+                       legal_moves_below(moves_, expected_piles)),
+      piles_between_polls_(divide_up(Pacer::usual_stride, steps_for_a_pile + std::ssize(moves_))) {}
 
+// A poll inside the loop over piles would slow it by a fifth.
 double WinChances::at(int64_t pile) {
+  while (next_pile_ <= pile) {
+    const int64_t piles = std::min(pile + 1 - next_pile_, piles_between_polls_);
+    fill_below(next_pile_ + piles);
+    pacer_.step(piles * (steps_for_a_pile + static_cast<int64_t>(legal_moves_)));
+  }
+  return recent_[pile & (recent_.size() - 1)].on_first_turn;
+}
+
+void WinChances::fill_below(int64_t end) {
   const int64_t mask = recent_.size() - 1;
-  for (; next_pile_ <= pile; ++next_pile_) {
+  for (; next_pile_ < end; ++next_pile_) {
     if (legal_moves_ < moves_.size() && moves_[legal_moves_] == next_pile_) ++legal_moves_;
-    pacer_.step(steps_for_a_pile + static_cast<int64_t>(legal_moves_));
     if (legal_moves_ == 0) {
       recent_[next_pile_ & mask] = when_stuck_;
       continue;
@@ -54,7 +64,6 @@ double WinChances::at(int64_t pile) {
         blend(best.on_first_turn, sum.on_first_turn / count, random_.first),
         blend(best.on_second_turn, sum.on_second_turn / count, random_.second)};
   }
-  return recent_[pile & mask].on_first_turn;
 }
 
 }  // namespace parlour::take

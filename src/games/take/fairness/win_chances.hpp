@@ -25,11 +25,14 @@ class WinChances {
     double on_second_turn = 0;
   };
 
+  void fill_below(int64_t end);
+
   Moves moves_;
   Chances when_stuck_;
   RandomMoves random_;
   Zeros<Chances> recent_;  // a ring
   Pacer pacer_;
+  int64_t piles_between_polls_;
   size_t legal_moves_ = 0;
   int64_t next_pile_ = 0;
 };
