@@ -335,7 +335,7 @@ def map_ladders() -> list[Ladder]:
                 map_step(
                     f"{ratio} {rounding}", f"{stakes(ratio, rounding)}; store = []", 12_000, 12_000
                 )
-                for ratio, rounding in (("2.5", "up"), ("2.5000000000000001", "nearest"))
+                for ratio, rounding in (("2.5", "up"), ("2.5000001234567891", "nearest"))
             ],
         ),
         Ladder(

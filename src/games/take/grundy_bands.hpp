@@ -37,8 +37,8 @@ struct GrundyBands {
   bool has_near_moves;
   bool has_move_1;  // which is not among them, since the last pile is still in a register
   // For each band, the bits of the block before and of this one. A block adds fewer values than a
-  // band has, so it needs at most one band more.
-  std::array<std::array<uint32_t, 2 * block_piles>, most_bands + 1> bits{};
+  // band has, so it needs at most one band more. Unaligned, they cost up to a quarter more time.
+  alignas(64) std::array<std::array<uint32_t, 2 * block_piles>, most_bands + 1> bits{};
   int bands = 1;  // that have been needed so far
 };
 

@@ -124,7 +124,8 @@ class StrideSearch {
   }
 
   // Moves `place` up to `end`, unless it meets a mark on the way.
-  Periodicity seek(Place& place, int64_t end) {
+  // Inlined, a state of eight words no longer stays in registers.
+  [[gnu::noinline]] Periodicity seek(Place& place, int64_t end) {
     State state = place.state;
     int64_t pile = place.pile;
     while (pile < end) {
