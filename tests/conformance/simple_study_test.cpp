@@ -64,7 +64,7 @@ TEST(SimpleExactStudy, RunsAndReusesWithNoCodeOfItsOwn) {
   const testing::ScratchFolder folder;
   const Studies studies{&collatz_study()};
   const auto run_to = [&](int64_t last, const std::vector<Path>& reused) {
-    const Path path = folder / unique_name();
+    Path path = folder / unique_name();
     const std::string text =
         fmt::format("[sweep.s]\nstudy = 'collatz.steps'\nstart = {{ from = 1, to = {} }}", last);
     Job job(parse_config(text, "c.toml", studies));

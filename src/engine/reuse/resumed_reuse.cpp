@@ -107,7 +107,8 @@ class Resumption {
   double seconds_saved() {
     double microseconds = 0;
     for (const auto& [sweep, reused] : job_.header.reused_microseconds)
-      microseconds += static_cast<double>(reused / share_of(job_.header).count);
+      microseconds +=
+          static_cast<double>(reused) / static_cast<double>(share_of(job_.header).count);
     for (const SweepProgress& sweep : saved().progress.sweeps)
       microseconds += static_cast<double>(sweep.microseconds);
     return 1e-6 * microseconds;

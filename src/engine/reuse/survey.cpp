@@ -23,7 +23,8 @@ std::vector<Survey::Match> matches_of(const PlannedSweep& ours, const SweepIndex
   std::vector<Survey::Match> matches;
   matches.reserve(candidates.size());
   for (const ReusedSweep* theirs : candidates) matches.push_back({theirs, offer_of(*theirs, ours)});
-  std::ranges::stable_partition(matches, [](const auto& match) { return match.offer.serves; });
+  std::stable_partition(matches.begin(), matches.end(),
+                        [](const auto& match) { return match.offer.serves; });
   return matches;
 }
 
