@@ -1,4 +1,5 @@
 // A whole exact study, as short as one can be, and what the plan then does for it.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <atomic>
