@@ -10,10 +10,8 @@
 namespace parlour {
 namespace {
 
-bool draws_samples(const Sweep& sweep) { return !sweep.study->sample.empty(); }
-
 void refuse_idle_seed(const Config& config) {
-  const auto sampled_sweep = std::ranges::find_if(config.sweeps, draws_samples);
+  const auto sampled_sweep = std::ranges::find_if(config.sweeps, is_sampled);
   if (!config.is_seed_edited || config.uses_seed() || sampled_sweep == config.sweeps.end()) return;
   throw BadInput(
       fmt::format("--set seed={0}: this would change nothing, since every sampled sweep has a "
@@ -33,15 +31,14 @@ void refuse_percentage(const Sweep& sweep) {
 }  // namespace
 
 bool Config::uses_seed() const {
-  return std::ranges::any_of(sweeps, [](const Sweep& sweep) {
-    return draws_samples(sweep) && find_named(sweep.axes, sampling::seed.name) == nullptr;
-  });
+  return std::ranges::any_of(
+      sweeps, [](const Sweep& sweep) { return is_sampled(sweep) && !has_own_seeds(sweep); });
 }
 
 void refuse_slips(const Config& config) {
   refuse_idle_seed(config);
   for (const Sweep& sweep : config.sweeps) {
-    if (draws_samples(sweep)) refuse_percentage(sweep);
+    if (is_sampled(sweep)) refuse_percentage(sweep);
   }
 }
 

@@ -7,8 +7,7 @@ namespace parlour {
 
 PointTexts PointTexts::of_axes(const Sweep& sweep) {
   PointTexts texts;
-  if (find_named(sweep.axes, sampling::seed.name) != nullptr)
-    texts.pieces_.push_back({AxisCursor(sweep, sampling::seed.name)});
+  if (has_own_seeds(sweep)) texts.pieces_.push_back({AxisCursor(sweep, sampling::seed.name)});
   texts.add_axes_but_the_seed(sweep);
   return texts;
 }

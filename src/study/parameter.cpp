@@ -88,8 +88,8 @@ Fraction parse_fraction_of(const Parameter& parameter, std::string_view text,
   if (meant->is_same_double) return meant->fraction;
   throw BadInput(fmt::format(
       "{0}: {1} is almost {2}, but gives other results; write \"{2}\", or \"{3}\" if you mean "
-      "that. "
-      "Round values that a program computes, as with numpy.round(values, 12), or give a range",
+      "that. Round values that a program computes, as with numpy.round(values, 12), or give a "
+      "range",
       place, shown(trimmed(text)), meant->fraction.text(), number.text()));
 }
 

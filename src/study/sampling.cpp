@@ -88,6 +88,12 @@ bool is_by_sample(const Study& study, const Dataset& dataset) {
   return !study.sample.empty() && dataset.dimensions.back() == study.sample;
 }
 
+bool is_sampled(const Sweep& sweep) { return !sweep.study->sample.empty(); }
+
+bool has_own_seeds(const Sweep& sweep) {
+  return find_named(sweep.axes, sampling::seed.name) != nullptr;
+}
+
 bool has_precision(const Sweep& sweep) {
   return find_named(sweep.settings, sampling::precision.name) != nullptr ||
          find_named(sweep.settings, sampling::absolute_precision.name) != nullptr;

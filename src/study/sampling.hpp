@@ -33,6 +33,9 @@ std::vector<Dataset> chance_datasets(const std::string& name, const std::string&
 
 // Whether it has a value for each sample.
 bool is_by_sample(const Study& study, const Dataset& dataset);
+bool is_sampled(const Sweep& sweep);
+// Whether `seed` is one of its axes, so that the config's seed is of no account.
+bool has_own_seeds(const Sweep& sweep);
 bool has_precision(const Sweep& sweep);
 // Under a precision, the most that a point may get.
 int64_t samples_per_point(const Sweep& sweep);

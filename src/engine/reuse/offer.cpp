@@ -10,16 +10,13 @@
 namespace parlour {
 namespace {
 
-bool is_sampled(const Sweep& sweep) { return !sweep.study->sample.empty(); }
-
 // Why the two give different values at the same point.
 std::optional<std::string> why_values_differ(const ReusedSweep& reused, const Sweep& ours) {
   const Study& study = *ours.study;
   const Sweep& theirs = reused.sweep();
   if (reused.model_version != study.model_version) return "it is of another model_version";
   // Seeds that are an axis are a part of each point.
-  const bool has_one_seed_each = find_named(theirs.axes, sampling::seed.name) == nullptr &&
-                                 find_named(ours.axes, sampling::seed.name) == nullptr;
+  const bool has_one_seed_each = !has_own_seeds(theirs) && !has_own_seeds(ours);
   if (is_sampled(ours) && has_one_seed_each && theirs.seed != ours.seed)
     return fmt::format("its seed is {}", theirs.seed);
   for (const Parameter& parameter : study.parameters) {

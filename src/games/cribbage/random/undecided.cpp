@@ -8,8 +8,8 @@
 namespace parlour::cribbage {
 namespace {
 
-// The chance that two amounts from 1 to `most` add up to at most `total`, which is at most 2 *
-// most.
+// The chance that two amounts from 1 to `most` add up to at most `total`, for a total up to twice
+// `most`.
 double chance_of_total_up_to(int128_t total, int64_t most) {
   const auto share_of_corner = [&](int128_t side) {
     const int128_t pairs = side * (side + 1) / 2;
