@@ -20,6 +20,7 @@ dependencies:
   - gmp
   - hdf5=*=nompi*
   - isa-l
+  - libdeflate
   - libflint
   - libhwy
   - mpfr

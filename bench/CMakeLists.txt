@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 # One Google Benchmark program for each file of kernels/, named <file>_bench.
 file(GLOB kernel_cases CONFIGURE_DEPENDS kernels/*.cpp)

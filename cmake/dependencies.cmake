@@ -15,6 +15,7 @@ if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${least_${CMAKE_CXX_COMPILER_ID}}")
 endif()
 
 find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Iconv REQUIRED)
 find_package(HDF5 1.10.3 REQUIRED COMPONENTS C HL)
 find_package(fmt 9 REQUIRED)
@@ -34,7 +35,7 @@ if(TARGET MPI::MPI_C)
 endif()
 
 # A precompiled header serves only files that are compiled with the same options.
-target_link_libraries(parlour_options INTERFACE fmt::fmt Threads::Threads)
+target_link_libraries(parlour_options INTERFACE fmt::fmt Threads::Threads OpenMP::OpenMP_CXX)
 
 # Defines external::<name> for a library that has no CMake package on some supported system.
 function(parlour_find_library name header)
@@ -48,6 +49,7 @@ endfunction()
 
 parlour_find_library(hwy hwy/highway.h)
 parlour_find_library(isal isa-l/igzip_lib.h)
+parlour_find_library(deflate libdeflate.h)
 parlour_find_library(xxhash xxhash.h)
 parlour_find_library(gmp gmp.h)
 parlour_find_library(gmpxx gmpxx.h)

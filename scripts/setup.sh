@@ -12,9 +12,9 @@ build=$(realpath -m "${PARLOUR_BUILD:-$root/build-release}")
 conda_folder=$(realpath -m "${PARLOUR_CONDA:-$root/.env}")
 
 packages=(
-  g++ cmake ninja-build pkg-config libcli11-dev libflint-dev libfmt-dev libgmp-dev libhdf5-dev
-  libhwy-dev libisal-dev libmpfr-dev libopenmpi-dev libspdlog-dev libtomlplusplus-dev
-  libxxhash-dev nlohmann-json3-dev openmpi-bin
+  g++ cmake ninja-build pkg-config libcli11-dev libdeflate-dev libflint-dev libfmt-dev libgmp-dev
+  libhdf5-dev libhwy-dev libisal-dev libmpfr-dev libopenmpi-dev libspdlog-dev
+  libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev openmpi-bin
   python3-h5netcdf python3-h5py python3-matplotlib python3-tqdm python3-xarray
 )
 test_packages=(

@@ -33,7 +33,7 @@ void make_one_chunk(benchmark::State& state, const Values& values) {
   const Dataset declared{"values", Type::int64};
   const Array array{declared.name, &declared, {}, {size}, Tiling({size}, size)};
   while (state.KeepRunningBatch(size)) {
-    make_chunks(array, 0, values, [](Chunk&& made) { benchmark::DoNotOptimize(made); });
+    make_chunks(array, 0, values, [](Chunk made) { benchmark::DoNotOptimize(made); });
   }
 }
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cliffs import print_cliffs
 from estimates import print_estimates
+from large_node import print_large_node
 from limits import print_limits
 from ratios import print_awkward_cases, print_headlines
 from scaling import print_cluster_costs, print_growth
@@ -20,6 +21,7 @@ TABLES = {
     "growth": print_growth,
     "estimates": print_estimates,
     "cluster": print_cluster_costs,
+    "node": print_large_node,
 }
 
 

@@ -46,6 +46,30 @@ struct CopyPlane {
   }
 };
 
+template <class Bits>
+HWY_NOINLINE void join_as(std::span<const uint8_t> planes, std::span<std::byte> numbers) {
+  constexpr size_t stretch = 1024;
+  static constexpr std::array<uint8_t, stretch> zeros{};
+  const size_t count = numbers.size() / sizeof(Bits);
+  for (size_t first = 0; first < count; first += stretch) {
+    std::array<const uint8_t*, sizeof(Bits)> from{};
+    for (size_t byte = 0; byte < from.size(); ++byte)
+      from[byte] = byte * count < planes.size() ? &planes[byte * count + first] : zeros.data();
+    const size_t size = std::min(stretch, count - first);
+    std::array<uint8_t, stretch * sizeof(Bits)> joined;
+    for (size_t i = 0; i < size; ++i) {
+      for (size_t byte = 0; byte < from.size(); ++byte)
+        joined[i * sizeof(Bits) + byte] = from[byte][i];
+    }
+    std::memcpy(&numbers[first * sizeof(Bits)], joined.data(), size * sizeof(Bits));
+  }
+}
+
+void join_planes(std::span<const uint8_t> planes, int width, std::span<std::byte> numbers) {
+  if (width == 2) return join_as<uint16_t>(planes, numbers);
+  width == 4 ? join_as<uint32_t>(planes, numbers) : join_as<uint64_t>(planes, numbers);
+}
+
 CommonBits combine_all(const Values& integers) { return std::visit(FindCommonBits{}, integers); }
 
 void copy_plane(const Values& integers, int byte, uint8_t* plane) {
@@ -60,6 +84,11 @@ namespace parlour {
 
 HWY_EXPORT(combine_all);
 HWY_EXPORT(copy_plane);
+HWY_EXPORT(join_planes);
+
+void join_byte_planes(std::span<const uint8_t> planes, int width, std::span<std::byte> numbers) {
+  HWY_DYNAMIC_DISPATCH(join_planes)(planes, width, numbers);
+}
 
 CommonBits common_bits(const Values& integers) {
   return HWY_DYNAMIC_DISPATCH(combine_all)(integers);

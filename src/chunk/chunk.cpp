@@ -5,8 +5,6 @@
 // Adler-32 has a closed form.
 #include "chunk/chunk.hpp"
 
-#include <isa-l/igzip_lib.h>
-
 #include <algorithm>
 #include <map>
 #include <memory>
@@ -16,89 +14,10 @@
 
 #include "chunk/byte_planes.hpp"
 #include "chunk/digest.hpp"
+#include "chunk/filters.hpp"
 
 namespace parlour {
 namespace {
-
-class Deflater {
- public:
-  // Appends deflate blocks that refer to nothing before them, and do not end the stream.
-  void append(std::span<const uint8_t> plane, std::string& stream) {
-    room_.resize(std::max(room_.size(), plane.size() + plane.size() / 1024 + 1024));
-    isal_deflate_stateless_init(state_.get());
-    state_->level = 1;
-    state_->level_buf = tables_.data();
-    state_->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-    state_->flush = FULL_FLUSH;
-    state_->next_in = const_cast<uint8_t*>(plane.data());  // ISA-L only reads it
-    state_->avail_in = static_cast<uint32_t>(plane.size());
-    state_->next_out = room_.data();
-    state_->avail_out = static_cast<uint32_t>(room_.size());
-    if (isal_deflate_stateless(state_.get()) != COMP_OK) throw std::logic_error("deflate failed");
-    stream.append(reinterpret_cast<const char*>(room_.data()), state_->total_out);
-  }
-
-  void append_repeated(uint8_t byte, int64_t count, std::string& stream) {
-    std::string& piece = repeats_[{byte, count}];
-    if (piece.empty()) append(std::vector<uint8_t>(count, byte), piece);
-    stream += piece;
-  }
-
- private:
-  std::unique_ptr<isal_zstream> state_ = std::make_unique<isal_zstream>();
-  std::vector<uint8_t> tables_ = std::vector<uint8_t>(ISAL_DEF_LVL1_DEFAULT);
-  std::vector<uint8_t> room_;
-  std::map<std::pair<uint8_t, int64_t>, std::string> repeats_;
-};
-
-uint32_t adler_after_repeats(uint32_t adler, uint8_t byte, int64_t count) {
-  constexpr int64_t modulus = 65521;
-  const int64_t sum = adler & 0xffff;
-  const int64_t sum_of_sums =
-      (adler >> 16) + count * sum + count * (count + 1) / 2 % modulus * byte;
-  return static_cast<uint32_t>(sum_of_sums % modulus << 16 | (sum + count * byte) % modulus);
-}
-
-uint32_t adler_after(uint32_t adler, std::span<const uint8_t> bytes) {
-  constexpr size_t stretch = 1024;
-  size_t done = 0;
-  for (size_t at = 0; at + stretch <= bytes.size(); at += stretch) {
-    if (!is_one_byte_throughout(std::as_bytes(bytes.subspan(at, stretch)))) continue;
-    if (done < at) adler = isal_adler32(adler, &bytes[done], at - done);
-    adler = adler_after_repeats(adler, bytes[at], stretch);
-    done = at + stretch;
-  }
-  return isal_adler32(adler, bytes.data() + done, bytes.size() - done);
-}
-
-// HDF5's variant: big-endian 16-bit words, and a sum that is a multiple of 65535 is 65535. The
-// words of a short stretch are summed with their weights, which the compiler vectorises.
-uint32_t fletcher32(std::string_view bytes) {
-  constexpr size_t most_without_overflow = 256;
-  const auto reduced = [](uint64_t sum) { return sum == 0 ? 0 : (sum - 1) % 65535 + 1; };
-  uint64_t sum = 0;
-  uint64_t sum_of_sums = 0;
-  while (bytes.size() > 1) {
-    const auto words = static_cast<uint16_t>(std::min(bytes.size() / 2, most_without_overflow));
-    uint32_t plain = 0;
-    uint32_t weighted = 0;
-    uint16_t weight = words;
-    for (size_t i = 0; i < words; ++i, --weight) {
-      const auto word = static_cast<uint16_t>(static_cast<uint8_t>(bytes[2 * i]) << 8 |
-                                              static_cast<uint8_t>(bytes[2 * i + 1]));
-      plain += word;
-      weighted += uint32_t{word} * weight;
-    }
-    sum_of_sums = reduced(sum_of_sums + words * sum + weighted);
-    sum = reduced(sum + plain);
-    bytes.remove_prefix(size_t{2} * words);
-  }
-  if (!bytes.empty()) {
-    sum = reduced(sum + (uint64_t{static_cast<uint8_t>(bytes[0])} << 8));
-    sum_of_sums = reduced(sum_of_sums + sum);
-  }
-  return static_cast<uint32_t>(sum_of_sums << 16 | sum);
-}
 
 // Those of bytes first..end-1. They last until more are asked for. A chunk at an edge is padded
 // with zeros.
@@ -121,12 +40,12 @@ std::span<const uint8_t> planes_of(const Values& values, int first, int end, int
 // plane.
 constexpr int64_t least_plane_alone = 2048;
 
-std::string filtered(const Values& values, CommonBits bits, int width, int64_t chunk_size) {
-  thread_local Deflater deflater;
-  thread_local std::string stream;  // keeps its room, so that only the result is allocated
+// They last until this thread packs another.
+std::string_view filtered(const Values& values, CommonBits bits, int width, int64_t chunk_size) {
+  thread_local std::string stream;
   if (size_of(values) < chunk_size) bits.in_all = 0;
 
-  stream = "\x78\x01";  // zlib's header
+  stream = zlib_header;
   uint32_t adler = 1;
   const auto varies = [&](int byte) {
     return byte < width && static_cast<uint8_t>((bits.in_some ^ bits.in_all) >> 8 * byte) != 0;
@@ -135,15 +54,15 @@ std::string filtered(const Values& values, CommonBits bits, int width, int64_t c
     if (varies(byte)) {
       while (chunk_size < least_plane_alone && varies(end)) ++end;
       const std::span<const uint8_t> planes = planes_of(values, byte, end, chunk_size);
-      deflater.append(planes, stream);
+      append_deflated(planes, stream);
       adler = adler_after(adler, planes);
     } else {
       const auto repeated = static_cast<uint8_t>(bits.in_some >> 8 * byte);
-      deflater.append_repeated(repeated, chunk_size, stream);
+      stream += deflated_repeats(repeated, chunk_size);
       adler = adler_after_repeats(adler, repeated, chunk_size);
     }
   }
-  stream.append({'\x03', '\x00'});  // an empty last block
+  stream += empty_last_block;
   for (int shift = 24; shift >= 0; shift -= 8) stream += static_cast<char>(adler >> shift);
   const uint32_t checksum = fletcher32(stream);
   for (int shift = 0; shift < 32; shift += 8) stream += static_cast<char>(checksum >> shift);
@@ -153,7 +72,7 @@ std::string filtered(const Values& values, CommonBits bits, int width, int64_t c
 }  // namespace
 
 void make_chunks(const Array& array, int64_t first, const Values& values,
-                 const std::function<void(Chunk&&)>& take) {
+                 const std::function<void(const Chunk&)>& take) {
   const Range filled = array.chunks_filled(first, values);
   std::vector<int64_t> float_bits;
   for (int64_t index = filled.begin; index < filled.end; ++index) {

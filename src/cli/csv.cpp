@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 
 #include "core/errors.hpp"
+#include "core/parallel.hpp"
 #include "result/contents.hpp"
 
 namespace parlour::cli {
@@ -32,53 +34,41 @@ void append_real(std::string& cells, double number) {
   }
 }
 
-// A dataset or a scale as cells, one window at a time. So a short scale is formatted only once.
-class Column {
+// Some values of a dataset or a scale, as cells.
+class Cells {
  public:
-  Column(const StoredGroup& group, std::string name, std::vector<std::string> flags = {})
-      : group_(group),
-        name_(std::move(name)),
-        flags_(std::move(flags)),
-        type_(group.type(name_)),
-        size_(group.size(name_)) {
-    if (type_ == Type::text) group.require_digest(name_);  // only numbers have checksums
-  }
-
-  int64_t size() const { return size_; }
-
-  // With the comma that follows it.
-  std::string_view cell(int64_t position) {
-    if (position < window_.begin || position >= window_.end) load(position);
-    const int64_t at = position - window_.begin;
-    return std::string_view(cells_).substr(ends_[at], ends_[at + 1] - ends_[at]);
-  }
-
- private:
-  void load(int64_t first) {
-    constexpr int64_t window_size = int64_t{1} << 17;
-    window_ = {first, first + std::min(window_size, size_ - first)};
-    cells_.clear();
-    ends_.assign(1, 0);
-    if (type_ == Type::text) {
-      for (const std::string& text : group_.texts(name_, window_)) {
+  Cells(const StoredGroup& group, const std::string& name, std::span<const std::string> flags,
+        Range positions)
+      : first_(positions.begin) {
+    ends_.reserve(positions.size() + 1);
+    const Type type = group.type(name);
+    if (type == Type::text) {
+      for (const std::string& text : group.texts(name, positions)) {
         append_text(cells_, text);
         end_cell();
       }
-    } else if (type_ == Type::float64) {
-      for (const double number : group_.reals(name_, window_)) {
+    } else if (type == Type::float64) {
+      for (const double number : group.reals(name, positions)) {
         append_real(cells_, number);
         end_cell();
       }
     } else {
-      for (const int64_t number : group_.wholes(name_, window_)) {
-        append_whole(number);
+      for (const int64_t number : group.wholes(name, positions)) {
+        append_whole(number, flags);
         end_cell();
       }
     }
   }
 
-  void append_whole(int64_t number) {
-    if (number >= 1 && number <= std::ssize(flags_)) return append_text(cells_, flags_[number - 1]);
+  // With the comma that follows it.
+  std::string_view at(int64_t position) const {
+    const int64_t i = position - first_;
+    return {&cells_[ends_[i]], ends_[i + 1] - ends_[i]};
+  }
+
+ private:
+  void append_whole(int64_t number, std::span<const std::string> flags) {
+    if (number >= 1 && number <= std::ssize(flags)) return append_text(cells_, flags[number - 1]);
     const fmt::format_int digits(number);
     cells_.append(digits.data(), digits.size());
   }
@@ -88,59 +78,113 @@ class Column {
     ends_.push_back(cells_.size());
   }
 
-  const StoredGroup& group_;
-  std::string name_;
-  std::vector<std::string> flags_;
-  Type type_;
-  int64_t size_;
-  Range window_;
+  int64_t first_;
   std::string cells_;
-  std::vector<size_t> ends_;
+  std::vector<size_t> ends_{0};
+};
+
+// Its rows come in pieces, which any thread can make.
+class CsvTable {
+ public:
+  CsvTable(const StoredGroup& group, const Sweep& sweep,
+           const std::vector<const Dataset*>& datasets)
+      : group_(group), datasets_(datasets) {
+    const std::map<std::string, Dataset> present = datasets_in(group, sweep);
+    for (const std::string& dimension : sweep.dimensions_of(*datasets[0])) {
+      shape_.push_back(group.size(dimension));
+      for (const Dataset& label : label_datasets(sweep, dimension)) {
+        if (present.contains(label.name) && (label.name == dimension || label.is_coordinate))
+          add_label(label.name);
+      }
+    }
+    for (const Dataset* dataset : datasets) {
+      if (group.shape(dataset->name) != shape_)
+        throw Failure(
+            fmt::format("the file is damaged: {} does not fit its scales", dataset->name));
+      add_heading(dataset->name);
+    }
+    header.back() = '\n';
+    constexpr int64_t cells_in_a_piece = 1 << 16;
+    pieces_.emplace(shape_, cells_in_a_piece / std::ssize(datasets));
+  }
+
+  int64_t pieces() const { return pieces_->count(); }
+
+  void write_piece(int64_t piece, std::string& text) const {
+    const Range rows = pieces_->range(piece);
+    Shape index = pieces_->corner(piece);
+    const Shape lengths = pieces_->tile_shape();
+    std::vector<std::shared_ptr<const Cells>> labels;
+    for (const auto& [name, dimension, all] : labels_) {
+      const int64_t end = std::min(index[dimension] + lengths[dimension], shape_[dimension]);
+      labels.push_back(all ? all : cells_of_label(name, {index[dimension], end}));
+    }
+    std::vector<Cells> columns;
+    for (const Dataset* dataset : datasets_)
+      columns.emplace_back(group_, dataset->name, dataset->flags, rows);
+
+    text.clear();
+    for (int64_t row = rows.begin; row < rows.end; ++row) {
+      for (size_t i = 0; i < labels.size(); ++i) text += labels[i]->at(index[labels_[i].dimension]);
+      for (const Cells& column : columns) text += column.at(row);
+      text.back() = '\n';
+      for (size_t i = shape_.size(); i-- > 0 && ++index[i] == shape_[i];) index[i] = 0;
+    }
+  }
+
+  std::string header;
+
+ private:
+  struct Label {
+    std::string name;
+    size_t dimension;
+    std::shared_ptr<const Cells> all;  // of a short scale, which is formatted only once
+  };
+
+  void add_heading(const std::string& name) {
+    if (group_.type(name) == Type::text)
+      group_.require_digest(name);  // only numbers have checksums
+    header.append(name).append(",");
+  }
+
+  void add_label(const std::string& name) {
+    constexpr int64_t longest_short_scale = 1 << 17;
+    add_heading(name);
+    const int64_t size = shape_.back();
+    labels_.push_back({name, shape_.size() - 1,
+                       size <= longest_short_scale ? cells_of_label(name, {0, size}) : nullptr});
+  }
+
+  std::shared_ptr<const Cells> cells_of_label(const std::string& name, Range positions) const {
+    return std::make_shared<const Cells>(group_, name, std::span<const std::string>(), positions);
+  }
+
+  const StoredGroup& group_;
+  const std::vector<const Dataset*>& datasets_;
+  Shape shape_;
+  std::vector<Label> labels_;
+  std::optional<Tiling> pieces_;
 };
 
 }  // namespace
 
+// One thread writes the last round's pieces, in order, while the others make the next.
 void write_csv(const StoredGroup& group, const Sweep& sweep,
                const std::vector<const Dataset*>& datasets,
                const std::function<bool(std::string_view)>& write) {
-  constexpr size_t piece_size = 1 << 16;
-  const std::map<std::string, Dataset> present = datasets_in(group, sweep);
-  std::string piece;
-  std::vector<std::vector<Column>> labels;  // by dimension
-  Shape shape;
-  for (const std::string& dimension : sweep.dimensions_of(*datasets[0])) {
-    shape.push_back(group.size(dimension));
-    labels.emplace_back();
-    for (const Dataset& label : label_datasets(sweep, dimension)) {
-      if (!present.contains(label.name) || (label.name != dimension && !label.is_coordinate))
-        continue;
-      labels.back().emplace_back(group, label.name);
-      piece.append(label.name).append(",");
-    }
+  const CsvTable table(group, sweep, datasets);
+  const int64_t pieces_in_a_round = 4 * int64_t{team_size()};
+  std::vector<std::string> made{table.header};
+  std::vector<std::string> making;
+  bool has_reader = true;
+  for (int64_t first = 0; has_reader && !made.empty(); first += pieces_in_a_round) {
+    making.resize(std::clamp<int64_t>(table.pieces() - first, 0, pieces_in_a_round));
+    for_each_in_parallel(1 + std::ssize(making), [&](int64_t i) {
+      if (i > 0) return table.write_piece(first + i - 1, making[i - 1]);
+      has_reader = std::ranges::all_of(made, write);
+    });
+    std::swap(made, making);
   }
-  std::vector<Column> columns;
-  for (const Dataset* dataset : datasets) {
-    if (group.shape(dataset->name) != shape) {
-      throw Failure(fmt::format("the file is damaged: {} does not fit its scales", dataset->name));
-    }
-    columns.emplace_back(group, dataset->name, dataset->flags);
-    piece.append(dataset->name).append(",");
-  }
-  piece.back() = '\n';
-
-  Shape index(shape.size());
-  for (int64_t row = 0; row < columns[0].size(); ++row) {
-    for (size_t i = 0; i < labels.size(); ++i) {
-      for (Column& label : labels[i]) piece += label.cell(index[i]);
-    }
-    for (Column& column : columns) piece += column.cell(row);
-    piece.back() = '\n';
-    for (size_t i = shape.size(); i-- > 0 && ++index[i] == shape[i];) index[i] = 0;
-    if (piece.size() < piece_size) continue;
-    if (!write(piece)) return;
-    piece.clear();
-  }
-  write(piece);
 }
 
 }  // namespace parlour::cli

@@ -158,17 +158,18 @@ void check_only(const Job& job, const RunOptions& options, bool as_json) {
   print_state(options.output, destination, "has saved progress");
 }
 
-void dry_run(const Job& job, const RunOptions& options, const Communicator& ranks, bool as_json) {
+void dry_run(const Job& job, const RunOptions& options, int threads, const Communicator& ranks,
+             bool as_json) {
   const double block_memory = require_memory(job, usable_memory(ranks.ranks_on_node));
   const Destination destination(job, all_studies(), options.output, options.overwrite, [] {});
   if (!destination.is_finished()) require_disk(job, destination, [] {});
 
   std::vector<Cost> costs;
   for (int64_t sweep = 0; sweep < std::ssize(job.sweeps); ++sweep)
-    costs.push_back(cost_of(job, sweep, ranks.size, options.threads, block_memory));
+    costs.push_back(cost_of(job, sweep, ranks.size, threads, block_memory));
 
   if (!as_json) {
-    print_costs(job, costs, options.threads * ranks.size);
+    print_costs(job, costs, threads * ranks.size);
     return print_state(options.output, destination,
                        "has saved progress, which is not counted here");
   }

@@ -10,6 +10,7 @@ namespace parlour::cli {
 void check_only(const Job& job, const RunOptions& options, bool as_json);
 
 // --dry-run also estimates the cost, from sample blocks.
-void dry_run(const Job& job, const RunOptions& options, const Communicator& ranks, bool as_json);
+void dry_run(const Job& job, const RunOptions& options, int threads, const Communicator& ranks,
+             bool as_json);
 
 }  // namespace parlour::cli

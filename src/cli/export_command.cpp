@@ -8,11 +8,13 @@
 
 #include "cli/commands.hpp"
 #include "cli/csv.hpp"
+#include "cli/run_options.hpp"
 #include "core/errors.hpp"
 #include "core/spelling.hpp"
 #include "engine/open.hpp"
 #include "games/catalog.hpp"
 #include "system/log.hpp"
+#include "system/threads.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -80,6 +82,7 @@ bool write_output(std::string_view text) {
 
 ExitStatus export_sweep(const Arguments& arguments) {
   const std::string path = arguments.text("FILE");
+  start_team(threads_wanted(arguments));
   const Result result(path, all_studies());
   if (is_snapshot(result.file)) log::warning(path + " is a snapshot, and not a finished result");
   std::vector<std::string> names;
@@ -105,7 +108,8 @@ Command export_command() {
       .options = {{"FILE", Option::required, "", "A result file"},
                   {"SWEEP", Option::required, "", "The sweep's name; `parlour info` lists them"},
                   {"DATASET", Option::any_number, "",
-                   "Datasets of one shape (default: all that have one value a point)"}},
+                   "Datasets of one shape (default: all that have one value a point)"},
+                  threads_option},
       .examples = {"parlour export demo.h5 towers > towers.csv",
                    "parlour export demo.h5 towers turns_histogram"},
       .run = export_sweep};

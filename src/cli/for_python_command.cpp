@@ -20,6 +20,8 @@
 #include "games/catalog.hpp"
 #include "result/contents.hpp"
 #include "study/json.hpp"
+#include "system/machine.hpp"
+#include "system/threads.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -69,6 +71,7 @@ Json answer_to(const std::string& question) {
   if (question != "check") throw BadInput("for-python: \"" + question + "\" is not a question");
   const ResultFile file = open_result(next_field());
   const StoredGroup sweep = file.sweep(next_field());
+  start_team(usable_processors());
   sweep.require_digest(next_field());
   return true;
 }

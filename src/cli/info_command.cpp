@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "engine/open.hpp"
 #include "games/catalog.hpp"
+#include "journal/index.hpp"
 #include "journal/reader.hpp"
 #include "journal/shards.hpp"
 #include "study/json.hpp"

@@ -4,6 +4,7 @@
 #include "cluster/merge.hpp"
 #include "games/catalog.hpp"
 #include "system/log.hpp"
+#include "system/threads.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 ExitStatus merge_parts(const Arguments& arguments) {
   const RunOptions options = run_options(arguments, output_named(arguments));
   const std::vector<std::string> parts = arguments.all("PART");
+  start_team(threads_wanted(arguments));
   Stop::catch_signals();
   try {
     merge({parts.begin(), parts.end()}, all_studies(), options, Stop());

@@ -13,13 +13,15 @@
 #include "core/errors.hpp"
 #include "core/number_text.hpp"
 #include "core/simd.hpp"
+#include "core/stopwatch.hpp"
 #include "engine/output_path.hpp"
 #include "engine/reuse/reuse.hpp"
 #include "engine/run.hpp"
 #include "games/catalog.hpp"
 #include "journal/reader.hpp"
 #include "system/log.hpp"
-#include "system/stopwatch.hpp"
+#include "system/machine.hpp"
+#include "system/threads.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -134,6 +136,7 @@ void run_as_one_of(Communicator& ranks, const Arguments& arguments, Stop& stop) 
 
   std::optional<Job> job;
   RunOptions options;
+  int threads = 1;
   ranks.together([&] {
     use_simd_target(arguments.text("--simd", "auto"));
     Config checked = parse_config(text, config_name(config), all_studies(),
@@ -141,15 +144,20 @@ void run_as_one_of(Communicator& ranks, const Arguments& arguments, Stop& stop) 
     refuse_slips(checked);
     job.emplace(std::move(checked), shard);
     if (arguments.has("--in-memory")) require_room_to_load(*job);
-    options = run_options(arguments, checked_output(arguments, *job), ranks.processor_share);
+    options = run_options(arguments, checked_output(arguments, *job));
+    threads = threads_wanted(arguments, ranks.processor_share);
+    // An estimate may be for a larger machine than this.
+    start_team(only_looks(arguments) ? std::min(threads, usable_processors()) : threads,
+               ranks.own_places);
     if (ranks.is_lead() && arguments.has("--log")) start_log_file(arguments, options.output);
     if (ranks.is_lead() && arguments.has("--mark")) mark_first_save(arguments, options);
-    reuse_results(*job, files_to_reuse(arguments), options.output, all_studies());
+    reuse_results(*job, files_to_reuse(arguments), options.output, all_studies(),
+                  ranks.is_lead() ? Checking::every_value : Checking::left_to_the_lead);
   });
   const bool as_json = arguments.has("--json");
   if (arguments.has("--check")) return ranks.on_lead([&] { check_only(*job, options, as_json); });
   if (arguments.has("--dry-run"))
-    return ranks.on_lead([&] { dry_run(*job, options, ranks, as_json); });
+    return ranks.on_lead([&] { dry_run(*job, options, threads, ranks, as_json); });
 
   Stop::catch_signals();
   run(*job, all_studies(), options, ranks, stop);

@@ -29,9 +29,8 @@ Path output_named(const Arguments& arguments) {
   return output;
 }
 
-RunOptions run_options(const Arguments& arguments, Path output, double processor_share) {
-  return {std::move(output), threads_wanted(arguments, processor_share),
-          arguments.has("--overwrite"), arguments.command_line};
+RunOptions run_options(const Arguments& arguments, Path output) {
+  return {std::move(output), arguments.has("--overwrite"), arguments.command_line};
 }
 
 }  // namespace parlour::cli

@@ -16,6 +16,6 @@ int threads_wanted(const Arguments& arguments, double processor_share = 1);
 // What -o names.
 Path output_named(const Arguments& arguments);
 
-RunOptions run_options(const Arguments& arguments, Path output, double processor_share = 1);
+RunOptions run_options(const Arguments& arguments, Path output);
 
 }  // namespace parlour::cli

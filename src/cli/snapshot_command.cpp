@@ -5,6 +5,7 @@
 #include "cli/run_options.hpp"
 #include "engine/snapshot.hpp"
 #include "games/catalog.hpp"
+#include "system/threads.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 ExitStatus take_snapshot(const Arguments& arguments) {
   const RunOptions options = run_options(arguments, output_named(arguments));
   const std::vector<std::string> sources = arguments.all("SOURCE");
+  start_team(threads_wanted(arguments));
   snapshot({sources.begin(), sources.end()}, all_studies(), options);
   const Result result(options.output, all_studies());
   require_sound_labels(result.file, result.config);

@@ -12,6 +12,7 @@
 #include "result/contents.hpp"
 #include "system/log.hpp"
 #include "system/stop.hpp"
+#include "system/threads.hpp"
 
 namespace parlour::cli {
 namespace {
@@ -67,7 +68,7 @@ size_t count_wrong(const Path& path, const VerifyOptions& options) {
 
 ExitStatus verify_file(const Arguments& arguments) {
   VerifyOptions options;
-  options.threads = threads_wanted(arguments);
+  start_team(threads_wanted(arguments));
   if (arguments.has("--samples")) {
     options.samples = parse_whole(arguments.text("--samples"), "--samples", 0, 1'000'000);
     options.longest_block_seconds = Stop::never;

@@ -1,7 +1,6 @@
 #include "cluster/launch.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include "core/errors.hpp"
 #include "system/log.hpp"
 #include "system/machine.hpp"
+#include "system/places.hpp"
 
 namespace parlour {
 namespace {
@@ -50,19 +50,13 @@ std::unique_ptr<Communicator> find_ranks(const Launcher& launcher, bool has_own_
   return std::make_unique<Communicator>();
 }
 
-// A default that suits ranks of one thread would leave most of the node idle.
-void take_launcher_s_processors() {
-  cpu_set_t processors;
-  if (sched_getaffinity(getppid(), sizeof processors, &processors) == 0)
-    sched_setaffinity(0, sizeof processors, &processors);
-}
-
 }  // namespace
 
 bool is_built_with_mpi() { return PARLOUR_HAS_MPI != 0; }
 
 std::unique_ptr<Communicator> join_ranks(const Launcher& launcher, bool has_own_shard) {
-  if (launcher.has_bound_unasked) take_launcher_s_processors();
+  // A default that suits ranks of one thread would leave most of the node idle.
+  if (launcher.has_bound_unasked) take_processors_of(getppid());
   std::unique_ptr<Communicator> ranks = find_ranks(launcher, has_own_shard);
   // Not every cluster keeps a job to its own processors.
   if (const long granted = granted_processors(); granted > 0)

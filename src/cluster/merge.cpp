@@ -5,11 +5,14 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 
 #include "core/errors.hpp"
+#include "core/parallel.hpp"
 #include "engine/destination.hpp"
 #include "engine/metadata.hpp"
 #include "engine/publish.hpp"
+#include "journal/index.hpp"
 #include "journal/shards.hpp"
 #include "system/log.hpp"
 
@@ -107,21 +110,29 @@ std::vector<Journal> one_of_each_shard(const std::vector<Path>& parts, const Job
   return journals;
 }
 
-Progress sum_of(const std::vector<Journal>& journals, JournalHeader header,
-                const StopCheck& check_stop) {
+// Reads all of every part.
+void require_sound_parts(const std::vector<Journal>& parts, JournalHeader header,
+                         const StopCheck& check_stop) {
   Complaints complaints;
-  Progress sum(header);
-  for (const Journal& journal : journals) {
-    header.shard = journal.shard;
-    Recovered found = recover(journal.path, header, check_stop);
-    if (found.damaged_bytes > 0 || found.whole_blocks() != blocks_due(header) ||
-        !sum.merge(std::move(found.progress))) {
-      complaints.push_back(
-          fmt::format("{} is damaged; run shard {}/{} again, which computes only what it has lost",
-                      journal.path.string(), journal.shard->index, journal.shard->count));
-    }
+  for (const Journal& part : parts) {
+    header.shard = part.shard;
+    if (recover(part.path, header, check_stop).is_whole(header)) continue;
+    complaints.push_back(
+        fmt::format("{} is damaged; run shard {}/{} again, which computes only what it has lost",
+                    part.path.string(), part.shard->index, part.shard->count));
   }
   if (!complaints.empty()) throw Failure(listed(complaints));
+}
+
+Progress sum_of(JournalIndex& index, int64_t parts, const JournalHeader& header) {
+  Progress sum(header);
+  std::mutex adding;
+  for_each_in_parallel(parts, [&](int64_t part) {
+    Progress found = index.progress_of(part);
+    const std::lock_guard lock(adding);
+    if (!sum.merge(std::move(found))) throw Failure("two parts hold the same block");
+  });
+  if (index.damaged_bytes() > 0) throw Failure("a part is damaged");
   return sum;
 }
 
@@ -155,10 +166,17 @@ void merge(const std::vector<Path>& parts, const Studies& studies, const RunOpti
     log::info(options.output.string() + " is finished already");
     return;
   }
-  const Progress progress = sum_of(journals, job.header, check_stop);
-  destination.publish([&](const Path& draft) {
-    write_result(draft, job, progress, journals, options, check_stop);
-  });
+  // The parts are checked as they are copied, and only a fault calls for a closer look.
+  try {
+    auto index = std::make_unique<JournalIndex>(job.header, journals, check_stop);
+    const Progress progress = sum_of(*index, std::ssize(journals), job.header);
+    destination.publish([&] {
+      write_result(destination.draft(), job, progress, {std::move(index)}, options, check_stop);
+    });
+  } catch (const Failure&) {
+    require_sound_parts(journals, job.header, check_stop);
+    throw;
+  }
 }
 
 }  // namespace parlour

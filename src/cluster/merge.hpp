@@ -8,8 +8,8 @@
 
 namespace parlour {
 
-// Joins the parts of all shards into the file that one run would have made. It reads one part at a
-// time, and leaves them as they are. Throws Stopped, with nothing written, if a stop comes first.
+// Joins the parts of all shards into the file that one run would have made. It leaves them as they
+// are. Throws Stopped, with nothing written, if a stop comes first.
 void merge(const std::vector<Path>& parts, const Studies& studies, const RunOptions& options,
            const Stop& stop);
 

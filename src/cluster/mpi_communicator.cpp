@@ -2,14 +2,14 @@
 
 #if PARLOUR_HAS_MPI
 #include <mpi.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <thread>
 
 #include "core/integers.hpp"
-#include "system/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace parlour {
 namespace {
@@ -28,32 +28,47 @@ void wait_for(MPI_Request& request) {
   }
 }
 
+// By the rank within the node.
+std::vector<Processors> processors_of_ranks(MPI_Comm node, int ranks) {
+  Processors own = allowed_processors();
+  auto most = static_cast<int>(own.size());
+  MPI_Allreduce(MPI_IN_PLACE, &most, 1, MPI_INT, MPI_MAX, node);
+  constexpr int none = -1;
+  own.resize(most, none);
+  std::vector<int> all(own.size() * ranks);
+  MPI_Allgather(own.data(), most, MPI_INT, all.data(), most, MPI_INT, node);
+  std::vector<Processors> allowed;
+  for (auto first = all.begin(); first != all.end(); first += most)
+    allowed.emplace_back(first, std::find(first, first + most, none));
+  return allowed;
+}
+
 // Each processor is split evenly among the ranks of its node that may run on it.
-double share_of_processors(MPI_Comm node) {
-  cpu_set_t mine;
-  CPU_ZERO(&mine);
-  sched_getaffinity(0, sizeof mine, &mine);
-  std::vector<int> users(CPU_SETSIZE);
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) users[cpu] = CPU_ISSET(cpu, &mine) ? 1 : 0;
-  MPI_Allreduce(MPI_IN_PLACE, users.data(), CPU_SETSIZE, MPI_INT, MPI_SUM, node);
-  double processors = 0;
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (CPU_ISSET(cpu, &mine)) processors += 1.0 / users[cpu];
+double share_of_processors(std::span<const Processors> allowed, int rank) {
+  std::map<int, int> users;
+  for (const Processors& some : allowed) {
+    for (const int processor : some) ++users[processor];
   }
-  return processors > 0 ? processors / CPU_COUNT(&mine) : 1;
+  double processors = 0;
+  for (const int processor : allowed[rank]) processors += 1.0 / users[processor];
+  return processors / static_cast<double>(allowed[rank].size());
 }
 
 class MpiCommunicator : public Communicator {
  public:
   MpiCommunicator() {
     int threading = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threading);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Comm node = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &ranks_on_node);
-    processor_share = share_of_processors(node);
+    int rank_in_node = 0;
+    MPI_Comm_rank(node, &rank_in_node);
+    const std::vector<Processors> allowed = processors_of_ranks(node, ranks_on_node);
+    processor_share = share_of_processors(allowed, rank_in_node);
+    own_places = places_of_rank(own_places, allowed, rank_in_node);
     MPI_Comm_free(&node);
   }
   ~MpiCommunicator() override {

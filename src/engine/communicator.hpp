@@ -6,19 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "system/places.hpp"
+
 namespace parlour {
 
 // The processes that share a run: by default, this one alone. All of them must make the same calls,
-// in the same order, from their main threads.
+// in the same order, from one thread at a time.
 class Communicator {
  public:
   virtual ~Communicator() = default;
 
   int rank = 0;
   int size = 1;
-  // These two count all the ranks of the launch, whichever run they share.
+  // These three count all the ranks of the launch, whichever run they share.
   int ranks_on_node = 1;
   double processor_share = 1;  // of the processors that it may use, the share that is its own
+  Places own_places = places();
 
   bool is_lead() const { return rank == 0; }
 

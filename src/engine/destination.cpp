@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/parallel.hpp"
 #include "engine/metadata.hpp"
 #include "engine/open.hpp"
 #include "engine/output_path.hpp"
+#include "journal/index.hpp"
 #include "result/contents.hpp"
 #include "system/log.hpp"
 
@@ -74,9 +76,12 @@ void keep_as_private_as(const Path& file, const Path& folder) {
 // Only these are ever removed, so that a user's own files in the folder are safe.
 void remove_files(const Path& folder, std::initializer_list<std::string_view> extensions) {
   for (const std::string_view extension : extensions) {
+    std::vector<Path> files;
     for (const Path& file : fs::directory_iterator(folder)) {
-      if (file.extension() == extension && is_writers_file(file)) remove(file);
+      if (file.extension() == extension && is_writers_file(file)) files.push_back(file);
     }
+    // Freeing a large file's pages takes about half as long as writing them did.
+    for_each_in_parallel(std::ssize(files), [&](int64_t i) { remove(files[i]); });
   }
 }
 
@@ -273,20 +278,19 @@ void Destination::check_claim() const {
   throw Failure(folder_.string() + " was removed, or taken over by another run, while in use");
 }
 
-void Destination::publish(const std::function<void(const Path&)>& write) {
-  const Path draft = folder_ / ("writer-" + unique_name() + ".draft");
+void Destination::publish(const std::function<void()>& write) {
   try {
-    write(draft);
+    write();
     check_claim();
     if (!overwrite_ && exists(file_)) look_at_file();  // it may have been put there meanwhile
-    put_in_place(draft, file_);
+    put_in_place(draft_, file_);
   } catch (const Failure& fault) {
-    unlink(draft.c_str());
+    unlink(draft_.c_str());
     throw Failure(
         fmt::format("cannot finish {}: {}; no work is lost, so run the same command again",
                     file_.string(), fault.what()));
   } catch (...) {
-    unlink(draft.c_str());
+    unlink(draft_.c_str());
     throw;
   }
   remove_folder();

@@ -33,9 +33,9 @@ class Destination {
   void claim();
   bool has_lost_claim() const { return lease_->is_lost(); }
   void check_claim() const;
-  // `write` makes the whole file at the path it is given. It then becomes FILE, and the folder
-  // goes.
-  void publish(const std::function<void(const Path&)>& write);
+  const Path& draft() const { return draft_; }
+  // `write` makes the whole file at draft(). It then becomes FILE, and the folder goes.
+  void publish(const std::function<void()>& write);
 
  private:
   enum class State {
@@ -63,6 +63,7 @@ class Destination {
   const Studies& studies_;
   const Path file_;
   const Path folder_;
+  const Path draft_ = folder_ / ("writer-" + unique_name() + ".draft");
   const bool overwrite_;
   const StopCheck check_stop_;
 

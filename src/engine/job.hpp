@@ -12,6 +12,8 @@
 
 namespace parlour {
 
+class SharedReader;
+
 struct PlannedSweep {
   // Refuses a sweep that its study cannot plan, or that has too many blocks.
   explicit PlannedSweep(const Sweep& checked);
@@ -29,7 +31,8 @@ struct PlannedSweep {
   std::unique_ptr<Plan> plan;
   Layout layout;  // with tables still empty
   Earlier earlier;
-  // Those of a reused sweep that is the very same, and so has the same blocks.
+  // Both are of a reused sweep that is the very same, and so has the same blocks and chunks.
+  std::shared_ptr<const SharedReader> twin;
   BlockSamples earlier_samples;
 };
 
@@ -46,7 +49,6 @@ struct Job {
 // How a job is carried out, which changes none of its values.
 struct RunOptions {
   Path output;
-  int threads = 1;
   bool overwrite = false;
   std::string command;  // for the file's record
   // The lead calls it when any rank first saves new work.

@@ -43,7 +43,7 @@ Record metadata_record(const Metadata& metadata, uint64_t journal) {
 
 Metadata metadata_of_part(const Path& part) {
   RecordReader records(part);
-  std::optional<Record> record = records.next();
+  std::optional<FoundRecord> record = records.next();
   while (record && (record->kind == RecordKind::header || record->kind == RecordKind::progress))
     record = records.next();
   Metadata metadata;

@@ -71,10 +71,8 @@ void require_sound(const ResultFile& file, const Config& config, const StopCheck
   require_sound_labels(file, config);
   for (const Sweep& sweep : config.sweeps) {
     const StoredGroup group = file.sweep(sweep.name);
-    for (const auto& [name, dataset] : datasets_in(group, sweep)) {
-      check_stop();
-      group.require_digest(name);
-    }
+    for (const auto& [name, dataset] : datasets_in(group, sweep))
+      group.require_digest(name, check_stop);
     reuse_notes_in(file, sweep.name);
   }
 }

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "core/errors.hpp"
+#include "core/parallel.hpp"
 #include "engine/block_samples.hpp"
 #include "engine/compute/progress_meter.hpp"
 #include "engine/metadata.hpp"
@@ -27,8 +28,8 @@ void require_whole(const JournalHeader& header, const Progress& progress) {
                             with_commas(blocks_due(header))));
 }
 
-void require_all_chunks(const SeenChunks& seen_chunks, const Progress& progress) {
-  if (std::ranges::all_of(seen_chunks.lacking(progress), &IndexSet::empty)) return;
+void require_all_chunks(const JournalIndex& journals, const Progress& progress) {
+  if (std::ranges::all_of(journals.lacking_chunks(progress), &IndexSet::empty)) return;
   throw Failure("some saved values were damaged on disk");
 }
 
@@ -72,14 +73,15 @@ void note_gaps(const SampledPlan& plan, const IndexSet& saved, Totals& notes) {
 }
 
 // All that follows the blocks' own chunks.
-void end_sweep(ResultWriter& file, const Job& job, const PlannedSweep& planned,
-               const SweepProgress& progress) {
-  planned.plan->finish(progress.totals, file);
+void end_sweep(ResultWriter& file, SweepWriter& written, const Job& job,
+               const PlannedSweep& planned, const SweepProgress& progress) {
+  written.put_scales();
+  planned.plan->finish(progress.totals, written);
   Attributes attributes = provenance_of(planned, progress);
   const auto& reused = job.header.reused_microseconds;
   if (const auto cost = reused.find(planned.sweep.name); cost != reused.end())
     attributes["reused_cpu_seconds"] = 1e-6 * static_cast<double>(cost->second);
-  const StoredGroup stored = file.seal_sweep();
+  const StoredGroup stored = seal_sweep(written);
   attributes["findings"] = planned.plan->findings(stored, progress.totals).text();
   if (planned.sampled() != nullptr && planned.sweep.stores("samples")) {
     const std::vector<int64_t> samples = stored.wholes("samples", {0, planned.sweep.points()});
@@ -92,12 +94,32 @@ void end_sweep(ResultWriter& file, const Job& job, const PlannedSweep& planned,
   }
   if (planned.sweep.is_unfinished || notes != Totals())
     attributes["reuse_notes"] = reuse_notes_text(notes);
-  file.end_sweep(attributes);
+  file.end_sweep(written, attributes);
+}
+
+// `written` is null unless the sweep has been begun.
+void write_finished(ResultWriter& file, std::unique_ptr<SweepWriter> written, const Job& job,
+                    int64_t index, const Progress& progress, JournalIndex& journals,
+                    WritingMeter& meter, const StopCheck& check_stop) {
+  const PlannedSweep& planned = job.sweeps[index];
+  const SweepProgress& own = progress.sweeps[index];
+  if (!written)
+    written = file.begin_sweep(planned.sweep, Layout(planned.sweep, *planned.plan, own.totals));
+  written->check_stop = [&] {
+    check_stop();
+    meter.show();
+  };
+  journals.read_chunks(index, [&](std::span<const BlockChunk> chunks) {
+    add_chunks(chunks, *written);
+    meter.add_chunks(chunks);
+  });
+  end_sweep(file, *written, job, planned, own);
+  meter.add_sweep();
 }
 
 // A sampled sweep, with the estimates so far.
 void write_unfinished(ResultWriter& file, const Job& job, int64_t index, const Recovered& found,
-                      ChunkIndex& chunks) {
+                      JournalIndex& journals) {
   // It is planned as the run planned it, and only then told to store less.
   Sweep sweep = job.sweeps[index].sweep;
   const PlannedSweep planned(sweep);
@@ -108,80 +130,74 @@ void write_unfinished(ResultWriter& file, const Job& job, int64_t index, const R
   };
 
   const Layout layout(sweep, *planned.plan, progress.totals);
-  file.begin_sweep(sweep, layout);
+  const std::unique_ptr<SweepWriter> written = file.begin_sweep(sweep, layout);
   if (planned.sampled()->blocks_per_point() == 0) {
-    chunks.read(index, [&](const BlockChunk& each) {
-      const Array* array = find_named(layout.arrays, planned.layout.arrays.at(each.array).name);
-      if (array != nullptr && is_saved(each.block))
-        file.add_chunk(array - layout.arrays.data(), each.chunk);
+    journals.read_chunks(index, [&](std::span<const BlockChunk> chunks) {
+      std::vector<ArrayChunk> wanted;
+      for (const BlockChunk& each : chunks) {
+        const Array* array = find_named(layout.arrays, planned.layout.arrays.at(each.array).name);
+        if (array != nullptr && is_saved(each.block))
+          wanted.push_back({array - layout.arrays.data(), each.chunk});
+      }
+      written->add_chunks(wanted);
     });
-    for (int64_t block = 0; block < planned.plan->blocks(); ++block)
-      planned.sampled()->put_unfinished(block, is_saved(block), file);
+    for_each_in_parallel(planned.plan->blocks(), [&](int64_t block) {
+      planned.sampled()->put_unfinished(block, is_saved(block), *written);
+    });
   }
-  end_sweep(file, job, planned, progress);
+  end_sweep(file, *written, job, planned, progress);
 }
 
 }  // namespace
 
-void write_result(const Path& path, const Job& job, const Progress& progress,
-                  const std::vector<Journal>& journals, const RunOptions& options,
-                  const StopCheck& check_stop) {
+void add_chunks(std::span<const BlockChunk> chunks, SweepWriter& sweep) {
+  std::vector<ArrayChunk> all;
+  for (const BlockChunk& each : chunks) all.push_back({each.array, each.chunk});
+  sweep.add_chunks(all);
+}
+
+void write_result(const Path& path, const Job& job, const Progress& progress, Publishing begun,
+                  const RunOptions& options, const StopCheck& check_stop) {
   require_whole(job.header, progress);
-  ChunkIndex chunks(job.header);
-  for (const Journal& journal : journals) chunks.add(journal.path, journal.shard, check_stop);
-  WritingMeter meter(options.output, chunks, std::ssize(job.sweeps));
-  ResultWriter file(path, job.header.config, root_attributes(job, options), options.threads, [&] {
-    check_stop();
-    meter.show();
-  });
-  for (int64_t i = 0; i < std::ssize(job.sweeps); ++i) {
-    const PlannedSweep& planned = job.sweeps[i];
-    file.begin_sweep(planned.sweep,
-                     Layout(planned.sweep, *planned.plan, progress.sweeps[i].totals));
-    chunks.read(i, [&](const BlockChunk& found) {
-      file.add_chunk(found.array, found.chunk);
-      meter.add_chunk(found.chunk);
-    });
-    end_sweep(file, job, planned, progress.sweeps[i]);
-    meter.add_sweep();
-  }
-  require_all_chunks(chunks.seen_chunks(), progress);
-  file.close();
+  JournalIndex& journals = *begun.journals;
+  WritingMeter meter(options.output, journals, std::ssize(job.sweeps));
+  if (!begun.file) begun.file = std::make_unique<ResultWriter>(path, job.header.config);
+  for (int64_t i = 0; i < std::ssize(job.sweeps); ++i)
+    write_finished(*begun.file, std::move(begun.sweeps[i]), job, i, progress, journals, meter,
+                   check_stop);
+  require_all_chunks(journals, progress);
+  begun.file->close(root_attributes(job, options));
 }
 
 void write_snapshot(const Path& path, const Job& job, const Recovered& found,
-                    const std::vector<Journal>& journals, const RunOptions& options) {
-  ChunkIndex chunks(job.header);
-  for (const Journal& journal : journals) chunks.add(journal.path, journal.shard, [] {});
-  Attributes attributes = root_attributes(job, options);
-  attributes["snapshot"] = int64_t{1};
-  ResultWriter file(path, job.header.config, attributes, options.threads, [] {});
-
+                    JournalIndex& journals, const RunOptions& options) {
+  WritingMeter meter(options.output, journals, std::ssize(job.sweeps));
+  ResultWriter file(path, job.header.config);
   std::vector<int64_t> with_chunks;
   for (int64_t i = 0; i < std::ssize(job.sweeps); ++i) {
     const PlannedSweep& planned = job.sweeps[i];
     const SweepProgress& progress = found.progress.sweeps[i];
     if (progress.blocks.size() == planned.plan->blocks() && found.lacking_chunks[i].empty()) {
-      file.begin_sweep(planned.sweep, Layout(planned.sweep, *planned.plan, progress.totals));
-      chunks.read(i, [&](const BlockChunk& each) { file.add_chunk(each.array, each.chunk); });
-      end_sweep(file, job, planned, progress);
+      write_finished(file, nullptr, job, i, found.progress, journals, meter, [] {});
       with_chunks.push_back(i);
     } else if (planned.sampled() != nullptr) {
-      write_unfinished(file, job, i, found, chunks);
+      write_unfinished(file, job, i, found, journals);
       if (planned.sampled()->blocks_per_point() == 0) with_chunks.push_back(i);
     }
   }
   // A run that ends takes its files away, perhaps after they were first read.
-  const std::vector<IndexSet> lacking = chunks.seen_chunks().lacking(found.progress);
+  const std::vector<IndexSet> lacking = journals.lacking_chunks(found.progress);
   for (const int64_t i : with_chunks) {
     if (lacking[i].size() > found.lacking_chunks[i].size())
       throw Failure("the saved work changed while it was read");
   }
-  file.close();
+  Attributes attributes = root_attributes(job, options);
+  attributes["snapshot"] = int64_t{1};
+  file.close(attributes);
 }
 
-void write_part(const Path& path, const Job& job, const Progress& progress, const Path& journal,
-                const RunOptions& options, const StopCheck& check_stop) {
+void write_part(const Path& path, const Job& job, const Progress& progress, JournalIndex& journal,
+                const RunOptions& options) {
   const JournalHeader& header = job.header;
   require_whole(header, progress);
   const uint64_t identity = header.identity();
@@ -189,19 +205,21 @@ void write_part(const Path& path, const Job& job, const Progress& progress, cons
   write_opening(file, header, progress);
   if (!job.config.metadata.empty())
     file.append(metadata_record(job.config.metadata, identity).framed());
-  ChunkIndex chunks(header);
-  chunks.add(journal, header.shard, check_stop);
-  WritingMeter meter(options.output, chunks, std::ssize(header.sweeps));
+  WritingMeter meter(options.output, journal, std::ssize(header.sweeps));
+  std::atomic<int64_t> end = file.size();
   for (int64_t sweep = 0; sweep < std::ssize(header.sweeps); ++sweep) {
-    chunks.read(sweep, [&](const BlockChunk& found) {
-      check_stop();
-      file.append(found.record(identity).framed());
-      meter.add_chunk(found.chunk);
+    file.make_room(end + std::llround(journal.bytes_of_chunks(sweep)));
+    journal.read_chunks(sweep, [&](std::span<const BlockChunk> chunks) {
+      std::string records;
+      for (const BlockChunk& each : chunks) records += each.record(identity).framed();
+      file.write_at(end.fetch_add(std::ssize(records)), records);
+      meter.add_chunks(chunks);
       meter.show();
     });
     meter.add_sweep();
   }
-  require_all_chunks(chunks.seen_chunks(), progress);
+  require_all_chunks(journal, progress);
+  file.resize(end);
   file.sync();
   file.close();
 }

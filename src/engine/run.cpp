@@ -5,14 +5,17 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
 #include "engine/compute/computation.hpp"
 #include "engine/destination.hpp"
+#include "engine/early_draft.hpp"
 #include "engine/metadata.hpp"
 #include "engine/publish.hpp"
 #include "engine/room.hpp"
+#include "journal/index.hpp"
 #include "system/log.hpp"
 #include "system/machine.hpp"
-#include "system/stopwatch.hpp"
 
 namespace parlour {
 namespace {
@@ -99,6 +102,9 @@ class Run {
   }
 
   void compute() {
+    // A run that was stopped may be stopped again, and would copy all its earlier work in vain.
+    if (ranks_.size == 1 && !job_.header.shard && team_size() > 1 && !destination_->has_progress())
+      early_draft_.emplace(job_, *destination_, [this] { check_stop_in_publishing(); });
     computation_->run(*journal_, block_memory_, destination_ ? &*destination_ : nullptr);
     const bool is_unfinished = !computation_->is_finished();
     ranks_.together([&] {
@@ -111,27 +117,36 @@ class Run {
     });
   }
 
+  // A file that is nearly written is worth the wait.
+  void check_stop_in_publishing() const {
+    if (publishing_ && publishing_->seconds() > 2) stop_.poll();
+  }
+
   void publish() {
-    const Stopwatch publishing;
-    const StopCheck check_stop = [&] {
-      // A file that is nearly written is worth the wait.
-      if (publishing.seconds() > 2) stop_.poll();
-    };
-    const Journal journal{destination_->folder(), job_.header.shard};
-    const Progress progress = ranks_.size == 1
-                                  ? std::move(*own_progress_)
-                                  : recover(journal.path, job_.header, check_stop).progress;
+    Publishing begun = early_draft_ ? early_draft_->take() : Publishing();
+    publishing_.emplace();
     try {
-      destination_->publish([&](const Path& draft) {
-        if (job_.header.shard)
-          return write_part(draft, job_, progress, journal.path, options_, check_stop);
-        write_result(draft, job_, progress, {journal}, options_, check_stop);
-      });
+      destination_->publish([&] { write_draft(std::move(begun)); });
     } catch (const Stopped&) {
-      sync_journal(journal.path);
+      sync_journal(destination_->folder());
       throw;
     }
-    log::debug(fmt::format("publishing took {}", rough_time(publishing.seconds())));
+    log::debug(fmt::format("publishing took {}", rough_time(publishing_->seconds())));
+  }
+
+  void write_draft(Publishing begun) {
+    const StopCheck check_stop = [this] { check_stop_in_publishing(); };
+    if (begun.journals) {
+      begun.journals->find_new_chunks();
+    } else {
+      const std::array journal{Journal{destination_->folder(), job_.header.shard}};
+      begun.journals = std::make_unique<JournalIndex>(job_.header, journal, check_stop);
+    }
+    const Progress progress =
+        ranks_.size == 1 ? std::move(*own_progress_) : begun.journals->progress_of(0);
+    const Path& draft = destination_->draft();
+    if (job_.header.shard) return write_part(draft, job_, progress, *begun.journals, options_);
+    write_result(draft, job_, progress, std::move(begun), options_, check_stop);
   }
 
   void explain_stop() {
@@ -161,6 +176,8 @@ class Run {
   std::optional<JournalWriter> journal_;
   std::optional<Progress> own_progress_;
   std::optional<Computation> computation_;
+  std::optional<Stopwatch> publishing_;
+  std::optional<EarlyDraft> early_draft_;
 };
 
 }  // namespace

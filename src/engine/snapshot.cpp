@@ -10,6 +10,7 @@
 #include "engine/metadata.hpp"
 #include "engine/open.hpp"
 #include "engine/publish.hpp"
+#include "journal/index.hpp"
 #include "result/contents.hpp"
 #include "system/draft.hpp"
 
@@ -110,7 +111,8 @@ void write_from_journals(const Path& draft, const std::vector<Path>& sources,
       sum->lacking_chunks[i].merge(std::move(found.lacking_chunks[i]));
     journals.push_back({path, header->shard});
   }
-  naming_faults(options.output, [&] { write_snapshot(draft, *job, *sum, journals, options); });
+  JournalIndex index(job->header, journals, [] {});
+  naming_faults(options.output, [&] { write_snapshot(draft, *job, *sum, index, options); });
 }
 
 void write_draft(const Path& draft, const std::vector<Path>& sources, const Studies& studies,

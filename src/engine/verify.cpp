@@ -7,12 +7,12 @@
 
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
+#include "core/parallel.hpp"
 #include "engine/block_samples.hpp"
 #include "engine/compute/block_run.hpp"
 #include "engine/room.hpp"
 #include "result/contents.hpp"
 #include "system/machine.hpp"
-#include "system/threads.hpp"
 
 namespace parlour {
 namespace {
@@ -48,13 +48,13 @@ Samples samples_of(const StoredGroup& group, const Plan& plan) {
 // The complaints about one block.
 std::vector<std::string> compute_again(const PlannedSweep& planned, const StoredGroup& group,
                                        int64_t block, uint64_t digest) {
-  static std::mutex reading;
+  std::mutex noting;
   std::vector<std::string> wrong;
-  const auto compare = [&](int64_t number, Chunk&& chunk) {
+  const auto compare = [&](int64_t number, const Chunk& chunk) {
     const Array& array = planned.layout.arrays[number];
     const Range positions = array.chunks.range(chunk.index);
-    const std::lock_guard lock(reading);
     if (group.sum_of(array.name, positions) == chunk.value_sum) return;
+    const std::lock_guard lock(noting);
     wrong.push_back(fmt::format("{}: values {} to {} come out otherwise when computed again",
                                 array.name, positions.begin, positions.end - 1));
   };
@@ -70,10 +70,14 @@ std::vector<std::string> compute_again(const PlannedSweep& planned, const Stored
   return wrong;
 }
 
+int64_t blocks_in_memory(const Plan& plan) {
+  return static_cast<int64_t>(blocks_that_fit(plan, usable_memory() - plan.memory().shared));
+}
+
 void verify_blocks(const PlannedSweep& planned, const StoredGroup& group,
                    const VerifyOptions& options, Verdict& verdict) {
   const Plan& plan = *planned.plan;
-  const double fitting = blocks_that_fit(plan, usable_memory() - plan.memory().shared);
+  const int64_t fitting = blocks_in_memory(plan);
   if (group.whole_attribute("plan_version") != plan_version) {
     verdict.checked.emplace_back("no blocks: this version cuts the sweep otherwise");
     return;
@@ -89,8 +93,7 @@ void verify_blocks(const PlannedSweep& planned, const StoredGroup& group,
   samples.resize(std::min(std::ssize(samples), options.samples));
 
   std::vector<std::vector<std::string>> complaints(samples.size());
-  const auto threads = static_cast<int>(std::min<double>(options.threads, fitting));
-  for_each_on_threads(threads, samples.size(), [&](size_t i) {
+  for_each_in_parallel(std::ssize(samples), fitting, [&](int64_t i) {
     complaints[i] = compute_again(planned, group, samples[i].first, samples[i].second.digest);
   });
   for (const auto& some : complaints) {
@@ -110,7 +113,8 @@ void verify_values(const PlannedSweep& planned, const StoredGroup& group,
   }
   if (!verdict.wrong.empty() || options.samples == 0) return;
   verify_blocks(planned, group, options, verdict);
-  Audit audit(group, options.samples);
+  // A check may hold a kernel's tally beside that of the literal rules.
+  Audit audit(group, options.samples, std::max<int64_t>(blocks_in_memory(*planned.plan) / 2, 1));
   verdict.checked.push_back(planned.plan->audit(audit));
   verdict.wrong.insert(verdict.wrong.end(), audit.wrong().begin(), audit.wrong().end());
 }

@@ -16,7 +16,6 @@ struct Verdict {
 struct VerifyOptions {
   int64_t samples = 32;  // blocks, and items, of each sweep
   double longest_block_seconds = 20;
-  int threads = 1;
 };
 
 // Reads every value of a group, and so every checksum, and compares each dataset's digest.

@@ -113,8 +113,8 @@ Record JournalHeader::record() const {
   return {RecordKind::header, identity, writer.bytes};
 }
 
-JournalHeader JournalHeader::of(const Record& record) {
-  ByteReader reader(record.payload);
+JournalHeader JournalHeader::of(std::string_view payload) {
+  ByteReader reader(payload);
   if (const int64_t version = reader.whole(); version != journal_version) {
     throw Failure(
         fmt::format("progress was saved by a newer Parlour (journal version {}); upgrade "
@@ -147,20 +147,20 @@ Record BlockChunk::record(uint64_t journal) const {
   return {RecordKind::chunk, journal, std::move(writer.bytes)};
 }
 
-BlockChunk BlockChunk::of(const Record& record, const JournalHeader& header) {
-  ByteReader reader(record.payload);
+BlockChunk BlockChunk::of(std::string_view payload, const JournalHeader& header) {
+  ByteReader reader(payload);
   const int64_t sweep = reader.whole(0, std::ssize(header.sweeps) - 1);
   return {sweep,
           reader.whole(0, header.sweeps[sweep].blocks - 1),
           reader.whole(0, largest_int32),
-          {reader.whole(0, largest_int64), static_cast<uint64_t>(reader.whole()),
-           std::string(reader.text())}};
+          {reader.whole(0, largest_int64), static_cast<uint64_t>(reader.whole()), reader.text()}};
 }
 
-std::optional<int64_t> BlockChunk::sweep_of(const Record& record, const JournalHeader& header) {
-  if (record.kind != RecordKind::chunk) return std::nullopt;
+std::optional<BlockChunk> BlockChunk::owner_of(std::string_view payload,
+                                               const JournalHeader& header) {
   try {
-    return ByteReader(record.payload).whole(0, std::ssize(header.sweeps) - 1);
+    ByteReader reader(payload);
+    return BlockChunk{reader.whole(0, std::ssize(header.sweeps) - 1), reader.whole()};
   } catch (const Failure&) {
     return std::nullopt;
   }
@@ -209,8 +209,8 @@ Record Progress::record(uint64_t journal) const {
   return {RecordKind::progress, journal, std::move(writer.bytes)};
 }
 
-Progress Progress::of(const Record& record, const JournalHeader& header) {
-  ByteReader reader(record.payload);
+Progress Progress::of(std::string_view payload, const JournalHeader& header) {
+  ByteReader reader(payload);
   Progress progress(header);
   for (size_t i = 0; i < header.sweeps.size(); ++i) {
     progress.sweeps[i] = read_sweep(reader, header.sweeps[i].blocks);

@@ -49,7 +49,7 @@ struct JournalHeader {
 
   uint64_t identity() const;
   Record record() const;
-  static JournalHeader of(const Record& record);
+  static JournalHeader of(std::string_view payload);
 };
 
 // A chunk of a dataset, as the result file will hold it. Computing a block twice gives the same
@@ -61,9 +61,9 @@ struct BlockChunk {
   Chunk chunk;
 
   Record record(uint64_t journal) const;
-  static BlockChunk of(const Record& record, const JournalHeader& header);
-  // From the opening of a payload, which may be damaged. Empty for any other kind of record.
-  static std::optional<int64_t> sweep_of(const Record& record, const JournalHeader& header);
+  static BlockChunk of(std::string_view payload, const JournalHeader& header);
+  // Only the sweep and the block, from the opening of a payload, which may be damaged.
+  static std::optional<BlockChunk> owner_of(std::string_view payload, const JournalHeader& header);
 };
 
 // What `verify` needs to check one block by computing it again.
@@ -101,7 +101,7 @@ struct Progress {
   void prepare_to_merge(const Progress& other);
 
   Record record(uint64_t journal) const;
-  static Progress of(const Record& record, const JournalHeader& header);
+  static Progress of(std::string_view payload, const JournalHeader& header);
 };
 
 void write_totals(const Totals& totals, ByteWriter& writer);

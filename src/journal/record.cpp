@@ -42,38 +42,59 @@ std::string Record::framed() const {
 
 RecordReader::RecordReader(const Path& path, Range bytes)
     : file_(path, File::for_reading),
-      size_(std::min(file_.size(), bytes.end)),
+      end_(std::min(file_.size(), bytes.end)),
       offset_(bytes.begin) {}
 
-std::optional<Record> RecordReader::next(int64_t most_payload_bytes) {
-  while (offset_ < size_) {
+std::string_view RecordReader::bytes_at(int64_t offset, int64_t count) {
+  if (offset < buffered_.begin || offset + count > buffered_.end) {
+    constexpr int64_t least_read = 2048;
+    const int64_t size = std::max(count, least_read);
+    buffer_ = std::make_unique_for_overwrite<char[]>(size);
+    buffered_ = {offset, offset + file_.read_into(offset, {buffer_.get(), buffer_.get() + size})};
+  }
+  return std::string_view(buffer_.get(), buffered_.size()).substr(offset - buffered_.begin, count);
+}
+
+std::optional<FoundRecord> RecordReader::next(bool skims) {
+  constexpr int64_t bytes_skimmed = 16;
+  for (; offset_ < end_; skip_to_next_marker()) {
     Frame frame{};
-    const std::string opening = file_.read(offset_, frame_size);
+    const std::string_view opening = bytes_at(offset_, std::min(frame_size, end_ - offset_));
     std::memcpy(&frame, opening.data(), opening.size());
-    if (frame.checksum == frame.own_checksum() && frame.length >= 0 &&
-        frame.length <= size_ - offset_ - frame_size) {
-      std::string payload =
-          file_.read(offset_ + frame_size, std::min(frame.length, most_payload_bytes));
-      if (frame.length > most_payload_bytes || checksum_of(payload) == frame.payload_checksum) {
-        offset_ += frame_size + frame.length;
-        return Record{frame.kind, frame.journal, std::move(payload)};
-      }
-    }
-    skip_to_next_marker();
+    if (frame.checksum != frame.own_checksum() || frame.length < 0 ||
+        frame.length > end_ - offset_ - frame_size)
+      continue;
+    const bool is_skimmed =
+        skims && (frame.kind == RecordKind::chunk || frame.kind == RecordKind::progress);
+    const std::string_view payload = bytes_at(
+        offset_ + frame_size, is_skimmed ? std::min(frame.length, bytes_skimmed) : frame.length);
+    if (!is_skimmed && checksum_of(payload) != frame.payload_checksum) continue;
+    const Range bytes{offset_, offset_ + frame_size + frame.length};
+    offset_ = bytes.end;
+    return FoundRecord{frame.kind, frame.journal, payload, bytes};
   }
   return std::nullopt;
+}
+
+std::vector<FoundRecord> RecordReader::all_in(Range bytes) {
+  // They all lie in the buffer, which is then never filled again.
+  offset_ = bytes.begin;
+  end_ = offset_ + std::ssize(bytes_at(bytes.begin, bytes.size()));
+  std::vector<FoundRecord> found;
+  while (const std::optional<FoundRecord> record = next()) found.push_back(*record);
+  return found;
 }
 
 void RecordReader::skip_to_next_marker() {
   constexpr int64_t window = 1 << 14;
   const int64_t start = offset_++;
-  for (; offset_ < size_; offset_ += window) {
+  for (; offset_ < end_; offset_ += window) {
     const size_t found = file_.read(offset_, window + std::ssize(marker)).find(marker);
     if (found == std::string::npos) continue;
     offset_ += static_cast<int64_t>(found);
     break;
   }
-  offset_ = std::min(offset_, size_);
+  offset_ = std::min(offset_, end_);
   damaged_bytes_ += offset_ - start;
 }
 

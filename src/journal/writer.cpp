@@ -30,22 +30,32 @@ JournalWriter::JournalWriter(Path folder, JournalHeader header, Progress earlier
 
 void JournalWriter::add_chunk(const BlockChunk& chunk) {
   const std::string bytes = chunk.record(identity_).framed();
-  const std::lock_guard lock(chunks_mutex_);
-  if (!chunks_) chunks_.emplace(folder_ / (name_ + ".chunks"), File::for_writing);
-  chunks_->append(bytes);
+  free_chunk_files_.borrow([&](std::shared_ptr<File>& borrowed) {
+    // A file whose write fails is not given back, so nothing ever follows a torn record.
+    std::shared_ptr<File> file = borrowed ? std::move(borrowed) : new_chunk_file();
+    file->append(bytes);
+    borrowed = std::move(file);
+  });
+}
+
+std::shared_ptr<File> JournalWriter::new_chunk_file() {
+  const auto file =
+      std::make_shared<File>(folder_ / ("writer-" + unique_name() + ".chunks"), File::for_writing);
+  const std::lock_guard lock(listing_);
+  return chunk_files_.emplace_back(file);
 }
 
 void JournalWriter::add_block(int64_t sweep, SweepProgress&& finished) {
-  const std::lock_guard lock(unsaved_mutex_);
-  unsaved_.sweeps[sweep].merge(std::move(finished));
+  unsaved_.borrow([&](std::shared_ptr<Progress>& some) {
+    if (!some) some = std::make_shared<Progress>(header_);
+    some->sweeps[sweep].merge(std::move(finished));
+  });
 }
 
 void JournalWriter::save() {
-  std::unique_lock lock(unsaved_mutex_);
-  Progress fresh = std::exchange(unsaved_, Progress(header_));
-  lock.unlock();
+  Progress fresh(header_);
+  for (const std::shared_ptr<Progress>& some : unsaved_.take_all()) fresh.merge(std::move(*some));
   if (fresh.blocks() == 0) return;
-
   saved_.prepare_to_merge(fresh);  // so that the file never holds records that cannot be summed
   totals_->append(fresh.record(identity_).framed());
   saved_.merge(std::move(fresh));
@@ -54,16 +64,16 @@ void JournalWriter::save() {
 }
 
 void JournalWriter::sync() {
-  std::unique_lock lock(chunks_mutex_);
-  const bool has_chunks = chunks_.has_value();
+  std::unique_lock lock(listing_);
+  const std::vector<std::shared_ptr<File>> files = chunk_files_;
   lock.unlock();
-  if (has_chunks) chunks_->sync();
+  for (const std::shared_ptr<File>& file : files) file->sync();
   totals_->sync();
   sync_folder(folder_);
 }
 
 Progress JournalWriter::close() {
-  if (chunks_) chunks_->close();
+  for (const std::shared_ptr<File>& file : chunk_files_) file->close();
   totals_->close();
   return std::move(saved_);
 }

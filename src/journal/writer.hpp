@@ -1,4 +1,4 @@
-// One process's files in a .partial folder. Chunks are appended to a .chunks file as they come.
+// One process's files in a .partial folder. Chunks are appended to .chunks files as they come.
 // Finished blocks gather in memory until save() appends them, as one record, to a .totals file,
 // which is now and then rewritten as a single sum, so that it does not grow with the run.
 #pragma once
@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "journal/journal.hpp"
+#include "journal/pool.hpp"
 
 namespace parlour {
 
@@ -36,16 +37,20 @@ class JournalWriter {
  private:
   std::unique_ptr<File> begin_totals(const Path& path) const;
   void rewrite_totals();
+  std::shared_ptr<File> new_chunk_file();
 
   const Path folder_;
   const JournalHeader header_;
   const uint64_t identity_ = header_.identity();
   const std::string name_ = "writer-" + unique_name();
 
-  std::mutex chunks_mutex_;
-  std::optional<File> chunks_;
-  std::mutex unsaved_mutex_;
-  Progress unsaved_{header_};
+  // The system lets one thread at a time write to a file.
+  Pool<File> free_chunk_files_{16};
+  std::mutex listing_;
+  std::vector<std::shared_ptr<File>> chunk_files_;
+
+  // Each may come to hold as much as the totals do.
+  Pool<Progress> unsaved_{4};
 
   Path totals_path_ = folder_ / (name_ + ".totals");
   std::unique_ptr<File> totals_;

@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "core/errors.hpp"
+#include "result/driver.hpp"
 
 namespace parlour::hdf5 {
 namespace {
@@ -18,27 +19,16 @@ std::string cause_of_fault() {
     return herr_t{0};
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
-  // HDF5 buries the system's message among offsets and addresses.
-  constexpr std::string_view opening = "error message = '";
-  if (const size_t at = cause.find(opening); at != std::string::npos) {
-    cause.erase(0, at + opening.size());
-    return cause.substr(0, cause.find('\''));
-  }
   return cause.substr(0, cause.find('\n'));
 }
-
-// HDF5's lock fails on Lustre and NFS, and a finished file never changes. This variable overrules
-// any other way to say so, and is set before main() since threads may read the environment.
-[[maybe_unused]] const int locks_are_off = setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
 
 // After a failed write, HDF5's own clean-up at exit crashes. It can be declined only before HDF5 is
 // first used, and merely naming a constant such as H5F_ACC_RDONLY uses it.
 [[maybe_unused]] const herr_t clean_up_is_off = H5dont_atexit();
 
 Handle access_properties() {
-  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   Handle properties(H5Pcreate(H5P_FILE_ACCESS));
-  check(H5Pset_fapl_sec2(properties));  // which has a descriptor for file_of()
+  check(H5Pset_driver(properties, driver(), nullptr));
   // Left to itself this cache grows to hundreds of megabytes for a file of many sweeps.
   H5AC_cache_config_t cache{.version = H5AC__CURR_CACHE_CONFIG_VERSION};
   check(H5Pget_mdc_config(properties, &cache));
@@ -89,11 +79,7 @@ void for_each_box(hid_t dataset, Range positions,
   }
 }
 
-int descriptor_of(hid_t file) {
-  void* descriptor = nullptr;
-  check(H5Fget_vfd_handle(file, H5P_DEFAULT, &descriptor));
-  return *static_cast<int*>(descriptor);
-}
+std::recursive_mutex library_mutex;
 
 }  // namespace
 
@@ -102,8 +88,15 @@ int64_t check(int64_t status) {
   return status;
 }
 
+Lock::Lock() : lock_(library_mutex) {
+  // Some builds of the library have this setting for each thread.
+  [[maybe_unused]] thread_local const herr_t is_quiet = H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
 Handle::~Handle() {
-  if (id_ >= 0) H5Idec_ref(id_);
+  if (id_ < 0) return;
+  const Lock lock;
+  H5Idec_ref(id_);
 }
 
 void Handle::close() { check(H5Idec_ref(std::exchange(id_, H5I_INVALID_HID))); }
@@ -121,17 +114,6 @@ Handle open_file(const Path& path, unsigned mode) {
   constexpr size_t chunk_cache_bytes = 32 << 20;  // holds the largest chunk
   check(H5Pset_cache(access, 0, 521, chunk_cache_bytes, 1));
   return Handle(H5Fopen(path.c_str(), mode, access));
-}
-
-File file_of(hid_t object) {
-  const Handle file(H5Iget_file_id(object));
-  std::string name(check(H5Fget_name(file, nullptr, 0)), '\0');
-  H5Fget_name(file, name.data(), name.size() + 1);
-  return {name, descriptor_of(file)};
-}
-
-void begin_writing_to_disk(hid_t file) {
-  sync_file_range(descriptor_of(file), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 // A writer sets the lowest of the superblock's flags until it closes the file.
@@ -234,6 +216,34 @@ void read(hid_t dataset, Range positions, hid_t in_memory, void* values) {
     check(H5Dread(dataset, in_memory, memory, file, H5P_DEFAULT,
                   static_cast<char*>(values) + before * width));
   });
+}
+
+std::optional<std::string> read_chunk(hid_t dataset, const Shape& corner, const File& file) {
+  const std::vector<hsize_t> offset = sizes_of(corner);
+  std::string bytes;
+  std::optional<int64_t> place;
+  {
+    const Lock lock;
+    hsize_t size = 0;
+    if (H5Dget_chunk_storage_size(dataset, offset.data(), &size) < 0)
+      return cause_of_fault() == "chunk storage is not allocated" ? std::optional("")
+                                                                  : std::nullopt;
+    if (size == 0) return "";
+    bytes.resize(size);
+    uint32_t filters_skipped = 0;
+    place = place_for(bytes.data(), [&] {
+#if H5_VERSION_GE(2, 0, 0)
+      size_t room = bytes.size();
+      check(H5Dread_chunk2(dataset, H5P_DEFAULT, offset.data(), &filters_skipped, bytes.data(),
+                           &room));
+#else
+      check(H5Dread_chunk(dataset, H5P_DEFAULT, offset.data(), &filters_skipped, bytes.data()));
+#endif
+    });
+    if (filters_skipped != 0) return std::nullopt;
+  }
+  if (place && file.read_into(*place, bytes) < std::ssize(bytes)) return std::nullopt;
+  return bytes;
 }
 
 void write_texts(hid_t dataset, int64_t first, std::span<const std::string> texts) {

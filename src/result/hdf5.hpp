@@ -1,9 +1,11 @@
 // A thin layer on HDF5's C interface: handles that close themselves, and faults as one-line
-// Failures. HDF5 serves one thread at a time.
+// Failures. HDF5 serves one thread at a time, so every function here needs the Lock.
 #pragma once
 
 #include <hdf5.h>
 
+#include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -17,6 +19,15 @@ namespace parlour::hdf5 {
 
 // Throws Failure, with the cause from HDF5's error stack, if `status` is negative.
 int64_t check(int64_t status);
+
+// One thread may hold it several times over.
+class Lock {
+ public:
+  Lock();
+
+ private:
+  std::lock_guard<std::recursive_mutex> lock_;
+};
 
 class Handle {
  public:
@@ -35,10 +46,6 @@ class Handle {
 
 Handle create_file(const Path& path);
 Handle open_file(const Path& path, unsigned mode = H5F_ACC_RDONLY);
-// The very file that holds this object, whatever has become of its name.
-File file_of(hid_t object);
-// Only a hint, which leaves less for the final sync to wait for. That sync reports any error.
-void begin_writing_to_disk(hid_t file);
 bool is_open_for_writing(const Path& path);
 
 // Properties for a new file, group or dataset: no time stamps, and names listed as they were made.
@@ -67,6 +74,10 @@ std::vector<std::string> names_in(hid_t group);
 // Copy between memory and a range of row-major positions.
 void read(hid_t dataset, Range positions, hid_t in_memory, void* values);
 void write_texts(hid_t dataset, int64_t first, std::span<const std::string> texts);
+
+// A chunk as it is stored, which is no bytes if it is missing. Empty unless it has passed through
+// all its filters. It takes the Lock itself, and only to find the place.
+std::optional<std::string> read_chunk(hid_t dataset, const Shape& corner, const File& file);
 
 Shape shape_of(hid_t dataset);
 

@@ -4,9 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <mutex>
+#include <numeric>
 
 #include "chunk/digest.hpp"
 #include "core/errors.hpp"
+#include "core/parallel.hpp"
+#include "result/stored_dataset.hpp"
 #include "result/text_heap.hpp"
 
 namespace parlour {
@@ -21,6 +25,7 @@ StoredGroup open_root(const Path& path) {
                     "program has died, run `h5clear -s {0}`",
                     path.string()));
   }
+  const hdf5::Lock lock;
   std::shared_ptr<const Handle> file;
   try {
     file = std::make_shared<const Handle>(hdf5::open_file(path));
@@ -38,9 +43,25 @@ StoredGroup open_root(const Path& path) {
 
 }  // namespace
 
+struct StoredGroup::OpenDatasets {
+  std::mutex mutex;
+  std::map<std::string, std::unique_ptr<const StoredDataset>, std::less<>> by_name;
+};
+
+// The value_sum of each chunk of the large datasets that have been checked, so that a chunk can
+// then be copied without being unpacked again.
+struct StoredGroup::CheckedSums {
+  std::mutex mutex;
+  std::map<std::string, std::vector<uint64_t>> by_place;
+};
+
 StoredGroup::StoredGroup(std::shared_ptr<const Handle> group, std::string place,
                          std::shared_ptr<hdf5::TextHeap> heap)
-    : group_(std::move(group)), place_(std::move(place)), heap_(std::move(heap)) {}
+    : group_(std::move(group)),
+      place_(std::move(place)),
+      heap_(std::move(heap)),
+      datasets_(std::make_shared<OpenDatasets>()),
+      checked_(std::make_shared<CheckedSums>()) {}
 
 template <class Reading>
 auto StoredGroup::naming_faults(std::string_view member, const Reading& reading) const {
@@ -51,36 +72,45 @@ auto StoredGroup::naming_faults(std::string_view member, const Reading& reading)
   }
 }
 
+template <class Reading>
+auto StoredGroup::asking_library(std::string_view member, const Reading& reading) const {
+  const hdf5::Lock lock;
+  return naming_faults(member, reading);
+}
+
 void StoredGroup::fail(std::string_view member, std::string_view cause) const {
   throw Failure(fmt::format("{}/{} is damaged ({})", place_, member, cause));
 }
 
-const Handle& StoredGroup::open(std::string_view dataset) const {
-  auto& handle = datasets_[std::string(dataset)];
-  if (!handle) {
-    handle = std::make_shared<Handle>(H5Dopen2(*group_, std::string(dataset).c_str(), H5P_DEFAULT));
-  }
-  return *handle;
+const StoredDataset& StoredGroup::open(std::string_view dataset) const {
+  std::unique_lock listing(datasets_->mutex);
+  if (const auto found = datasets_->by_name.find(dataset); found != datasets_->by_name.end())
+    return *found->second;
+  listing.unlock();  // since the library's lock comes first wherever both are held
+  const hdf5::Lock lock;
+  auto opened = std::make_unique<const StoredDataset>(*group_, std::string(dataset), heap_);
+  listing.lock();
+  return *datasets_->by_name.emplace(dataset, std::move(opened)).first->second;
 }
 
-const Handle& StoredGroup::object(std::string_view member) const {
-  return member.empty() ? *group_ : open(member);
+hid_t StoredGroup::object(std::string_view member) const {
+  return member.empty() ? *group_ : open(member).id();
 }
 
 std::string StoredGroup::text_attribute(const std::string& name, std::string_view dataset) const {
-  return naming_faults(dataset, [&] { return heap_->attribute(object(dataset), name); });
+  return asking_library(dataset, [&] { return heap_->attribute(object(dataset), name); });
 }
 
 std::vector<std::string> StoredGroup::texts_attribute(const std::string& name) const {
-  return naming_faults("", [&] { return heap_->list_attribute(*group_, name); });
+  return asking_library("", [&] { return heap_->list_attribute(*group_, name); });
 }
 
 bool StoredGroup::has_attribute(const std::string& name) const {
-  return naming_faults("", [&] { return hdf5::check(H5Aexists(*group_, name.c_str())) > 0; });
+  return asking_library("", [&] { return hdf5::check(H5Aexists(*group_, name.c_str())) > 0; });
 }
 
 bool StoredGroup::is_list_attribute(const std::string& name) const {
-  return naming_faults("", [&] {
+  return asking_library("", [&] {
     const Handle attribute(H5Aopen(*group_, name.c_str(), H5P_DEFAULT));
     return H5Sget_simple_extent_type(Handle(H5Aget_space(attribute))) == H5S_SIMPLE;
   });
@@ -88,69 +118,87 @@ bool StoredGroup::is_list_attribute(const std::string& name) const {
 
 int64_t StoredGroup::whole_attribute(const std::string& name) const {
   int64_t whole = 0;
-  naming_faults("",
-                [&] { hdf5::read_attribute(*group_, name, hdf5::type_of(Type::int64), &whole); });
+  asking_library("",
+                 [&] { hdf5::read_attribute(*group_, name, hdf5::type_of(Type::int64), &whole); });
   return whole;
 }
 
 double StoredGroup::real_attribute(const std::string& name) const {
   double real = 0;
-  naming_faults("",
-                [&] { hdf5::read_attribute(*group_, name, hdf5::type_of(Type::float64), &real); });
+  asking_library("",
+                 [&] { hdf5::read_attribute(*group_, name, hdf5::type_of(Type::float64), &real); });
   return real;
 }
 
 std::vector<std::string> StoredGroup::attribute_names(std::string_view dataset) const {
-  return naming_faults(dataset, [&] { return hdf5::attribute_names(object(dataset)); });
+  return asking_library(dataset, [&] { return hdf5::attribute_names(object(dataset)); });
 }
 
 void StoredGroup::require_readable(const std::string& name, std::string_view dataset) const {
-  naming_faults(dataset, [&] { heap_->require_readable(object(dataset), name); });
+  asking_library(dataset, [&] { heap_->require_readable(object(dataset), name); });
 }
 
 std::vector<std::string> StoredGroup::names() const {
-  return naming_faults("", [&] { return hdf5::names_in(*group_); });
+  return asking_library("", [&] { return hdf5::names_in(*group_); });
 }
 
 StoredGroup StoredGroup::group(const std::string& name) const {
-  return naming_faults(name, [&] {
-    return StoredGroup(std::make_shared<Handle>(H5Gopen2(*group_, name.c_str(), H5P_DEFAULT)),
-                       place_ + "/" + name, heap_);
+  return asking_library(name, [&] {
+    StoredGroup inner(std::make_shared<Handle>(H5Gopen2(*group_, name.c_str(), H5P_DEFAULT)),
+                      place_ + "/" + name, heap_);
+    inner.checked_ = checked_;
+    return inner;
   });
 }
 
 Shape StoredGroup::shape(std::string_view dataset) const {
-  return naming_faults(dataset, [&] { return hdf5::shape_of(open(dataset)); });
-}
-
-uint64_t StoredGroup::sum_of(std::string_view dataset, Range positions) const {
-  if (type(dataset) == Type::text) return value_sum(texts(dataset, positions), positions.begin);
-  if (type(dataset) == Type::float64) return value_sum(reals(dataset, positions), positions.begin);
-  return value_sum(wholes(dataset, positions), positions.begin);
-}
-
-bool StoredGroup::matches_digest(std::string_view dataset) const {
-  const int64_t stretch = type(dataset) == Type::text ? 1 << 14 : 1 << 20;
-  const int64_t values = size(dataset);
-  uint64_t sum = 0;
-  for (int64_t first = 0; first < values; first += stretch) {
-    sum += sum_of(dataset, {first, std::min(values, first + stretch)});
-  }
-  return dataset_digest(shape(dataset), sum) == digest(dataset);
-}
-
-void StoredGroup::require_digest(std::string_view dataset) const {
-  if (!matches_digest(dataset)) fail(dataset, "it does not match its digest");
+  return naming_faults(dataset, [&] { return open(dataset).shape(); });
 }
 
 Type StoredGroup::type(std::string_view dataset) const {
-  return naming_faults(dataset, [&] {
-    const Handle stored(H5Dget_type(open(dataset)));
-    if (H5Tget_class(stored) == H5T_STRING) return Type::text;
-    if (H5Tget_class(stored) == H5T_FLOAT) return Type::float64;
-    if (H5Tget_size(stored) == 1) return Type::int8;
-    return H5Tget_size(stored) == 4 ? Type::int32 : Type::int64;
+  return naming_faults(dataset, [&] { return open(dataset).type(); });
+}
+
+uint64_t StoredGroup::sum_of(std::string_view dataset, Range positions) const {
+  return naming_faults(dataset, [&] { return open(dataset).sum_of(positions); });
+}
+
+bool StoredGroup::copy_chunk(const Array& array, int64_t chunk,
+                             const std::function<void(const Chunk&)>& take) const {
+  const std::optional<std::string> bytes =
+      naming_faults(array.name, [&] { return open(array.name).packed(array, chunk); });
+  if (!bytes || bytes->empty()) return bytes.has_value();
+  std::unique_lock lock(checked_->mutex);
+  const auto known = checked_->by_place.find(place_ + "/" + array.name);
+  const bool is_known = known != checked_->by_place.end();
+  lock.unlock();
+  const uint64_t sum =
+      is_known ? known->second[chunk] : sum_of(array.name, array.chunks.range(chunk));
+  // Another program may have stored a chunk of zeros, which a block must leave out.
+  if (sum == 0) return false;
+  take({chunk, sum, *bytes});
+  return true;
+}
+
+bool StoredGroup::matches_digest(std::string_view dataset, const StopCheck& check_stop) const {
+  const StoredDataset& stored = *naming_faults(dataset, [&] { return &open(dataset); });
+  const Tiling& pieces = stored.pieces();
+  std::vector<uint64_t> sums(pieces.count());
+  for_each_in_parallel(pieces.count(), [&](int64_t piece) {
+    check_stop();
+    sums[piece] = naming_faults(dataset, [&] { return stored.sum_of(pieces.range(piece)); });
   });
+  const uint64_t sum = std::reduce(sums.begin(), sums.end());
+  constexpr size_t least_worth_keeping = 16;
+  if (sums.size() >= least_worth_keeping) {
+    const std::lock_guard lock(checked_->mutex);
+    checked_->by_place.emplace(fmt::format("{}/{}", place_, dataset), std::move(sums));
+  }
+  return dataset_digest(stored.shape(), sum) == digest(dataset);
+}
+
+void StoredGroup::require_digest(std::string_view dataset, const StopCheck& check_stop) const {
+  if (!matches_digest(dataset, check_stop)) fail(dataset, "it does not match its digest");
 }
 
 int64_t StoredGroup::size(std::string_view dataset) const {
@@ -158,23 +206,19 @@ int64_t StoredGroup::size(std::string_view dataset) const {
 }
 
 std::vector<int64_t> StoredGroup::wholes(std::string_view dataset, Range positions) const {
-  std::vector<int64_t> values(positions.size());
-  naming_faults(dataset, [&] {
-    hdf5::read(open(dataset), positions, hdf5::type_of(Type::int64), values.data());
-  });
-  return values;
+  return naming_faults(dataset, [&] { return open(dataset).numbers<int64_t>(positions); });
+}
+
+std::vector<int8_t> StoredGroup::bytes(std::string_view dataset, Range positions) const {
+  return naming_faults(dataset, [&] { return open(dataset).numbers<int8_t>(positions); });
 }
 
 std::vector<double> StoredGroup::reals(std::string_view dataset, Range positions) const {
-  std::vector<double> values(positions.size());
-  naming_faults(dataset, [&] {
-    hdf5::read(open(dataset), positions, hdf5::type_of(Type::float64), values.data());
-  });
-  return values;
+  return naming_faults(dataset, [&] { return open(dataset).numbers<double>(positions); });
 }
 
 std::vector<std::string> StoredGroup::texts(std::string_view dataset, Range positions) const {
-  return naming_faults(dataset, [&] { return heap_->texts(open(dataset), positions); });
+  return naming_faults(dataset, [&] { return open(dataset).texts(positions); });
 }
 
 ResultFile::ResultFile(const Path& path) : path_(path), root_(open_root(path)) {

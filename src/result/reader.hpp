@@ -1,5 +1,5 @@
-// Reads a finished result file. Every fault is a Failure of one line that names the file. Only one
-// thread at a time may read, from all files together.
+// Reads a finished result file. Every fault is a Failure of one line that names the file. Any
+// number of threads may read at once.
 #pragma once
 
 #include <map>
@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "chunk/chunk.hpp"
 #include "core/errors.hpp"
+#include "core/poll.hpp"
 #include "study/stored.hpp"
 #include "study/study.hpp"
 #include "study/tiling.hpp"
@@ -19,6 +21,8 @@ namespace hdf5 {
 class Handle;
 class TextHeap;
 }  // namespace hdf5
+
+class StoredDataset;
 
 inline constexpr int64_t format_version = 1;
 
@@ -53,29 +57,40 @@ class StoredGroup : public Stored {
   std::string digest(std::string_view dataset) const { return text_attribute("digest", dataset); }
   // The value_sum of those positions.
   uint64_t sum_of(std::string_view dataset, Range positions) const;
-  // These two read every value.
-  bool matches_digest(std::string_view dataset) const;
-  void require_digest(std::string_view dataset) const;
+  // Gives `take` one of the array's chunks as it is stored, unless that is all zeros. False if the
+  // dataset is stored otherwise.
+  bool copy_chunk(const Array& array, int64_t chunk,
+                  const std::function<void(const Chunk&)>& take) const;
+  // These two read every value, on all threads.
+  bool matches_digest(
+      std::string_view dataset, const StopCheck& check_stop = [] {}) const;
+  void require_digest(
+      std::string_view dataset, const StopCheck& check_stop = [] {}) const;
 
   // Calls a dataset damaged, or the group itself if `member` is empty.
   [[noreturn]] void fail(std::string_view member, std::string_view cause) const;
 
   int64_t size(std::string_view dataset) const override;
   std::vector<int64_t> wholes(std::string_view dataset, Range positions) const override;
+  std::vector<int8_t> bytes(std::string_view dataset, Range positions) const override;
   std::vector<double> reals(std::string_view dataset, Range positions) const override;
   std::vector<std::string> texts(std::string_view dataset, Range positions) const override;
 
  private:
   template <class Reading>
   auto naming_faults(std::string_view member, const Reading& reading) const;
-  const hdf5::Handle& open(std::string_view dataset) const;
-  const hdf5::Handle& object(std::string_view member) const;
+  template <class Reading>
+  auto asking_library(std::string_view member, const Reading& reading) const;
+  const StoredDataset& open(std::string_view dataset) const;
+  int64_t object(std::string_view member) const;
 
   std::shared_ptr<const hdf5::Handle> group_;
   std::string place_;
   std::shared_ptr<hdf5::TextHeap> heap_;
-  // Kept open, since each holds its latest chunks.
-  mutable std::map<std::string, std::shared_ptr<const hdf5::Handle>, std::less<>> datasets_;
+  struct OpenDatasets;
+  std::shared_ptr<OpenDatasets> datasets_;  // kept open, since each holds its latest chunks
+  struct CheckedSums;
+  std::shared_ptr<CheckedSums> checked_;  // of the whole file
 };
 
 // The file is sound for all we know, but another program is changing it.

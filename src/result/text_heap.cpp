@@ -1,14 +1,16 @@
 // The layout is that of "Global Heap" in the HDF5 File Format Specification, with 8-byte addresses.
 #include "result/text_heap.hpp"
 
+#include <array>
 #include <cstring>
 
 #include "core/errors.hpp"
+#include "result/driver.hpp"
 
 namespace parlour::hdf5 {
 
 // What a dataset or an attribute holds in place of a text.
-struct [[gnu::packed]] TextHeap::Reference {
+struct [[gnu::packed]] TextReference {
   uint32_t length;
   int64_t address;
   uint32_t index;
@@ -17,6 +19,7 @@ struct [[gnu::packed]] TextHeap::Reference {
 namespace {
 
 constexpr size_t reference_bytes = 16;
+static_assert(sizeof(TextReference) == reference_bytes);
 constexpr int64_t header_bytes = 16;  // of a collection, and of each object in it
 
 // A type to which HDF5 "converts" a text by leaving its reference as it is.
@@ -65,7 +68,55 @@ std::vector<std::string> texts_of_fixed_length(hid_t attribute, int64_t count) {
   return texts;
 }
 
+// An object of index 0 is the free space, and its size counts its header.
+void append_header(std::string& bytes, uint64_t index, uint64_t size) {
+  const std::array words{index, size};
+  bytes.append(reinterpret_cast<const char*>(words.data()), sizeof words);
+}
+
+// Of as many of the first texts as make a fair size. It adds their references, without an address.
+std::string collection_of(std::span<const std::string> texts,
+                          std::vector<TextReference>& references) {
+  constexpr size_t least_bytes = 4096;  // that the library reads of any collection
+  constexpr size_t enough_bytes = 1 << 20;
+  constexpr size_t most_objects = 65'535;
+  std::string bytes("GCOL\1");
+  bytes.resize(header_bytes);
+  for (uint32_t i = 0; i < std::min(texts.size(), most_objects) && bytes.size() < enough_bytes;
+       ++i) {
+    references.push_back({static_cast<uint32_t>(texts[i].size()), 0, i + 1});
+    append_header(bytes, i + 1, texts[i].size());
+    bytes.append(texts[i]).append(-texts[i].size() % 8, '\0');
+  }
+  const uint64_t size = std::max(bytes.size() + header_bytes, least_bytes);
+  append_header(bytes, 0, size - bytes.size());
+  bytes.resize(size);
+  std::memcpy(&bytes[8], &size, sizeof size);
+  return bytes;
+}
+
 }  // namespace
+
+void write_texts_directly(hid_t dataset, int64_t first, std::span<const std::string> texts) {
+  std::vector<TextReference> references;
+  while (!texts.empty()) {
+    references.clear();
+    const std::string collection = collection_of(texts, references);
+    std::optional<Lock> lock(std::in_place);
+    const std::shared_ptr<File> file = file_of(dataset);
+    const int64_t address = reserve(dataset, std::ssize(collection));
+    const int64_t of_references = check(static_cast<int64_t>(H5Dget_offset(dataset)));
+    lock.reset();
+
+    for (TextReference& reference : references) reference.address = address;
+    file->write_at(address, collection);
+    file->write_at(
+        of_references + first * int64_t{reference_bytes},
+        {reinterpret_cast<const char*>(references.data()), references.size() * reference_bytes});
+    first += std::ssize(references);
+    texts = texts.subspan(references.size());
+  }
+}
 
 TextHeap::TextHeap(hid_t object) : file_(file_of(object)) {}
 
@@ -76,8 +127,11 @@ std::string TextHeap::attribute(hid_t object, const std::string& name) {
 }
 
 std::vector<std::string> TextHeap::texts(hid_t dataset, Range positions) {
-  std::vector<Reference> references(positions.size());
-  read(dataset, positions, reference_type(), references.data());
+  std::vector<TextReference> references(positions.size());
+  {
+    const Lock lock;
+    read(dataset, positions, reference_type(), references.data());
+  }
   return texts_at(references);
 }
 
@@ -94,42 +148,53 @@ void TextHeap::require_readable(hid_t object, const std::string& name) {
 std::vector<std::string> TextHeap::texts_in(hid_t opened) {
   const int64_t count = check(H5Sget_simple_extent_npoints(Handle(H5Aget_space(opened))));
   if (!is_in_heap(opened)) return texts_of_fixed_length(opened, count);
-  std::vector<Reference> references(count);
+  std::vector<TextReference> references(count);
   if (count > 0) check(H5Aread(opened, reference_type(), references.data()));
   return texts_at(references);
 }
 
-std::vector<std::string> TextHeap::texts_at(const std::vector<Reference>& references) {
+std::vector<std::string> TextHeap::texts_at(const std::vector<TextReference>& references) {
   std::vector<std::string> found;
   found.reserve(references.size());
-  for (const Reference& reference : references) found.push_back(text_at(reference));
+  std::shared_ptr<const Collection> collection;
+  int64_t address = 0;
+  for (const TextReference& reference : references) {
+    if (reference.length == 0 && reference.address == 0) {
+      found.emplace_back();
+      continue;
+    }
+    if (!collection || reference.address != address) collection = collection_at(reference.address);
+    address = reference.address;
+    require(reference.index < collection->objects.size());
+    const std::optional<std::string_view> text = collection->objects[reference.index];
+    require(text && text->size() == reference.length);
+    found.emplace_back(*text);
+  }
   return found;
 }
 
-std::string TextHeap::text_at(const Reference& reference) {
-  static_assert(sizeof reference == reference_bytes);
-  if (reference.length == 0 && reference.address == 0) return "";
-  const Collection& objects = collection_at(reference.address);
-  const auto object = objects.find(uint32_t{reference.index});
-  require(object != objects.end() && object->second.size() == reference.length);
-  return object->second;
-}
-
-const TextHeap::Collection& TextHeap::collection_at(int64_t address) {
+std::shared_ptr<const TextHeap::Collection> TextHeap::collection_at(int64_t address) {
+  std::unique_lock lock(keeping_);
   if (const auto kept = collections_.find(address); kept != collections_.end()) return kept->second;
+  lock.unlock();
+  std::shared_ptr<const Collection> found = read_collection(address);
+  lock.lock();
   constexpr size_t most_kept = 16;
   if (collections_.size() == most_kept) collections_.clear();
+  return collections_[address] = found;
+}
 
-  require(address >= 0 && address < file_.size());
-  const std::string header = file_.read(address, header_bytes);
+std::shared_ptr<const TextHeap::Collection> TextHeap::read_collection(int64_t address) const {
+  require(address >= 0 && address < file_->size());
+  const std::string header = file_->read(address, header_bytes);
   const auto size = number_at<int64_t>(header, 8);
   // No text is longer than a config, and a damaged size must not fill the memory.
   constexpr int64_t most_bytes = int64_t{1} << 27;
   require(header.starts_with("GCOL\1") && size >= header_bytes && size <= most_bytes);
-  const std::string bytes = file_.read(address, size);
+  const auto found = std::make_shared<Collection>(Collection{file_->read(address, size)});
+  const std::string_view bytes = found->bytes;
   require(std::ssize(bytes) == size);
 
-  Collection objects;
   for (int64_t at = header_bytes; at + header_bytes <= size;) {
     const auto index = number_at<uint16_t>(bytes, at);
     const auto length = number_at<int64_t>(bytes, at + 8);
@@ -140,10 +205,11 @@ const TextHeap::Collection& TextHeap::collection_at(int64_t address) {
     }
     at += header_bytes;
     require(length >= 0 && length <= size - at);
-    objects[index] = bytes.substr(at, length);
+    if (index >= found->objects.size()) found->objects.resize(index + 1);
+    found->objects[index] = bytes.substr(at, length);
     at += divide_up(length, 8) * 8;
   }
-  return collections_[address] = std::move(objects);
+  return found;
 }
 
 }  // namespace parlour::hdf5

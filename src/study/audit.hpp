@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +13,9 @@ namespace parlour {
 // What `parlour verify` gives a study, to check sample items by the literal rules.
 class Audit {
  public:
-  Audit(const Stored& values, int64_t sample_count) : stored(values), samples(sample_count) {}
+  // `most_at_once` is the number of checks that fit in memory together.
+  Audit(const Stored& values, int64_t sample_count, int64_t most_at_once = largest_int64)
+      : stored(values), samples(sample_count), most_at_once_(most_at_once) {}
 
   const Stored& stored;
   const int64_t samples;  // about how many items to check; each may take up to about 0.1 s
@@ -25,6 +28,12 @@ class Audit {
     for (int64_t i = 0; i < std::ssize(picked); ++i) picked[i] = count <= most ? i : pick(count);
     return picked;
   }
+
+  // Makes checks 0..count-1 on all threads, each with an audit of its own, and adds up what they
+  // return. The picks and the reports are the same for any threads.
+  int64_t sum_over(int64_t count, const std::function<int64_t(int64_t, Audit&)>& check);
+  // The same, for `samples` numbers that are picked among 0..count-1.
+  int64_t sum_over_picks(int64_t count, const std::function<int64_t(int64_t, Audit&)>& check);
 
   // `what` gives the item, the value found and the value that the rules give.
   void report_wrong(std::string_view dataset, std::string_view what) {
@@ -39,6 +48,7 @@ class Audit {
   const std::vector<std::string>& wrong() const { return wrong_; }
 
  private:
+  int64_t most_at_once_;
   uint64_t picks_ = 0;
   std::vector<std::string> wrong_;
 };

@@ -46,6 +46,7 @@ double WholePointsPlan::weight(int64_t block) const {
 
 void WholePointsPlan::compute(int64_t block, BlockOutput& output) const {
   const Range points = blocks_.range(block);
+  if (output.twin() != nullptr) return copy_points_from_twin(sweep_, points, output);
   Columns columns(sweep_, points, dimensions({}));
   std::vector<int64_t> unsolved(points.size());
   std::iota(unsolved.begin(), unsolved.end(), points.begin);

@@ -49,6 +49,7 @@ class WholePointsPlan : public ExactPlan {
   int64_t blocks() const final { return blocks_.count(); }
   double weight(int64_t block) const final;
   void compute(int64_t block, BlockOutput& output) const override;
+  bool copies_twin() const final { return true; }
 
  protected:
   // `blocks` is the cut, a tiling of the sweep's shape.

@@ -16,7 +16,7 @@ using Values =
     std::variant<std::span<const int8_t>, std::span<const int16_t>, std::span<const int32_t>,
                  std::span<const int64_t>, std::span<const double>, std::span<const std::string>>;
 
-// Takes the values of datasets.
+// Takes the values of datasets, from any number of threads at once.
 class Output {
  public:
   virtual ~Output() = default;
@@ -38,6 +38,12 @@ class BlockOutput : public Output, public Watcher {
   // compute them; the totals of all blocks together must come out the same either way.
   virtual std::optional<EarlierPoint> earlier(int64_t /*point*/) { return std::nullopt; }
   virtual bool has_earlier() const { return false; }
+
+  // A reused sweep that is the very same as this one, if there is one. Its chunks can be copied
+  // without being unpacked.
+  virtual const Stored* twin() const { return nullptr; }
+  // As put() would, for these positions.
+  virtual void copy_from_twin(std::string_view /*dataset*/, Range /*positions*/) {}
 };
 
 }  // namespace parlour

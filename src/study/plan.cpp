@@ -42,6 +42,14 @@ Sweep scaled_point(const Sweep& sweep, int64_t point, AxisKey<int64_t> key, doub
   return sweep_of_point(sweep, point, Axis(std::string(key.name), Kind::whole, value, 1));
 }
 
+void copy_points_from_twin(const Sweep& sweep, Range points, BlockOutput& output) {
+  for (const Dataset& dataset : sweep.study->datasets) {
+    if (!sweep.stores(dataset.name)) continue;
+    const int64_t each = output.twin()->size(dataset.name) / sweep.points();
+    output.copy_from_twin(dataset.name, {points.begin * each, points.end * each});
+  }
+}
+
 std::optional<std::string> other_axis(std::string_view axis, const Sweep& earlier,
                                       const Sweep& ours) {
   if (earlier.values_of(axis) == ours.values_of(axis)) return std::nullopt;

@@ -42,7 +42,7 @@ class Plan {
   virtual ~Plan() = default;
 
   // The scales of the dimensions that are not axes. Only the length of a table that finish() puts
-  // may depend on the totals, which are empty until all blocks are done.
+  // may depend on the totals, which are empty until all blocks are done, and only if no block puts.
   virtual std::vector<Axis> dimensions(const Totals& /*totals*/) const { return {}; }
   // The dataset's chunks are Tiling(its shape, this). A chunk should stay below 16 MB.
   virtual int64_t chunk_size(std::string_view /*dataset*/) const { return usual_chunk_size; }
@@ -70,7 +70,7 @@ class Plan {
   virtual void build_shared_tables(const Poll& /*poll*/) const {}
   // Runs on many threads at once.
   virtual void compute(int64_t block, BlockOutput& output) const = 0;
-  // Puts the datasets that follow from the totals of all blocks.
+  // Puts the datasets that follow from the totals of all blocks. Long work is shared among threads.
   virtual void finish(const Totals& /*totals*/, Output& /*output*/) const {}
 
   // Why an earlier sweep with the same settings cannot serve this one, as in "it does not store
@@ -81,6 +81,9 @@ class Plan {
   virtual double share_saved_by(const EarlierPoint& /*earlier*/, int64_t /*point*/) const {
     return 1;
   }
+  // Whether its blocks copy from BlockOutput::twin(), which is then always worth taking.
+  virtual bool copies_twin() const { return false; }
+
   // What a later sweep needs in order to carry on from this one, and its datasets do not say. It
   // comes back as EarlierPoint::notes.
   virtual Totals notes_for_reuse(const Totals& /*totals*/) const { return {}; }
@@ -102,6 +105,9 @@ class Plan {
 Sweep sweep_of_point(const Sweep& sweep, int64_t point, const Axis& other);
 // The same, with the point's whole number on that axis multiplied by `scale` and rounded up.
 Sweep scaled_point(const Sweep& sweep, int64_t point, AxisKey<int64_t> key, double scale);
+
+// Copies all that the twin holds of these points. Every dataset must have every axis.
+void copy_points_from_twin(const Sweep& sweep, Range points, BlockOutput& output);
 
 // A reason not to reuse, for a study that goes through all of an axis at each point, such as
 // `pile`.

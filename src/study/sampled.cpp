@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/parallel.hpp"
+
 namespace parlour {
 namespace {
 
@@ -138,6 +140,8 @@ double SampledPlan::weight(int64_t block) const {
 
 void SampledPlan::compute(int64_t block, BlockOutput& output) const {
   const auto [points, samples] = slab_of(block);
+  if (holds_whole_points_ && output.twin() != nullptr)
+    return copy_points_from_twin(sweep_, points, output);
   SampleValues values;
   for (const Dataset& dataset : sweep_.study->datasets) {
     if (is_by_sample(*sweep_.study, dataset) && sweep_.stores(dataset.name))
@@ -168,8 +172,9 @@ void SampledPlan::compute(int64_t block, BlockOutput& output) const {
 
 void SampledPlan::finish(const Totals& totals, Output& output) const {
   if (holds_whole_points_) return;
-  for (int64_t group = 0; group < point_groups_.count(); ++group)
+  for_each_in_parallel(point_groups_.count(), [&](int64_t group) {
     put_points(point_groups_.range(group), totals, output);
+  });
 }
 
 void SampledPlan::put_unfinished(int64_t block, bool is_saved, Output& output) const {

@@ -47,6 +47,7 @@ class SampledPlan : public Plan {
   void compute(int64_t block, BlockOutput& output) const final;
   void finish(const Totals& totals, Output& output) const final;
   double share_saved_by(const EarlierPoint& earlier, int64_t point) const final;
+  bool copies_twin() const final { return holds_whole_points_; }
   std::vector<std::string> corrections(const Stored& stored) const override;
   Table findings(const Stored& stored, const Totals& totals) const final;
 

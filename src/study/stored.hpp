@@ -18,6 +18,12 @@ class Stored {
   virtual std::vector<double> reals(std::string_view dataset, Range positions) const = 0;
   virtual std::vector<std::string> texts(std::string_view dataset, Range positions) const = 0;
 
+  // For a dataset of 8-bit integers.
+  virtual std::vector<int8_t> bytes(std::string_view dataset, Range positions) const {
+    const std::vector<int64_t> wide = wholes(dataset, positions);
+    return {wide.begin(), wide.end()};
+  }
+
   int64_t whole(std::string_view dataset, int64_t at) const {
     return wholes(dataset, {at, at + 1})[0];
   }

@@ -2,30 +2,41 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <linux/magic.h>
 #include <pwd.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
 #include <random>
 #include <utility>
+#include <vector>
 
 #include "core/errors.hpp"
+#include "core/integers.hpp"
+#include "core/parallel.hpp"
 
 namespace parlour {
 
-File::File(Path path, Mode mode)
-    : path_(std::move(path)),
-      descriptor_(open(path_.c_str(), mode == for_reading ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC,
-                       0666)) {
-  if (descriptor_ < 0) fail_with_errno(mode == for_reading ? "read" : "write", path_);
+namespace {
+
+int flags_of(File::Mode mode) {
+  if (mode == File::for_writing) return O_RDWR | O_CREAT | O_TRUNC;
+  return mode == File::for_updating ? O_RDWR : O_RDONLY;
 }
 
-File::File(Path path, int descriptor) : path_(std::move(path)), descriptor_(dup(descriptor)) {
-  if (descriptor_ < 0) fail_with_errno("read", path_);
+}  // namespace
+
+File::File(Path path, Mode mode)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags_of(mode), 0666)) {
+  if (descriptor_ < 0) fail_with_errno(mode == for_reading ? "read" : "write", path_);
 }
 
 File::~File() {
@@ -43,17 +54,27 @@ int64_t File::size() const {
   return status.st_size;
 }
 
+std::pair<uint64_t, uint64_t> File::identity() const {
+  struct stat status {};
+  fstat(descriptor_, &status);
+  return {status.st_dev, status.st_ino};
+}
+
 std::string File::read(int64_t offset, int64_t count) const {
   std::string bytes(count, '\0');
+  bytes.resize(read_into(offset, bytes));
+  return bytes;
+}
+
+int64_t File::read_into(int64_t offset, std::span<char> bytes) const {
   int64_t filled = 0;
-  while (filled < count) {
-    const ssize_t got = pread(descriptor_, &bytes[filled], count - filled, offset + filled);
+  while (filled < std::ssize(bytes)) {
+    const ssize_t got = pread(descriptor_, &bytes[filled], bytes.size() - filled, offset + filled);
     if (got == 0) break;
     if (got < 0 && errno != EINTR) fail_with_errno("read", path_);
     if (got > 0) filled += got;
   }
-  bytes.resize(filled);
-  return bytes;
+  return filled;
 }
 
 void File::append(std::string_view bytes) {
@@ -64,6 +85,73 @@ void File::append(std::string_view bytes) {
   }
 }
 
+void File::write_at(int64_t offset, std::string_view bytes) { write_all_at(offset, {&bytes, 1}); }
+
+void File::write_all_at(int64_t offset, std::span<const std::string_view> pieces) {
+  const bool is_first = !is_being_written_.exchange(true);
+  if (is_first || !write_through_memory(offset, pieces)) write_by_call(offset, pieces);
+  if (is_first) is_being_written_ = false;
+}
+
+// A file in memory takes one write at a time, which is then the slowest step of a large node. Its
+// pages can be filled by all threads at once, at twice the cost. On a disk that gains nothing.
+void File::make_room(int64_t bytes) {
+  if (bytes <= room_asked_for_) return;
+  room_asked_for_ = bytes;
+  struct statfs system {};
+  if (fstatfs(descriptor_, &system) != 0 || system.f_type != TMPFS_MAGIC) return;
+  // Unlike ftruncate, this never cuts off what another thread has just written.
+  if (fallocate(descriptor_, 0, bytes - 1, 1) == 0) room_ = bytes;
+}
+
+bool File::write_through_memory(int64_t offset, std::span<const std::string_view> pieces) const {
+  constexpr int64_t least_worth_mapping = 1 << 16;
+  constexpr int populate_for_writing = 23;  // MADV_POPULATE_WRITE, which older headers lack
+  int64_t end = offset;
+  for (const std::string_view piece : pieces) end += std::ssize(piece);
+  if (end > room_ || end - offset < least_worth_mapping) return false;
+  const int64_t first = offset - offset % sysconf(_SC_PAGESIZE);
+  void* const pages = mmap(nullptr, end - first, PROT_WRITE, MAP_SHARED, descriptor_, first);
+  if (pages == MAP_FAILED) return false;
+  // If there is no room this fails, where merely touching a page would end the process.
+  const bool has_pages = madvise(pages, end - first, populate_for_writing) == 0;
+  char* next = static_cast<char*>(pages) + (offset - first);
+  for (const std::string_view piece : pieces) {
+    if (has_pages) next = std::ranges::copy(piece, next).out;
+  }
+  munmap(pages, end - first);
+  return has_pages;
+}
+
+void File::write_by_call(int64_t offset, std::span<const std::string_view> pieces) {
+  std::vector<iovec> all;
+  for (const std::string_view piece : pieces) {
+    if (!piece.empty()) all.push_back({const_cast<char*>(piece.data()), piece.size()});
+  }
+  for (std::span left(all); !left.empty();) {
+    const auto count = static_cast<int>(std::min<size_t>(left.size(), IOV_MAX));
+    const ssize_t written = pwritev(descriptor_, left.data(), count, offset);
+    if (written < 0 && errno != EINTR) fail_with_errno("write", path_);
+    for (size_t done = std::max<ssize_t>(written, 0); done > 0;) {
+      const size_t of_piece = std::min(done, left[0].iov_len);
+      left[0] = {static_cast<char*>(left[0].iov_base) + of_piece, left[0].iov_len - of_piece};
+      if (left[0].iov_len == 0) left = left.subspan(1);
+      offset += static_cast<int64_t>(of_piece);
+      done -= of_piece;
+    }
+  }
+}
+
+void File::resize(int64_t bytes) {
+  room_asked_for_ = 0;
+  room_ = 0;
+  if (ftruncate(descriptor_, bytes) != 0) fail_with_errno("write", path_);
+}
+
+void File::begin_writing_to_disk(int64_t offset, int64_t count) const {
+  sync_file_range(descriptor_, offset, count, SYNC_FILE_RANGE_WRITE);
+}
+
 void File::sync() {
   // EINVAL: this file system has no way to sync, as some have none for folders.
   if (fsync(descriptor_) != 0 && errno != EINVAL) fail_with_errno("write", path_);
@@ -71,7 +159,7 @@ void File::sync() {
 
 void fail_with_errno(std::string_view action, const Path& path) {
   const std::string cause = std::generic_category().message(errno);
-  throw Failure(fmt::format("cannot {} {}: {}", action, path.string(), cause));
+  throw FileFault(fmt::format("cannot {} {}: {}", action, path.string(), cause), cause);
 }
 
 bool is_fault_of_disk(std::error_code fault) {
@@ -91,10 +179,11 @@ void make_writable_copy(const Path& original, const Path& copy) {
   std::error_code has_no_permissions;  // as some file systems have none
   permissions(copy, status(original).permissions() | std::filesystem::perms::owner_write,
               has_no_permissions);
-  constexpr int64_t piece = 4 << 20;
-  const int64_t size = source.size();
-  for (int64_t offset = 0; offset < size; offset += piece)
-    target.append(source.read(offset, piece));
+  target.make_room(source.size());
+  constexpr int64_t piece = 1 << 20;
+  for_each_in_parallel(divide_up(source.size(), piece), [&](int64_t i) {
+    target.write_at(i * piece, source.read(i * piece, piece));
+  });
   target.close();
 }
 

@@ -1,6 +1,5 @@
 #include "system/machine.hpp"
 
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "system/file.hpp"
+#include "system/places.hpp"
 
 namespace parlour {
 namespace {
@@ -32,10 +32,7 @@ std::vector<Path> control_groups() {
 }  // namespace
 
 int usable_processors() {
-  std::vector<cpu_set_t> allowed(64);  // each holds 1,024 processors
-  const size_t bytes = allowed.size() * sizeof(cpu_set_t);
-  sched_getaffinity(0, bytes, allowed.data());
-  double processors = CPU_COUNT_S(bytes, allowed.data());
+  auto processors = static_cast<double>(allowed_processors().size());
   for (const Path& group : control_groups()) {
     double quota = 0;
     double period = 0;

@@ -6,7 +6,7 @@
 
 namespace parlour {
 
-// The processors in its affinity mask, or its control group's quota if that is less.
+// How many processors it is allowed, or its control group's quota if that is less.
 int usable_processors();
 
 // Bytes, for one of that many processes on this machine. They share its memory and their control

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "system/stopwatch.hpp"
+#include "core/stopwatch.hpp"
 
 namespace parlour {
 namespace {

@@ -1,43 +1,82 @@
 #include "system/threads.hpp"
 
-#include <algorithm>
-#include <atomic>
+#include <omp.h>
+#include <pthread.h>
+
 #include <condition_variable>
-#include <future>
+#include <cstdlib>
 #include <mutex>
+#include <shared_mutex>
+#include <sstream>
+#include <system_error>
 #include <vector>
 
+#include "core/parallel.hpp"
+
 namespace parlour {
+namespace {
 
-void on_threads(int count, const std::function<void()>& work) {
-  // No thread begins until all exist, so that a failure to start one need not wait for the rest.
-  std::promise<bool> all_started;
-  const std::shared_future<bool> may_begin = all_started.get_future();
-  std::vector<std::future<void>> others;
-  others.reserve(std::max(count, 0));
-  try {
-    while (std::ssize(others) + 1 < count) {
-      others.push_back(std::async(std::launch::async, [may_begin, &work] {
-        if (may_begin.get()) work();
-      }));
-    }
-  } catch (...) {
-    all_started.set_value(false);
-    throw;
+// 0 unless OMP_STACKSIZE gives it: a number, and then B, K (the default), M or G.
+size_t stack_bytes_wanted() {
+  const char* text = std::getenv("OMP_STACKSIZE");
+  size_t size = 0;
+  char unit = 'k';
+  std::istringstream(text != nullptr ? text : "") >> size >> unit;
+  const size_t power = std::string_view("bkmg").find(static_cast<char>(std::tolower(unit)));
+  return power == std::string_view::npos ? 0 : size << (10 * power);
+}
+
+// OpenMP ends the process if it cannot start a thread, so as many are first tried here.
+void require_threads(int count) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, stack_bytes_wanted());  // which refuses 0
+  std::vector<pthread_t> started;
+  started.reserve(count);
+  std::shared_mutex gate;
+  const auto wait_at = [](void* closed) -> void* {
+    const std::shared_lock passing(*static_cast<std::shared_mutex*>(closed));
+    return nullptr;
+  };
+  int fault = 0;
+  gate.lock();
+  while (fault == 0 && std::ssize(started) < count) {
+    pthread_t thread{};
+    fault = pthread_create(&thread, &attributes, wait_at, &gate);
+    if (fault == 0) started.push_back(thread);
   }
-  all_started.set_value(true);
-  work();
-  for (std::future<void>& other : others) other.get();
+  gate.unlock();
+  for (const pthread_t thread : started) pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  if (fault != 0) throw std::system_error(fault, std::generic_category());
 }
 
-void for_each_on_threads(int count, size_t items, const std::function<void(size_t)>& work) {
-  std::atomic<size_t> next = 0;
-  on_threads(static_cast<int>(std::min<size_t>(count, items)), [&] {
-    for (size_t item = next++; item < items; item = next++) work(item);
-  });
+// By OpenMP's own rules.
+size_t place_of_thread(size_t thread, size_t threads, size_t place_count, omp_proc_bind_t policy) {
+  const bool is_close = policy == omp_proc_bind_true || policy == omp_proc_bind_close;
+  if (is_close && threads <= place_count) return thread;
+  return is_close || policy == omp_proc_bind_spread ? thread * place_count / threads : 0;
 }
 
-std::jthread repeat_every(std::chrono::seconds interval, std::function<void()> work) {
+}  // namespace
+
+void start_team(int threads, const Places& own) {
+  threads = std::min(threads, omp_get_thread_limit());
+  require_threads(threads - 1);
+  omp_set_dynamic(0);
+  const omp_proc_bind_t policy = omp_get_proc_bind();
+  const bool must_move = !own.empty() && own != places_of_openmp();
+  int started = 1;
+#pragma omp parallel num_threads(threads)
+  {
+    const int thread = omp_get_thread_num();
+    if (thread == 0) started = omp_get_num_threads();
+    if (must_move) pin_this_thread(own[place_of_thread(thread, threads, own.size(), policy)]);
+  }
+  set_team_size(started);
+}
+
+std::jthread repeat_every(std::chrono::milliseconds interval, std::function<void()> work) {
   return std::jthread([interval, repeated = std::move(work)](const std::stop_token& stop) {
     std::mutex mutex;
     std::condition_variable_any stopped;

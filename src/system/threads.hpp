@@ -4,16 +4,16 @@
 #include <functional>
 #include <thread>
 
+#include "system/places.hpp"
+
 namespace parlour {
 
-// Runs `work` once on each of `count` threads, of which this is one, and waits for them all. It
-// then throws the first exception that any of them threw.
-void on_threads(int count, const std::function<void()>& work);
+// Starts OpenMP's threads, which then serve every parallel loop that this thread opens. There are
+// fewer if OMP_THREAD_LIMIT says so. Any pinning keeps to `own`.
+void start_team(int threads, const Places& own = places());
 
-// The same for work(0) to work(items - 1), each on whichever thread is free.
-void for_each_on_threads(int count, size_t items, const std::function<void(size_t)>& work);
-
-// Calls `work` after each interval, for as long as the thread that it gives is kept.
-std::jthread repeat_every(std::chrono::seconds interval, std::function<void()> work);
+// Calls `work` after each interval, for as long as the thread that it gives is kept. That thread is
+// for watching and waiting, and is none of the team.
+std::jthread repeat_every(std::chrono::milliseconds interval, std::function<void()> work);
 
 }  // namespace parlour

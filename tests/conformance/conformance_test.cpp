@@ -15,6 +15,7 @@
 #include "support/memory_run.hpp"
 #include "support/scratch_folder.hpp"
 #include "system/log.hpp"
+#include "system/threads.hpp"
 
 namespace parlour {
 
@@ -37,7 +38,8 @@ class Conformance : public ::testing::TestWithParam<const Study*> {
     Path path = folder / unique_name();
     Communicator alone;
     Stop stop;
-    run(Job(std::move(wanted), shard), all_studies(), {path, threads}, alone, stop);
+    start_team(threads);
+    run(Job(std::move(wanted), shard), all_studies(), {path}, alone, stop);
     return path;
   }
   static StoredGroup only_sweep(const Path& path) {

@@ -14,6 +14,7 @@
 #include "support/each_simd_target.hpp"
 #include "support/scratch_folder.hpp"
 #include "system/log.hpp"
+#include "system/threads.hpp"
 
 namespace parlour {
 namespace {
@@ -115,7 +116,8 @@ class Engine : public ::testing::Test {
   Config config() const { return parse_config("sweep.s.study = 'test.sampler'", "", {&study}); }
   void run_to(const std::string& name, Stop& stop, int threads = 1) const {
     Communicator alone;
-    run(Job(config()), {&study}, {folder / name, threads}, alone, stop);
+    start_team(threads);
+    run(Job(config()), {&study}, {folder / name}, alone, stop);
   }
   StoredGroup result(const std::string& name, int threads = 2) const {
     Stop stop;

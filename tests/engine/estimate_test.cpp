@@ -5,8 +5,8 @@
 
 #include <utility>
 
+#include "core/stopwatch.hpp"
 #include "engine/estimate/forecast.hpp"
-#include "system/stopwatch.hpp"
 
 namespace parlour {
 namespace {

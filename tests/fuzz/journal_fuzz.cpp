@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "fuzz/fuzzing.hpp"
+#include "journal/index.hpp"
 #include "journal/reader.hpp"
 
 namespace parlour::testing {
@@ -30,11 +31,8 @@ void fuzz(std::string_view input) {
     const Recovered found = recover(path, header, [] {});
     require(found.whole_blocks() >= 0 && found.whole_blocks() <= 60, "each block counts once");
     const Record saved = found.progress.record(header.identity());
-    require(Progress::of(saved, header).record(header.identity()).payload == saved.payload,
+    require(Progress::of(saved.payload, header).record(header.identity()).payload == saved.payload,
             "recovered progress reads back");
-    ChunkIndex chunks(header);
-    chunks.add(path, {}, [] {});
-    chunks.read(0, [](const BlockChunk& /*chunk*/) {});
   } catch (const Failure&) {
     return;
   }

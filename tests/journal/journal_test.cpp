@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 
+#include "journal/index.hpp"
 #include "journal/lease.hpp"
 #include "journal/reader.hpp"
 #include "journal/shards.hpp"
@@ -118,7 +119,8 @@ TEST(Journal, KeepsTheCostOfReusedWorkOutsideItsIdentity) {
   costed.reused_microseconds = {{"name", 1234}};
   EXPECT_NE(reusing.identity(), header.identity());
   EXPECT_EQ(costed.identity(), reusing.identity());
-  EXPECT_EQ(JournalHeader::of(costed.record()).reused_microseconds, costed.reused_microseconds);
+  EXPECT_EQ(JournalHeader::of(costed.record().payload).reused_microseconds,
+            costed.reused_microseconds);
 }
 
 TEST(Journal, ReadsBackWhatWasReusedWhateverTheSweepsAreCalled) {

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "config/config.hpp"
+#include "core/parallel.hpp"
 #include "study/named.hpp"
 
 namespace parlour::testing {
@@ -62,6 +63,7 @@ MemoryRun::MemoryRun(const Study& study, std::string_view keys, int64_t seed)
     : sweep_(std::make_unique<Sweep>(sweep_of(study, keys, seed))),
       plan_(study.plan(*sweep_)),
       layout_(std::make_unique<Layout>(*sweep_, *plan_, Totals{})) {
+  const OnOneThread alone;
   // Backwards, since no block may count on an earlier one.
   for (int64_t block = plan_->blocks(); block-- > 0;) {
     Collector output(*this);
@@ -116,6 +118,7 @@ void MemoryRun::change(std::string_view dataset, int64_t position, double amount
 }
 
 std::vector<std::string> MemoryRun::audit(int64_t samples) const {
+  const OnOneThread alone;
   Audit checks(*this, samples);
   plan_->audit(checks);
   return checks.wrong();

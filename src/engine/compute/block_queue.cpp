@@ -55,7 +55,7 @@ std::optional<SweepBlock> BlockQueue::take() {
     if (!next) continue;
     const SweepBlock taken = block_at(*next);
     is_memory_full_ = in_flight_ > 0 && block_memory_[taken.sweep] > free_memory_;
-    if (is_memory_full_) continue;
+    if (is_memory_full_) break;
     backlog_.begin_next_position();
     free_memory_ -= block_memory_[taken.sweep];
     ++in_flight_;
@@ -64,12 +64,12 @@ std::optional<SweepBlock> BlockQueue::take() {
   return std::nullopt;
 }
 
-void BlockQueue::finish(const SweepBlock& taken) {
+bool BlockQueue::finish(const SweepBlock& taken) {
   const std::lock_guard lock(mutex_);
   free_memory_ += block_memory_[taken.sweep];
   --in_flight_;
-  if (std::exchange(is_memory_full_, false)) may_take_.notify_all();
   if (in_flight_ == 0 && !backlog_.next_position()) all_idle_.notify_all();
+  return std::exchange(is_memory_full_, false);
 }
 
 void BlockQueue::close() {

@@ -22,13 +22,15 @@ class BlockQueue {
   BlockQueue(const Job& job, const std::vector<SavedBlocks>& saved, std::vector<Stage> stages,
              int threads, double memory);
 
-  // Waits until a block has been dealt, and fits in memory. Empty when none is left.
+  // Waits until a block has been dealt. Empty when none is left, and also when the next does not
+  // fit in memory: the thread is then free to help with those in flight.
   std::optional<SweepBlock> take();
-  void finish(const SweepBlock& taken);
+  // Gives whether any thread was turned away for want of memory.
+  bool finish(const SweepBlock& taken);
   // From now on, none is left.
   void close();
 
-  // The rest is for the main thread. All ranks take part in a round of dealing.
+  // The rest is for the thread that watches. All ranks take part in a round of dealing.
   bool expects_more() const { return !is_closed_ && !backlog_.is_last(); }
   void deal(Communicator& ranks);
   // Returns early if there is nothing for any thread to do.

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <future>
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/parallel.hpp"
 #include "core/simd.hpp"
 #include "journal/shards.hpp"
 #include "study/command.hpp"
@@ -49,9 +51,20 @@ void Computation::run(JournalWriter& journal, double block_memory, const Destina
   ProgressMeter meter(job_, saved_, schedule_);
   for (std::vector<Stage> batch = schedule_.next_batch(); !batch.empty();
        batch = schedule_.next_batch()) {
-    BlockQueue queue(job_, saved_, std::move(batch), options_.threads, block_memory);
-    const Workers workers(job_, saved_, queue, journal, stop_, options_.threads, machine);
-    const bool is_stopping = watch(workers, queue, meter, claimed);
+    BlockQueue queue(job_, saved_, std::move(batch), team_size(), block_memory);
+    Workers workers(job_, saved_, queue, journal, stop_, machine);
+    // The whole team computes, so another thread talks to the user and to the other ranks.
+    std::future<bool> watching = std::async(std::launch::async, [&] {
+      try {
+        return watch(workers, queue, meter, claimed);
+      } catch (...) {
+        stop_.request();
+        queue.close();
+        throw;
+      }
+    });
+    workers.run();
+    const bool is_stopping = watching.get();
     ranks_.together([&] { check_faults(workers, claimed); });
     if (is_stopping) break;
     blocks_now_ += schedule_.judge(journal, ranks_);
@@ -63,8 +76,7 @@ bool Computation::is_finished() const {
 }
 
 std::string Computation::describe_machine() const {
-  std::string threads =
-      fmt::format("{} thread{}", options_.threads, options_.threads > 1 ? "s" : "");
+  std::string threads = fmt::format("{} thread{}", team_size(), team_size() > 1 ? "s" : "");
   if (ranks_.size > 1) threads = fmt::format("{} ranks of {}", ranks_.size, threads);
   return fmt::format("{}, {}, {}", processor_model(), simd_target_in_use(), threads);
 }

@@ -29,14 +29,19 @@ void ProgressLine::show(const std::string& name, double share, const std::string
   log::status(fmt::format("{} [{:<{}}] {}", name, filled, bar_length, state).substr(0, width));
 }
 
-WritingMeter::WritingMeter(const Path& output, const ChunkIndex& chunks, int64_t sweeps)
+WritingMeter::WritingMeter(const Path& output, const JournalIndex& journals, int64_t sweeps)
     : name_("writing " + output.string()) {
   for (int64_t sweep = 0; sweep < sweeps; ++sweep)
-    all_ += chunks.bytes_of(sweep) + bytes_as_slow_as_a_sweep;
+    all_ += journals.bytes_of_chunks(sweep) + bytes_as_slow_as_a_sweep;
+}
+
+void WritingMeter::add_chunks(std::span<const BlockChunk> chunks) {
+  for (const BlockChunk& each : chunks) done_ += static_cast<double>(each.chunk.bytes.size());
 }
 
 void WritingMeter::show() {
-  if (since_shown_.seconds() < 0.1) return;
+  const std::unique_lock lock(showing_, std::try_to_lock);
+  if (!lock || since_shown_.seconds() < 0.1) return;
   since_shown_ = Stopwatch();
   line_.show(name_, std::min(done_ / all_, 0.999), "");
 }

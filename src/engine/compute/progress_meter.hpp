@@ -1,11 +1,14 @@
 #pragma once
 
+#include <atomic>
+#include <mutex>
 #include <span>
 #include <vector>
 
+#include "core/stopwatch.hpp"
 #include "engine/compute/schedule.hpp"
+#include "journal/index.hpp"
 #include "journal/reader.hpp"
-#include "system/stopwatch.hpp"
 
 namespace parlour {
 
@@ -25,12 +28,12 @@ class ProgressLine {
   double next_line_at_;
 };
 
-// Shows how much of the file has been written.
+// Shows how much of the file has been written. Any number of threads may use it at once.
 class WritingMeter {
  public:
-  WritingMeter(const Path& output, const ChunkIndex& chunks, int64_t sweeps);
+  WritingMeter(const Path& output, const JournalIndex& journals, int64_t sweeps);
 
-  void add_chunk(const Chunk& chunk) { done_ += static_cast<double>(chunk.bytes.size()); }
+  void add_chunks(std::span<const BlockChunk> chunks);
   void add_sweep() { done_ += bytes_as_slow_as_a_sweep; }
   // May be called as often as is convenient.
   void show();
@@ -40,7 +43,8 @@ class WritingMeter {
 
   std::string name_;
   double all_ = 0;
-  double done_ = 0;
+  std::atomic<double> done_ = 0;
+  std::mutex showing_;
   Stopwatch since_shown_;
   ProgressLine line_{1};
 };

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <cmath>
 
+#include "core/parallel.hpp"
 #include "engine/compute/block_run.hpp"
-#include "system/stopwatch.hpp"
 #include "system/threads.hpp"
 
 namespace parlour {
@@ -15,29 +15,31 @@ constexpr double seconds_between_saves = 2;
 // Most blocks that are in flight at a stop can finish in this time.
 constexpr double grace_seconds = 1;
 
-bool is_ready_within(const std::future<void>& task, double seconds) {
-  return task.wait_for(std::chrono::duration<double>(seconds)) == std::future_status::ready;
-}
-
 }  // namespace
 
 Workers::Workers(const Job& job, const std::vector<SavedBlocks>& saved, BlockQueue& queue,
-                 JournalWriter& journal, Stop& stop, int threads, std::string machine)
+                 JournalWriter& journal, Stop& stop, std::string machine)
     : job_(job),
       saved_(saved),
       queue_(queue),
       journal_(journal),
       stop_(stop),
       machine_(std::move(machine)),
-      done_(job.sweeps.size()),
-      saving_(std::async(std::launch::async, &Workers::compute_and_save, this, threads)) {}
+      done_(job.sweeps.size()) {}
 
-Workers::~Workers() {
-  if (!wait_for(0)) stop_.request();
-  queue_.close();
+void Workers::run() {
+  stopping_on_fault([&] {
+    const std::jthread saving =
+        repeat_every(std::chrono::milliseconds(100), [&] { save_if_due(); });
+    for_each_in_parallel(team_size(), [&](int64_t /*thread*/) { take_blocks(); });
+  });
+  stopping_on_fault([&] { save(); });
+  ending_.set_value();
 }
 
-bool Workers::wait_for(double seconds) const { return is_ready_within(saving_, seconds); }
+bool Workers::wait_for(double seconds) const {
+  return end_.wait_for(std::chrono::duration<double>(seconds)) == std::future_status::ready;
+}
 
 void Workers::rethrow() const {
   if (fault_) std::rethrow_exception(fault_);
@@ -54,16 +56,15 @@ void Workers::stopping_on_fault(const std::function<void()>& work) {
   }
 }
 
-void Workers::compute_all(int threads) {
-  stopping_on_fault([&] { on_threads(threads, [&] { take_blocks(); }); });
-}
-
 void Workers::take_blocks() {
+  const std::function<void()> join_in = [this] { stopping_on_fault([&] { take_blocks(); }); };
   while (!stop_.is_requested()) {
     const std::optional<SweepBlock> taken = queue_.take();
     if (!taken) break;
     stopping_on_fault([&] { compute(*taken); });
-    queue_.finish(*taken);
+    if (!queue_.finish(*taken)) continue;
+    // The memory that is now free may be enough for several.
+    for (int thread = 1; thread < team_size(); ++thread) give_to_idle_thread(join_in);
   }
 }
 
@@ -71,17 +72,15 @@ void Workers::compute(SweepBlock taken) {
   stop_.poll();
   const PlannedSweep& planned = job_.sweeps[taken.sweep];
   const double weight = planned.plan->weight(taken.block);
-  double share_shown = 0;
+  std::atomic<double> share_shown = 0;
   const auto show = [&](double share) {
-    done_[taken.sweep].weight += (share - share_shown) * weight;
-    share_shown = share;
+    done_[taken.sweep].weight += (share - share_shown.exchange(share)) * weight;
   };
-
-  const Stopwatch processor_time(CLOCK_THREAD_CPUTIME_ID);
+  const double seconds_before = processor_seconds();
   BlockRun run(
       planned,
-      [&](int64_t array, Chunk&& chunk) {
-        journal_.add_chunk({taken.sweep, taken.block, array, std::move(chunk)});
+      [&](int64_t array, const Chunk& chunk) {
+        journal_.add_chunk({taken.sweep, taken.block, array, chunk});
       },
       [&](double share) {
         stop_.poll(grace_seconds);
@@ -93,7 +92,7 @@ void Workers::compute(SweepBlock taken) {
     SweepProgress finished;
     finished.blocks.insert(taken.block);
     if (run.chunks() > 0) finished.chunk_counts[taken.block] = run.chunks();
-    finished.microseconds = std::llround(processor_time.seconds() * 1e6);
+    finished.microseconds = std::llround((processor_seconds() - seconds_before) * 1e6);
     // Computed afresh, a block that took from an earlier result could come out otherwise.
     if (planned.is_sample(taken.block) && !run.took_earlier()) {
       finished.samples[taken.block] = {run.digest(), finished.microseconds};
@@ -108,24 +107,14 @@ void Workers::compute(SweepBlock taken) {
   ++done_[taken.sweep].blocks;
 }
 
-void Workers::compute_and_save(int threads) {
+void Workers::save_if_due() {
+  // A launcher may follow its signal with a kill, so a stop saves at once.
+  if (since_save_.seconds() < seconds_between_saves && !stop_.is_requested()) return;
+  since_save_ = Stopwatch();
   stopping_on_fault([&] {
-    save_until_done(std::async(std::launch::async, &Workers::compute_all, this, threads));
+    save();
+    journal_.sync();
   });
-}
-
-void Workers::save_until_done(const std::future<void>& computing) {
-  Stopwatch since_save;
-  while (!is_ready_within(computing, 0.1)) {
-    // A launcher may follow its signal with a kill, so a stop saves at once.
-    if (since_save.seconds() < seconds_between_saves && !stop_.is_requested()) continue;
-    since_save = Stopwatch();
-    stopping_on_fault([&] {
-      save();
-      journal_.sync();
-    });
-  }
-  stopping_on_fault([&] { save(); });
 }
 
 void Workers::save() {

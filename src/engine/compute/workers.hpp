@@ -6,14 +6,14 @@
 #include <mutex>
 #include <vector>
 
+#include "core/stopwatch.hpp"
 #include "engine/compute/block_queue.hpp"
 #include "journal/writer.hpp"
 #include "system/stop.hpp"
 
 namespace parlour {
 
-// Computes a queue's blocks on several threads and saves them every few seconds, all in the
-// background, so that the main thread is free to talk to the user and to other ranks.
+// Computes a queue's blocks on all the team's threads, and saves them every few seconds.
 class Workers {
  public:
   struct Done {
@@ -23,10 +23,12 @@ class Workers {
 
   // `machine` says in the result file what the blocks ran on.
   Workers(const Job& job, const std::vector<SavedBlocks>& saved, BlockQueue& queue,
-          JournalWriter& journal, Stop& stop, int threads, std::string machine);
-  ~Workers();
+          JournalWriter& journal, Stop& stop, std::string machine);
 
-  // True once every thread has ended, and what they finished is saved.
+  // Returns when no block is left or there is a stop. A fault asks for a stop, and is kept.
+  void run();
+
+  // For another thread. True once run() has ended, and what it finished is saved.
   bool wait_for(double seconds) const;
   // Throws the first fault that any thread met.
   void rethrow() const;
@@ -37,11 +39,9 @@ class Workers {
   bool has_saved() const { return has_saved_; }
 
  private:
-  void compute_and_save(int threads);
-  void compute_all(int threads);
   void take_blocks();
   void compute(SweepBlock taken);
-  void save_until_done(const std::future<void>& computing);
+  void save_if_due();
   void save();
   void stopping_on_fault(const std::function<void()>& work);
 
@@ -56,7 +56,9 @@ class Workers {
   std::atomic<bool> has_saved_ = false;
   std::once_flag first_fault_;
   std::exception_ptr fault_;
-  std::future<void> saving_;
+  Stopwatch since_save_;
+  std::promise<void> ending_;
+  const std::future<void> end_ = ending_.get_future();
 };
 
 }  // namespace parlour

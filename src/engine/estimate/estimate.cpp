@@ -1,5 +1,6 @@
 #include "engine/estimate/estimate.hpp"
 
+#include "core/parallel.hpp"
 #include "engine/estimate/file_cost.hpp"
 #include "engine/estimate/pilot.hpp"
 #include "journal/shards.hpp"
@@ -7,6 +8,7 @@
 namespace parlour {
 
 Estimate estimate(const Job& job, int64_t sweep, const StopCheck& check_stop) {
+  const OnOneThread alone;  // so that a time is that of the work, however many would share it
   const PlannedSweep& planned = job.sweeps[sweep];
   const int64_t due = blocks_due(job.header, sweep);
   const double share = static_cast<double>(due) / static_cast<double>(planned.plan->blocks());

@@ -1,8 +1,8 @@
 #include "engine/estimate/file_cost.hpp"
 
+#include "core/stopwatch.hpp"
 #include "engine/estimate/footprint.hpp"
 #include "result/scale.hpp"
-#include "system/stopwatch.hpp"
 
 namespace parlour {
 namespace {
@@ -18,7 +18,7 @@ FileCost cost_of_scale(const Dataset& scale, const Axis& axis) {
   with_scale_values(scale, axis, middle, [&](const Values& values) {
     if (scale.type == Type::text) return;
     make_chunks({scale.name, &scale, scale.dimensions, {axis.size()}, chunks}, middle.begin, values,
-                [&](Chunk&& chunk) { bytes = static_cast<double>(chunk.bytes.size()); });
+                [&](const Chunk& chunk) { bytes = static_cast<double>(chunk.bytes.size()); });
   });
   constexpr double seconds_to_write_text = 5e-7;
   const double writing =

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/stopwatch.hpp"
 #include "engine/compute/block_run.hpp"
 #include "engine/estimate/stretches.hpp"
 #include "journal/shards.hpp"
-#include "system/stopwatch.hpp"
 
 namespace parlour {
 namespace {
@@ -32,7 +32,7 @@ class PointPilot {
   Estimate run(double seconds, const StopCheck& check_stop) {
     const Stopwatch clock(CLOCK_THREAD_CPUTIME_ID);
     BlockRun run(
-        planned_, [](int64_t, Chunk&&) {},
+        planned_, [](int64_t, const Chunk&) {},
         [&](double /*share*/) {
           check_stop();
           if (clock.seconds() > 2 * seconds_for_all_points) throw OutOfPatience();

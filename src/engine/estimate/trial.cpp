@@ -2,10 +2,10 @@
 // if the plan has one, or else from its pace. Where there is neither, the figure is a bound.
 #include "engine/estimate/trial.hpp"
 
+#include "core/stopwatch.hpp"
 #include "engine/compute/block_run.hpp"
 #include "engine/estimate/footprint.hpp"
 #include "engine/estimate/forecast.hpp"
-#include "system/stopwatch.hpp"
 
 namespace parlour {
 namespace {
@@ -27,7 +27,7 @@ class TrialRun : public BlockRun {
   TrialRun(const PlannedSweep& planned, double patience, const StopCheck& check_stop)
       : BlockRun(
             planned,
-            [this](int64_t array, Chunk&& chunk) {
+            [this](int64_t array, const Chunk& chunk) {
               puts[array].bytes += static_cast<double>(chunk.bytes.size());
             },
             [this](double share_done) { take_share(share_done); }),

@@ -3,10 +3,10 @@
 // the weights need only be rough, and a few heavy blocks say nothing about many light ones.
 #include "engine/estimate/tried_blocks.hpp"
 
+#include "core/stopwatch.hpp"
 #include "engine/estimate/footprint.hpp"
 #include "engine/estimate/stretches.hpp"
 #include "journal/shards.hpp"
-#include "system/stopwatch.hpp"
 
 namespace parlour {
 

@@ -164,9 +164,13 @@ bool has_fewer_samples(const Sweep& theirs, const Sweep& ours) {
   return !has_precision(ours) || !Precision(ours).beyond(Precision(theirs));
 }
 
-bool has_same_blocks(const Sweep& theirs, const Sweep& ours) {
-  return theirs.axes == ours.axes && theirs.settings == ours.settings &&
-         theirs.together == ours.together && theirs.store == ours.store;
+// For one that is fit to reuse.
+bool is_twin(const ReusedSweep& reused, const PlannedSweep& planned) {
+  const Sweep& theirs = reused.sweep();
+  const Sweep& ours = planned.sweep;
+  return !theirs.is_unfinished && theirs.axes == ours.axes && theirs.settings == ours.settings &&
+         theirs.together == ours.together && theirs.store == ours.store &&
+         planned.plan->corrections(*reused.reader).empty();
 }
 
 }  // namespace
@@ -185,8 +189,13 @@ Offer offer_of(const ReusedSweep& theirs, const PlannedSweep& ours) {
     return Offer{.text = fmt::format("{}: nothing from {}, since {}", ours.sweep.name,
                                      theirs.place(), cause)};
   };
-  if (const std::optional<std::string> cause = why_unfit(theirs, ours)) return nothing(*cause);
-  const Share share = share_in(as_seen_by(ours.sweep, theirs), ours);
+  const bool is_copied_whole =
+      ours.plan->copies_twin() && !why_values_differ(theirs, ours.sweep) && is_twin(theirs, ours);
+  if (const auto cause = is_copied_whole ? std::nullopt : why_unfit(theirs, ours))
+    return nothing(*cause);
+  const auto points = static_cast<double>(ours.sweep.points());
+  const Share share = is_copied_whole ? Share{points, points, points}
+                                      : share_in(as_seen_by(ours.sweep, theirs), ours);
   // A sample can miss a few points, but one that finds only cheap ones is believed.
   if (share.points == 0 && (share.is_exact || share.common_points > 0))
     return nothing(why_nothing(share, theirs.sweep(), ours.sweep));
@@ -201,9 +210,9 @@ void take_from(const ReusedSweep& theirs, bool may_infer, PlannedSweep& ours) {
   EarlierSweep earlier = as_seen_by(ours.sweep, theirs);
   earlier.may_infer = may_infer;
   ours.earlier.add(ours.sweep, earlier);
-  if (has_same_blocks(theirs.sweep(), ours.sweep) &&
-      ours.plan->corrections(*earlier.stored).empty())
-    ours.earlier_samples.merge(block_samples_in(theirs.result->file.sweep(theirs.sweep().name)));
+  if (!is_twin(theirs, ours)) return;
+  ours.twin = theirs.reader;
+  ours.earlier_samples.merge(block_samples_in(*theirs.reader->group()));
 }
 
 bool supersedes(const Sweep& ours, const ReusedSweep& reused) {

@@ -7,6 +7,7 @@
 #include "core/errors.hpp"
 #include "engine/destination.hpp"
 #include "engine/reuse/survey.hpp"
+#include "journal/index.hpp"
 #include "journal/shards.hpp"
 #include "system/log.hpp"
 
@@ -56,7 +57,7 @@ class Resumption {
       try {
         const std::string fingerprint = fingerprint_of(open_result(path));
         if (list().has(fingerprint) && find_file(files, fingerprint) == nullptr)
-          files.emplace_back(path, studies);
+          files.emplace_back(path, studies, Checking::every_value);
       } catch (const Failure& fault) {
         log::debug(fault.what());
       }

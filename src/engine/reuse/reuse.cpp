@@ -17,12 +17,12 @@ namespace parlour {
 namespace {
 
 // Those that exist, each once. To go on without a damaged one might mean hours of work again.
-ReusedFiles open_given(const std::vector<Path>& paths, const Studies& studies) {
+ReusedFiles open_given(const std::vector<Path>& paths, const Studies& studies, Checking checking) {
   ReusedFiles files;
   for (const Path& path : paths) {
     if (!exists(path)) continue;
     try {
-      ReusedFile file(path, studies);
+      ReusedFile file(path, studies, checking);
       if (find_file(files, file.fingerprint) == nullptr) files.push_back(std::move(file));
     } catch (const Failure& fault) {
       throw Failure(
@@ -55,14 +55,14 @@ void take_all_offered(const ReusedFile& file, Job& job) {
 }
 
 ReusedFiles begin_afresh(Job& job, const std::vector<Path>& paths, const Path& output,
-                         const Studies& studies) {
+                         const Studies& studies, Checking checking) {
   // The output may be named before it exists, so that one command both creates and extends it.
   for (const Path& path : paths) {
     if (exists(path) || is_same_file(path, output)) continue;
     throw BadInput(
         fmt::format("--reuse: there is no file {}; name a result or a snapshot", path.string()));
   }
-  ReusedFiles files = open_given(paths, studies);
+  ReusedFiles files = open_given(paths, studies, checking);
   for (const ReusedFile& file : files) take_all_offered(file, job);
   for (const PlannedSweep& planned : job.sweeps) {
     if (!files.empty() && planned.earlier.empty())
@@ -72,14 +72,15 @@ ReusedFiles begin_afresh(Job& job, const std::vector<Path>& paths, const Path& o
 }
 
 ReusedFiles files_reused(Job& job, const std::vector<Path>& paths, const Path& output,
-                         const Studies& studies) {
+                         const Studies& studies, Checking checking) {
   require_writable(output);
   for (const Path& journal : {partial_folder(output), output}) {
     const std::optional<JournalHeader> saved = read_header(journal);
     if (saved && saved->has_same_blocks(job.header) && saved->shard == job.header.shard)
-      return resume_reuse(job, journal, *saved, open_given(paths, studies), output, studies);
+      return resume_reuse(job, journal, *saved, open_given(paths, studies, checking), output,
+                          studies);
   }
-  return begin_afresh(job, paths, output, studies);
+  return begin_afresh(job, paths, output, studies, checking);
 }
 
 // A file keeps its title and authors as it grows, unless the config has something to say of them.
@@ -99,8 +100,8 @@ void inherit_metadata(Job& job, const ReusedFiles& files, const Path& output) {
 }  // namespace
 
 void reuse_results(Job& job, const std::vector<Path>& files, const Path& output,
-                   const Studies& studies) {
-  const ReusedFiles reused = files_reused(job, files, through_links(output), studies);
+                   const Studies& studies, Checking checking) {
+  const ReusedFiles reused = files_reused(job, files, through_links(output), studies, checking);
   inherit_metadata(job, reused, output);
   for (const ReusedFile& file : reused) {
     if (job.header.reuse.has(file.fingerprint))

@@ -14,9 +14,10 @@ ReusedSweep reused_sweep(const std::shared_ptr<const Result>& result, const Swee
   double seconds = group.real_attribute("cpu_seconds");
   if (group.has_attribute("reused_cpu_seconds"))
     seconds += group.real_attribute("reused_cpu_seconds");
+  const auto reader = std::make_shared<const SharedReader>(result, sweep);
   return {.result = result,
-          .earlier = {&sweep, shared_reader(result, sweep),
-                      std::make_shared<const Totals>(notes.value_or(Totals()))},
+          .reader = reader,
+          .earlier = {&sweep, reader, std::make_shared<const Totals>(notes.value_or(Totals()))},
           .model_version = group.whole_attribute("model_version"),
           .cpu_seconds = seconds,
           .items = group.real_attribute("items"),
@@ -25,10 +26,10 @@ ReusedSweep reused_sweep(const std::shared_ptr<const Result>& result, const Swee
 
 }  // namespace
 
-ReusedFile::ReusedFile(const Path& path, const Studies& studies)
+ReusedFile::ReusedFile(const Path& path, const Studies& studies, Checking checking)
     : result(std::make_shared<const Result>(path, studies)),
       fingerprint(fingerprint_of(result->file)) {
-  require_sound(result->file, result->config, [] {});
+  if (checking == Checking::every_value) require_sound(result->file, result->config, [] {});
   for (const Sweep& sweep : result->config.sweeps) sweeps.push_back(reused_sweep(result, sweep));
 }
 

@@ -1,7 +1,8 @@
-// HDF5 serves one thread at a time, and takes as long over one value as over thousands. So short
-// reads are served from windows of the dataset.
+// Finding and unpacking a chunk takes as long for one value as for thousands. So each thread serves
+// short reads from windows of its own, which need no lock.
 #include "engine/reuse/shared_reader.hpp"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -9,88 +10,88 @@
 namespace parlour {
 namespace {
 
-class SharedReader : public Stored {
- public:
-  SharedReader(std::shared_ptr<const Result> result, const Sweep& sweep)
-      : result_(std::move(result)), sweep_(sweep) {}
-  ~SharedReader() override {
-    const std::lock_guard lock(mutex_);
-    open_groups_.erase(this);
-  }
+constexpr int64_t window_size = 4096;
+constexpr size_t most_windows = 16;  // of a dataset
+constexpr size_t most_sweeps_at_hand = 8;
 
-  int64_t size(std::string_view dataset) const override {
-    const std::lock_guard lock(mutex_);
-    return column(dataset).size;
-  }
-  std::vector<int64_t> wholes(std::string_view dataset, Range positions) const override {
-    return read(dataset, positions, &StoredGroup::wholes);
-  }
-  std::vector<double> reals(std::string_view dataset, Range positions) const override {
-    return read(dataset, positions, &StoredGroup::reals);
-  }
-  std::vector<std::string> texts(std::string_view dataset, Range positions) const override {
-    return read(dataset, positions, &StoredGroup::texts);
-  }
+template <class Element>
+using Windows = std::map<int64_t, std::vector<Element>>;  // by first position
 
- private:
-  static constexpr int64_t window_size = 4096;
-  static constexpr size_t most_windows = 64;  // of a dataset
-  static constexpr size_t most_open_groups = 8;
-
-  template <class Element>
-  using Windows = std::map<int64_t, std::vector<Element>>;  // by first position
-  struct Column {
-    int64_t size = 0;
-    std::tuple<Windows<int64_t>, Windows<double>, Windows<std::string>> windows;
-  };
-  struct OpenGroup {
-    StoredGroup group;
-    std::map<std::string, Column, std::less<>> columns;
-  };
-
-  OpenGroup& open() const {
-    if (const auto found = open_groups_.find(this); found != open_groups_.end())
-      return found->second;
-    if (open_groups_.size() == most_open_groups) open_groups_.clear();
-    return open_groups_.emplace(this, OpenGroup{result_->file.sweep(sweep_.name)}).first->second;
-  }
-
-  Column& column(std::string_view dataset) const {
-    auto& [group, columns] = open();
-    if (const auto found = columns.find(dataset); found != columns.end()) return found->second;
-    return columns.emplace(dataset, Column{group.size(dataset)}).first->second;
-  }
-
-  template <class Element>
-  std::vector<Element> read(std::string_view dataset, Range positions,
-                            std::vector<Element> (StoredGroup::*from_file)(std::string_view, Range)
-                                const) const {
-    const std::lock_guard lock(mutex_);
-    const int64_t first = positions.begin / window_size * window_size;
-    Column& cached = column(dataset);
-    const Range window{first, std::min(first + window_size, cached.size)};
-    if (positions.end > window.end) return (open().group.*from_file)(dataset, positions);
-    auto& windows = std::get<Windows<Element>>(cached.windows);
-    if (!windows.contains(first)) {
-      if (windows.size() == most_windows) windows.clear();
-      windows.emplace(first, (open().group.*from_file)(dataset, window));
-    }
-    const auto begin = windows.at(first).begin() + (positions.begin - first);
-    return {begin, begin + positions.size()};
-  }
-
-  static inline std::mutex mutex_;
-  static inline std::map<const SharedReader*, OpenGroup> open_groups_;
-
-  std::shared_ptr<const Result> result_;
-  const Sweep& sweep_;
+struct WindowsOfDataset {
+  int64_t size = 0;
+  std::tuple<Windows<int64_t>, Windows<double>, Windows<std::string>> by_type;
 };
+
+WindowsOfDataset& windows_of(const SharedReader& reader, std::string_view dataset) {
+  thread_local std::map<int64_t, std::map<std::string, WindowsOfDataset, std::less<>>> by_reader;
+  if (by_reader.size() == most_sweeps_at_hand && !by_reader.contains(reader.number))
+    by_reader.clear();
+  auto& datasets = by_reader[reader.number];
+  if (const auto found = datasets.find(dataset); found != datasets.end()) return found->second;
+  return datasets.emplace(dataset, WindowsOfDataset{reader.group()->size(dataset)}).first->second;
+}
+
+template <class Element>
+std::vector<Element> read_through_windows(
+    const SharedReader& reader, std::string_view dataset, Range positions,
+    std::vector<Element> (StoredGroup::*from_file)(std::string_view, Range) const) {
+  WindowsOfDataset& all = windows_of(reader, dataset);
+  const int64_t first = positions.begin / window_size * window_size;
+  const Range window{first, std::min(first + window_size, all.size)};
+  if (positions.end > window.end) return (*reader.group().*from_file)(dataset, positions);
+
+  auto& windows = std::get<Windows<Element>>(all.by_type);
+  if (!windows.contains(first)) {
+    std::vector<Element> values = (*reader.group().*from_file)(dataset, window);
+    if (windows.size() == most_windows) windows.clear();
+    windows.emplace(first, std::move(values));
+  }
+  const auto begin = windows.at(first).begin() + (positions.begin - first);
+  return {begin, begin + positions.size()};
+}
+
+std::atomic<int64_t> readers_made = 0;
+
+// HDF5 needs much memory for each open dataset, so only a few groups stay open.
+std::mutex opening_groups;
+std::map<int64_t, std::shared_ptr<const StoredGroup>> open_groups;  // by reader
 
 }  // namespace
 
-std::shared_ptr<const Stored> shared_reader(std::shared_ptr<const Result> result,
-                                            const Sweep& sweep) {
-  return std::make_shared<SharedReader>(std::move(result), sweep);
+SharedReader::SharedReader(std::shared_ptr<const Result> result, const Sweep& sweep)
+    : number(readers_made++), result_(std::move(result)), sweep_(sweep) {}
+
+SharedReader::~SharedReader() {
+  const std::lock_guard lock(opening_groups);
+  open_groups.erase(number);
+}
+
+std::shared_ptr<const StoredGroup> SharedReader::group() const {
+  const std::lock_guard lock(opening_groups);
+  if (const auto found = open_groups.find(number); found != open_groups.end()) return found->second;
+  if (open_groups.size() == most_sweeps_at_hand) open_groups.clear();
+  auto opened = std::make_shared<const StoredGroup>(result_->file.sweep(sweep_.name));
+  return open_groups[number] = std::move(opened);
+}
+
+int64_t SharedReader::size(std::string_view dataset) const {
+  return windows_of(*this, dataset).size;
+}
+
+std::vector<int64_t> SharedReader::wholes(std::string_view dataset, Range positions) const {
+  return read_through_windows(*this, dataset, positions, &StoredGroup::wholes);
+}
+
+std::vector<int8_t> SharedReader::bytes(std::string_view dataset, Range positions) const {
+  return group()->bytes(dataset, positions);
+}
+
+std::vector<double> SharedReader::reals(std::string_view dataset, Range positions) const {
+  return read_through_windows(*this, dataset, positions, &StoredGroup::reals);
+}
+
+std::vector<std::string> SharedReader::texts(std::string_view dataset, Range positions) const {
+  return read_through_windows(*this, dataset, positions, &StoredGroup::texts);
 }
 
 }  // namespace parlour

@@ -5,26 +5,23 @@
 #include "games/jenga/parameters.hpp"
 
 namespace parlour::jenga {
-namespace {
-
-Shape dataset_shape(const Sweep& sweep, const TurnRowGrid& grid) {
-  Shape shape = sweep.shape();
-  shape.insert(shape.end(), {grid.turns, grid.rows});
-  return shape;
-}
-
-}  // namespace
 
 TurnRowGrid::TurnRowGrid(const Sweep& sweep)
     : turns(6 * most_starting_rows(sweep) + 1),
       rows(sweep.axis(keys::layers).greatest().numerator + 2 * most_starting_rows(sweep)) {}
+
+Tiling TurnRowGrid::chunks(const Sweep& sweep, int64_t chunk_size) const {
+  Shape shape = sweep.shape();
+  shape.insert(shape.end(), {turns, rows});
+  return {shape, chunk_size};
+}
 
 GridWriter::GridWriter(Output& output, std::string dataset, const Sweep& sweep, int64_t chunk_size,
                        int64_t first_point)
     : output_(output),
       dataset_(std::move(dataset)),
       grid_(sweep),
-      chunks_(dataset_shape(sweep, grid_), chunk_size),
+      chunks_(grid_.chunks(sweep, chunk_size)),
       first_(first_point * grid_.cells()),
       end_(first_),
       values_(chunks_.tile_size()) {}

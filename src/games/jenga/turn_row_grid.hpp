@@ -15,6 +15,8 @@ struct TurnRowGrid {
   explicit TurnRowGrid(const Sweep& sweep);
 
   int64_t cells() const { return turns * rows; }
+  // Of a dataset [axes, turn, row].
+  Tiling chunks(const Sweep& sweep, int64_t chunk_size) const;
   std::vector<Axis> dimensions() const {
     return {Axis::counting("turn", turns), Axis::counting("row", rows)};
   }

@@ -104,28 +104,27 @@ std::optional<Census> play_every_start(const TotalCensus& counted) {
 
 std::string audit_census(const Sweep& sweep, Audit& audit) {
   const int64_t samples = std::min(audit.samples, sweep.points());
-  int64_t exact = 0;
-  for (const int64_t point : audit.pick_among(sweep.points(), samples)) {
+  const int64_t exact = audit.sum_over_picks(sweep.points(), [&](int64_t point, Audit& own) {
     const TotalCensus counted{stakes_at(sweep, point), sweep.at(keys::total, point),
                               stores_census_sums(sweep)};
     const std::string item = sweep.point_text(point);
-    const auto stored = [&](std::string_view name) { return audit.stored.whole(name, point); };
+    const auto stored = [&](std::string_view name) { return own.stored.whole(name, point); };
     const Census found{stored("cleared"), stored("cycle"), stored("longest_ending"),
                        stored("longest_period")};
-    audit.expect_equal("bust", item, stored("bust"), found.bust(counted.total));
+    own.expect_equal("bust", item, stored("bust"), found.bust(counted.total));
 
     if (const std::optional<Census> played = play_every_start(counted)) {
-      expect_equal(item, found, *played, audit);
+      expect_equal(item, found, *played, own);
       const CensusStatistics expected(*played, counted.total);
       CensusStatistics statistics = expected;
-      statistics.read(sweep, audit.stored, point);
-      statistics.expect(expected, item, audit);
-      ++exact;
-    } else {
-      check_sample_starts(counted, item, found, audit);
-      check_a_smaller_total(counted, item, audit);
+      statistics.read(sweep, own.stored, point);
+      statistics.expect(expected, item, own);
+      return 1;
     }
-  }
+    check_sample_starts(counted, item, found, own);
+    check_a_smaller_total(counted, item, own);
+    return 0;
+  });
   return fmt::format(
       "{} totals with every start played by the literal rules, and {} larger ones with sample "
       "starts",

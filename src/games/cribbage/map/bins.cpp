@@ -38,8 +38,9 @@ Axis Bins::scale(std::string name, const Amounts& amounts) const {
   return {std::move(name), Kind::whole, std::move(firsts)};
 }
 
-void MapBins::count(const Fates& fates, int64_t first_position, Counts& counts) const {
-  for (const auto [position, outcome] : fates.unusual) {
+void MapBins::count(std::span<const Fates::Unusual> unusual, int64_t first_position,
+                    Counts& counts) const {
+  for (const auto [position, outcome] : unusual) {
     const auto [plane, row, column] = starts_.place_of(first_position + position);
     const int64_t cell = (plane * a.count() + a.of(row)) * b.count() + b.of(column);
     std::vector<int64_t>& list = counts[index_of(outcome)][cell / cells_per_key];

@@ -43,7 +43,7 @@ class MapBins {
   // Counts the fates of a tile that begins at that position. A block adds its counts to the totals
   // once, since neighbouring tiles share most cells.
   using Counts = std::array<Totals::Lists, outcome_names.size()>;
-  void count(const Fates& fates, int64_t first_position, Counts& counts) const;
+  void count(std::span<const Fates::Unusual> unusual, int64_t first_position, Counts& counts) const;
   static void add(const Counts& counts, Totals& totals);
   // Counts a whole plane, as the plane of an earlier map with the same bins was counted.
   void restore(const EarlierPoint& earlier, int64_t plane, Totals& totals) const;

@@ -1,5 +1,7 @@
+#include <cstring>
 #include <numeric>
 
+#include "core/parallel.hpp"
 #include "games/cribbage/map/audit.hpp"
 #include "games/cribbage/map/cut.hpp"
 #include "games/cribbage/parameters.hpp"
@@ -58,6 +60,7 @@ class MapPlan : public Plan {
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
+    if (copies_twin() && output.twin() != nullptr) return copy_tiles(block, output);
     Solver solver(starts_.max_games, detail_, starts_.periods);
     const auto size = static_cast<double>(cut_.positions_of(block).size());
     solver.progress = Pacer(output, size, starts_between_polls);
@@ -77,7 +80,7 @@ class MapPlan : public Plan {
       if (detail_.outcome) output.put("outcome", first, std::span(fates.outcomes));
       fates.games.put(output, "games", first);
       fates.periods.put(output, "period", first);
-      bins_.count(fates, first, counts);
+      bins_.count(fates.unusual, first, counts);
       solver.progress.poll();
     }
     MapBins::add(counts, output.totals);
@@ -88,9 +91,8 @@ class MapPlan : public Plan {
     shape.resize(shape.size() - (starts_.are_linked() ? 1 : 2));
     shape.insert(shape.end(), {bins_.a.count(), bins_.b.count()});
     const Tiling chunks(shape, usual_chunk_size);
-    for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
-      bins_.put(totals, chunks.range(chunk), output);
-    }
+    for_each_in_parallel(chunks.count(),
+                         [&](int64_t chunk) { bins_.put(totals, chunks.range(chunk), output); });
   }
 
   Table findings(const Stored& /*stored*/, const Totals& totals) const override {
@@ -124,7 +126,44 @@ class MapPlan : public Plan {
     return has_our_counts(*earlier.sweep) || is_worth_copying(starts_.place_of(point)) ? 1 : 0;
   }
 
+  bool copies_twin() const override { return detail_.outcome; }
+
  private:
+  // The counts follow from the outcomes.
+  void copy_tiles(int64_t block, BlockOutput& output) const {
+    MapBins::Counts counts;
+    const Range tiles = cut_.tiles_of(block);
+    for (int64_t tile = tiles.begin; tile < tiles.end; ++tile) {
+      const Range positions = cut_.tiles().range(tile);
+      for (const char* dataset : {"outcome", "games", "period"})
+        output.copy_from_twin(dataset, positions);
+      bins_.count(unusual_in(output.twin()->bytes("outcome", positions), positions.begin),
+                  positions.begin, counts);
+    }
+    MapBins::add(counts, output.totals);
+  }
+
+  std::vector<Fates::Unusual> unusual_in(std::span<const int8_t> outcomes, int64_t first) const {
+    std::vector<Fates::Unusual> unusual;
+    for (int64_t at = 0; at < std::ssize(outcomes);) {
+      const int64_t plane = (first + at) / starts_.plane_size();
+      const int64_t end =
+          std::min((plane + 1) * starts_.plane_size() - first, std::ssize(outcomes));
+      const auto usual = static_cast<int8_t>(usual_outcome(starts_.stakes(plane).multiplier));
+      std::array<int8_t, 128> all_usual{};
+      all_usual.fill(usual);
+      for (; at < end; at = std::min(at + std::ssize(all_usual), end)) {
+        const std::span some = outcomes.subspan(at, std::min(std::ssize(all_usual), end - at));
+        if (std::memcmp(some.data(), all_usual.data(), some.size()) == 0) continue;
+        for (int64_t i = 0; i < std::ssize(some); ++i) {
+          if (some[i] != usual)
+            unusual.push_back({static_cast<int32_t>(at + i), static_cast<Outcome>(some[i])});
+        }
+      }
+    }
+    return unusual;
+  }
+
   bool has_doubling_periods() const {
     return detail_.period && sweep_.axis(keys::multiplier).index_of(Fraction{2});
   }

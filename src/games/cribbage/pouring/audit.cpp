@@ -159,18 +159,17 @@ PouringCensus pour_every_start(const PouringTotal& searched) {
 
 std::string audit_pouring(const Sweep& sweep, Audit& audit) {
   const int64_t samples = std::min(audit.samples, sweep.points());
-  int64_t exact = 0;
-  for (const int64_t point : audit.pick_among(sweep.points(), samples)) {
-    PouringCheck check(sweep, point, audit);
+  const int64_t exact = audit.sum_over_picks(sweep.points(), [&](int64_t point, Audit& own) {
+    PouringCheck check(sweep, point, own);
     if (check.is_small()) {
       check.check_every_start();
-      ++exact;
-      continue;
+      return 1;
     }
     check.check_hardest_start();
     check.check_number_of_starts();
     for (int start = 0; start < 50; ++start) check.check_sample_start();
-  }
+    return 0;
+  });
   return fmt::format(
       "{} totals with every start played by the literal rules, and {} larger ones with the hardest "
       "start and sample starts searched one by one",

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cmath>
 
 #include "core/statistics.hpp"
@@ -68,36 +69,33 @@ void check_chance(const Chance& chance, int64_t point, const std::string& item, 
 
 std::string audit_random(const Sweep& sweep, Audit& audit) {
   const int64_t points = sweep.points();
-  int64_t played = 0;
-  int64_t recounted = 0;
-  for (int64_t sample = 0; sample < std::min(audit.samples, points); ++sample) {
-    const int64_t point = points <= audit.samples ? sample : audit.pick(points);
-    const int64_t all_starts = samples_at(sweep, audit.stored, point);
-    const int64_t first = audit.pick(std::max<int64_t>(all_starts - most_starts, 0) + 1);
+  std::atomic<int64_t> recounted = 0;
+  const int64_t played = audit.sum_over_picks(points, [&](int64_t point, Audit& own) {
+    const int64_t all_starts = samples_at(sweep, own.stored, point);
+    const int64_t first = own.pick(std::max<int64_t>(all_starts - most_starts, 0) + 1);
     Range starts{first, std::min(first + most_starts, all_starts)};
     const RandomTally expected = tally_by_the_rules(sweep, point, starts);
-    const RandomTally stored = stored_tally(sweep, audit.stored, point);
+    const RandomTally stored = stored_tally(sweep, own.stored, point);
     const bool is_all = starts.size() == all_starts;
     const std::string item = sweep.point_text(point);
     const RandomTally found = is_all ? stored : RandomSampler(sweep).tally(point, starts);
-    compare(found, expected, item, audit);
+    compare(found, expected, item, own);
     const int64_t open = starts_that_may_end(sweep, point, stored.undecided(), all_starts);
     if (sweep.stores("mean_games")) {
-      const Mean stored_mean{audit.stored.real("mean_games", point),
-                             audit.stored.real("mean_games_stderr", point)};
+      const Mean stored_mean{own.stored.real("mean_games", point),
+                             own.stored.real("mean_games_stderr", point)};
       if (open > 0) {
-        compare_means(stored_mean, {NAN, NAN}, item, audit);
+        compare_means(stored_mean, {NAN, NAN}, item, own);
       } else {
-        compare_means(is_all ? stored_mean : found.mean_games(), expected.mean_games(), item,
-                      audit);
+        compare_means(is_all ? stored_mean : found.mean_games(), expected.mean_games(), item, own);
       }
     }
-    check_chance(chance_of(stored.endings(), all_starts, open), point, item, audit);
-    played += starts.size();
+    check_chance(chance_of(stored.endings(), all_starts, open), point, item, own);
     recounted += is_all ? 1 : 0;
-  }
+    return starts.size();
+  });
   return fmt::format("{} starts played and {} points recounted by the literal rules",
-                     with_commas(played), recounted);
+                     with_commas(played), recounted.load());
 }
 
 }  // namespace parlour::cribbage

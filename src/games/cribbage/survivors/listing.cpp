@@ -2,7 +2,8 @@
 // m^k * q, where m does not divide q. A census finds the survivors x of q, in far less time than
 // the search took to find q. The survivors of the row are then p * q + x, for each p that has k
 // digits in base m which are all 0 or m - 1: those digits are the winners of the k games that lead
-// to x. Counting through p and then x gives them in order, so nothing large is ever sorted or held.
+// to x. Counting through p and then x gives them in order, so nothing large is ever sorted or held,
+// and each chunk of the list can be made by itself.
 #include "games/cribbage/survivors/listing.hpp"
 
 #include <fmt/format.h>
@@ -10,11 +11,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
+#include <mutex>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
+#include "core/parallel.hpp"
 #include "games/cribbage/census/whole.hpp"
 
 namespace parlour::cribbage {
@@ -24,30 +28,7 @@ constexpr std::array<std::string_view, 5> start_columns{"start_multiplier", "sta
                                                         "start_a", "start_games", "start_period"};
 using ListedStart = std::array<int64_t, start_columns.size()>;
 
-class StartStream {
- public:
-  explicit StartStream(Output& output) : output_(output) {}
-
-  void add(const ListedStart& start) {
-    for (size_t i = 0; i < start.size(); ++i) columns_[i].push_back(start[i]);
-    if (std::ssize(columns_[0]) == Plan::usual_chunk_size) flush();
-  }
-  int64_t size() const { return flushed_ + std::ssize(columns_[0]); }
-
-  void flush() {
-    if (columns_[0].empty()) return;
-    const int64_t first = std::exchange(flushed_, size());
-    for (size_t i = 0; i < columns_.size(); ++i) {
-      output_.put(start_columns[i], first, std::span<const int64_t>(columns_[i]));
-      columns_[i].clear();
-    }
-  }
-
- private:
-  Output& output_;
-  std::array<std::vector<int64_t>, start_columns.size()> columns_;
-  int64_t flushed_ = 0;
-};
+using StartColumns = std::array<std::vector<int64_t>, start_columns.size()>;
 
 struct SurvivingHolding {
   int64_t a;
@@ -58,50 +39,113 @@ struct SurvivingHolding {
 std::vector<SurvivingHolding> coprime_survivors(int64_t multiplier, int64_t total) {
   if (total == 1) return {{0, 0}, {1, 0}};
   std::vector<SurvivingHolding> found;
+  std::mutex adding;
   const WholeCensus census(multiplier, total);
-  for (int64_t part = 0; part < census.parts(); ++part) {
+  for_each_in_parallel(census.parts(), [&](int64_t part) {
+    std::vector<SurvivingHolding> of_part;
     census.run(part, never_stop, false, [&](int64_t a, int64_t period) {
       if (std::gcd(a, total) != 1) return;
-      found.push_back({a, period});
-      found.push_back({total - a, period});
+      of_part.push_back({a, period});
+      of_part.push_back({total - a, period});
     });
-  }
+    const std::lock_guard lock(adding);
+    found.insert(found.end(), of_part.begin(), of_part.end());
+  });
   std::ranges::sort(found, {}, &SurvivingHolding::a);
   return found;
 }
 
-void list_total(int64_t m, int64_t total, StartStream& stream) {
-  int games = 0;
-  int64_t rest = total;
-  for (; rest % m == 0; rest /= m) ++games;
-  const std::vector<SurvivingHolding> ends = coprime_survivors(m, rest);
-
-  for (int64_t winners = 0; winners < int64_t{1} << games; ++winners) {
-    int64_t digits = 0;
-    for (int game = games; game-- > 0;) digits = digits * m + (winners >> game & 1) * (m - 1);
-    for (const auto& [end, period] : ends) {
-      const int64_t a = digits * rest + end;
-      // One of the two games that lead to a survivor starts from the same cycle, and so reduces.
-      if (games == 0 || a % m != 0) stream.add({m, total, a, games, period});
+// The survivors of one row of the table.
+class RowOfStarts {
+ public:
+  RowOfStarts(int64_t multiplier, int64_t total) : m_(multiplier), total_(total), rest_(total) {
+    for (; rest_ % m_ == 0; rest_ /= m_) ++games_;
+    // One of the two games that lead to a survivor starts from the same cycle, and so reduces.
+    for (const SurvivingHolding& end : coprime_survivors(m_, rest_)) {
+      if (games_ == 0 || end.a % m_ != 0) ends_[0].push_back(end);
+      if (games_ > 0 && (end.a - rest_) % m_ != 0) ends_[1].push_back(end);
     }
   }
+
+  int64_t size() const {
+    return games_ == 0 ? of_both_winners() : of_both_winners() << (games_ - 1);
+  }
+
+  void append(Range places, StartColumns& columns) const {
+    int64_t winners = places.begin / of_both_winners() * 2;
+    int64_t place = winners / 2 * of_both_winners();
+    for (; place < places.end; place += std::ssize(ends_[winners++ & 1])) {
+      int64_t digits = 0;
+      for (int game = games_; game-- > 0;) digits = digits * m_ + (winners >> game & 1) * (m_ - 1);
+      const std::vector<SurvivingHolding>& ends = ends_[winners & 1];
+      const int64_t end = std::min(std::ssize(ends), places.end - place);
+      for (int64_t i = std::max<int64_t>(places.begin - place, 0); i < end; ++i) {
+        const ListedStart start{m_, total_, digits * rest_ + ends[i].a, games_, ends[i].period};
+        for (size_t column = 0; column < start.size(); ++column)
+          columns[column].push_back(start[column]);
+      }
+    }
+  }
+
+ private:
+  int64_t of_both_winners() const { return std::ssize(ends_[0]) + std::ssize(ends_[1]); }
+
+  int64_t m_;
+  int64_t total_;
+  int64_t rest_;
+  int games_ = 0;
+  std::array<std::vector<SurvivingHolding>, 2> ends_;  // by the winner of the last of those games
+};
+
+// A row is found by the first chunk that needs it, and let go after the last.
+struct SharedRow {
+  std::mutex finding;
+  std::shared_ptr<const RowOfStarts> starts;
+  int64_t starts_taken = 0;
+};
+
+std::shared_ptr<const RowOfStarts> take_from(SharedRow& shared, int64_t count,
+                                             const SurvivorTable& table, int64_t row) {
+  const std::lock_guard lock(shared.finding);
+  if (!shared.starts)
+    shared.starts = std::make_shared<RowOfStarts>(table.multiplier[row], table.total[row]);
+  if (shared.starts->size() != table.cleared[row] + table.cycle[row]) {
+    throw std::logic_error(
+        fmt::format("the list and the count of survivors differ at total {}", table.total[row]));
+  }
+  shared.starts_taken += count;
+  return shared.starts_taken < shared.starts->size() ? shared.starts : std::move(shared.starts);
 }
 
 }  // namespace
 
 void list_survivors(const SurvivorTable& table, Output& output) {
-  const std::vector<int64_t> starts = table.starts();
-  if (starts.empty()) return;
-  output.put("starts", 0, std::span(starts));
-  StartStream stream(output);
-  for (size_t row = 0; row < starts.size(); ++row) {
-    const int64_t expected = stream.size() + starts[row];
-    list_total(table.multiplier[row], table.total[row], stream);
-    if (stream.size() == expected) continue;
-    throw std::logic_error(
-        fmt::format("the list and the count of survivors differ at total {}", table.total[row]));
-  }
-  stream.flush();
+  std::vector<int64_t> firsts = table.starts();
+  if (firsts.empty()) return;
+  output.put("starts", 0, std::span(firsts));
+  firsts.insert(firsts.begin(), 0);
+  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+
+  std::vector<SharedRow> rows(table.total.size());
+  const Tiling chunks({firsts.back()}, Plan::usual_chunk_size);
+  for_each_in_parallel(chunks.count(), [&](int64_t chunk) {
+    const Range wanted = chunks.range(chunk);
+    const int64_t first_row = std::ranges::upper_bound(firsts, wanted.begin) - firsts.begin() - 1;
+    const int64_t end_row = std::ranges::lower_bound(firsts, wanted.end) - firsts.begin();
+    std::vector<StartColumns> of_rows(end_row - first_row);
+    for_each_in_parallel(end_row - first_row, [&](int64_t i) {
+      const int64_t row = first_row + i;
+      const Range places{std::max(wanted.begin, firsts[row]) - firsts[row],
+                         std::min(wanted.end, firsts[row + 1]) - firsts[row]};
+      take_from(rows[row], places.size(), table, row)->append(places, of_rows[i]);
+    });
+    for_each_in_parallel(std::ssize(start_columns), [&](int64_t column) {
+      std::vector<int64_t> values;
+      for (const StartColumns& of_row : of_rows)
+        values.insert(values.end(), of_row[column].begin(), of_row[column].end());
+      output.put(start_columns[column], wanted.begin, values);
+    });
+  });
 }
 
 ListingSize::ListingSize(int64_t multiplier, int64_t max_total) {

@@ -219,7 +219,7 @@ const Study& survivors_study() {
                  "Time grows as max_total^(2 log 2 / log multiplier), which for tripling is about "
                  "4 times for each tripling of max_total. A search that would take years of "
                  "processor time is refused: for tripling, one past about 1e14.",
-                 "The list of `starts` is written on one thread as the run ends. A list that is "
+                 "The list of `starts` is written as the run ends. A list that is "
                  "estimated not to fit the disk is refused before the search."},
       .example = {.keys = "multiplier = [3, 4, 10]\nmax_total = \"3^15\"\n",
                   .digest = "131334d2e035d3ea"},

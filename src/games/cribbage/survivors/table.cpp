@@ -113,29 +113,30 @@ Table SurvivorTable::findings(std::span<const int64_t> multipliers) const {
 
 std::string SurvivorTable::audit(std::span<const int64_t> multipliers, int64_t max_total,
                                  Audit& audit) const {
-  for (int64_t sample = 0; sample < audit.samples; ++sample) {
+  const int64_t checked = audit.sum_over(audit.samples, [&](int64_t sample, Audit& own) {
     if (sample % 2 == 0 && !total.empty()) {
-      const int64_t row = audit.pick(std::ssize(total));
+      const int64_t row = own.pick(std::ssize(total));
       if (multiplier[row] >= 3 && total[row] >= 2 && total[row] <= max_total) {
-        check_total(*this, multiplier[row], total[row], audit);
+        check_total(*this, multiplier[row], total[row], own);
       } else {
-        audit.report_wrong("total", fmt::format("row {} lies outside the sweep", row));
+        own.report_wrong("total", fmt::format("row {} lies outside the sweep", row));
       }
-      continue;
+      return 1;
     }
     // To find a missing row: most cycles have a total that divides m^k - 1 or m^k + 1.
-    const int64_t m = multipliers[audit.pick(std::ssize(multipliers))];
-    std::vector<int64_t> likely{2 + audit.pick(max_total - 1)};
+    const int64_t m = multipliers[own.pick(std::ssize(multipliers))];
+    std::vector<int64_t> likely{2 + own.pick(max_total - 1)};
     for (int128_t power = m; power < max_total; power *= m) {
       likely.push_back(static_cast<int64_t>(power - 1));
       likely.push_back(static_cast<int64_t>(power + 1));
     }
-    check_total(*this, m, likely[audit.pick(std::ssize(likely))], audit);
-  }
+    check_total(*this, m, likely[own.pick(std::ssize(likely))], own);
+    return 1;
+  });
   return fmt::format(
       "{} totals: up to {} with every start played by the literal rules, and beyond with the "
       "smallest start played and, where quick, the counts matched to a census",
-      audit.samples, with_commas(largest_played_total));
+      checked, with_commas(largest_played_total));
 }
 
 }  // namespace parlour::cribbage

@@ -140,14 +140,13 @@ class PointAudit {
 }  // namespace
 
 std::string audit_exact_points(const Sweep& sweep, Audit& audit) {
-  int64_t followed = 0;
-  for (int64_t sample = 0; sample < audit.samples; ++sample) {
-    PointAudit point(sweep, audit.pick(sweep.points()), audit);
+  const int64_t followed = audit.sum_over(audit.samples, [&](int64_t /*sample*/, Audit& own) {
+    PointAudit point(sweep, own.pick(sweep.points()), own);
     point.balance_the_blocks();
-    if (!point.can_follow_a_row()) continue;
+    if (!point.can_follow_a_row()) return 0;
     point.follow_a_row();
-    ++followed;
-  }
+    return 1;
+  });
   return fmt::format(
       "the balance of blocks at {} points, and {} rows followed by the literal rules",
       audit.samples, followed);

@@ -73,6 +73,7 @@ class DistributionsPlan : public WholePointsPlan {
   // A point's densities may fill many chunks, so they are streamed out.
   void compute(int64_t block, BlockOutput& output) const override {
     WholePointsPlan::compute(block, output);
+    if (output.twin() != nullptr) return;
     const Range points = blocks_.range(block);
     if (with_density_) put_densities(points, output);
     if (with_closed_form_) put_closed_form_densities(points, output);

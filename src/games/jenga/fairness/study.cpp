@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/parallel.hpp"
 #include "games/jenga/fairness/game_tree.hpp"
 #include "games/jenga/parameters.hpp"
 #include "study/exact.hpp"
@@ -63,7 +64,7 @@ class FairnessPlan : public ExactPlan {
 
   void finish(const Totals& totals, Output& output) const override {
     const Tiling chunks(sweep_.shape(), usual_chunk_size);
-    for (int64_t chunk = 0; chunk < chunks.count(); ++chunk) {
+    for_each_in_parallel(chunks.count(), [&](int64_t chunk) {
       const Range points = chunks.range(chunk);
       std::vector<double> chances;
       for (int64_t point = points.begin; point < points.end; ++point) {
@@ -74,24 +75,22 @@ class FairnessPlan : public ExactPlan {
         chances.push_back(std::bit_cast<double>(totals.at("chances", block)[place]));
       }
       output.put("first_player_win_chance", points.begin, chances);
-    }
+    });
   }
 
   std::string audit(Audit& audit) const override {
-    int64_t too_tall = 0;
-    for (int64_t sample = 0; sample < audit.samples; ++sample) {
-      const int64_t point = audit.pick(sweep_.points());
+    const int64_t too_tall = audit.sum_over(audit.samples, [&](int64_t /*sample*/, Audit& own) {
+      const int64_t point = own.pick(sweep_.points());
       const int64_t rows = starting_rows_at(sweep_, point);
       if (rows <= most_rows_to_search) {
-        search(audit, point, rows, audit.stored.whole("grundy", grundy_places_.index_at(point)),
-               audit.stored.real("first_player_win_chance", point));
-        continue;
+        search(own, point, rows, own.stored.whole("grundy", grundy_places_.index_at(point)),
+               own.stored.real("first_player_win_chance", point));
+        return 0;
       }
-      ++too_tall;
-      search(audit, point, most_rows_to_search,
-             grundy_values(most_rows_to_search, never_stop).back(),
+      search(own, point, most_rows_to_search, grundy_values(most_rows_to_search, never_stop).back(),
              first_player_win_chances(most_rows_to_search, rates_at(point), never_stop).back());
-    }
+      return 1;
+    });
     return fmt::format("{} points by a search of every move ({} of them cut down to {} rows)",
                        audit.samples, too_tall, most_rows_to_search);
   }

@@ -111,17 +111,20 @@ int64_t audit_stretch(const Sweep& sweep, int64_t point, Audit& audit) {
 }  // namespace
 
 std::string audit_towers(const Sweep& sweep, Audit& audit) {
-  int64_t played = 0;
+  std::vector<int64_t> points;
   const int64_t towers =
       checked_product(sweep.points(), sweep.setting(keys::towers)).value_or(largest_int64);
   int64_t most_needed = 0;
   for (int64_t used = 0; used < std::min(audit.samples, towers);) {
     const int64_t point = audit.pick(sweep.points());
-    played += audit_stretch(sweep, point, audit);
+    points.push_back(point);
     const int64_t needed = samples_for(Model::at(sweep, point));
     used += needed > audit.samples ? 1 : needed;
     most_needed = std::max(most_needed, needed);
   }
+  const int64_t played = audit.sum_over(std::ssize(points), [&](int64_t i, Audit& own) {
+    return audit_stretch(sweep, points[i], own);
+  });
   std::string report = with_commas(played) + " towers played by the literal rules";
   if (most_needed > audit.samples) {
     report += fmt::format(" (the tallest with a careful player need --samples {})", most_needed);

@@ -76,15 +76,14 @@ void audit_towers(const Sweep& sweep, int64_t point, Range towers, Audit& audit)
 std::string audit_random_towers(const Sweep& sweep, Audit& audit) {
   const int64_t most_together =
       std::clamp<int64_t>(10'000 / (most_starting_rows(sweep) + 1), 1, towers_per_group);
-  int64_t played = 0;
-  for (int64_t sample = 0; sample < audit.samples; ++sample) {
-    const int64_t point = audit.pick(sweep.points());
-    const int64_t towers = samples_at(sweep, audit.stored, point);
-    const int64_t first = audit.pick(divide_up(towers, towers_per_group)) * towers_per_group;
+  const int64_t played = audit.sum_over(audit.samples, [&](int64_t /*sample*/, Audit& own) {
+    const int64_t point = own.pick(sweep.points());
+    const int64_t towers = samples_at(sweep, own.stored, point);
+    const int64_t first = own.pick(divide_up(towers, towers_per_group)) * towers_per_group;
     const Range stretch{first, std::min(first + most_together, towers)};
-    audit_towers(sweep, point, stretch, audit);
-    played += stretch.size();
-  }
+    audit_towers(sweep, point, stretch, own);
+    return stretch.size();
+  });
   return with_commas(played) + " towers played by the literal rules";
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/parallel.hpp"
 #include "games/jenga/random/tallies.hpp"
 
 namespace parlour::jenga {
@@ -35,16 +36,12 @@ std::vector<int64_t> DensityScale::counts_behind(std::span<const double> means,
   return counts;
 }
 
-DensityWriter::DensityWriter(Output& output, const Sweep& sweep, int64_t chunk_size,
-                             int64_t first_point)
-    : means_(output, "row_density", sweep, chunk_size, first_point),
-      errors_(output, "row_density_stderr", sweep, chunk_size, first_point) {}
+namespace {
 
-void DensityWriter::add_turn(const DensityScale& scale, std::span<const int64_t> counts) {
+void fill_turn(const DensityScale& scale, std::span<const int64_t> counts, std::span<double> means,
+               std::span<double> errors) {
   const double s = scale.side_chance;
   const auto n = static_cast<double>(scale.towers);
-  const std::span<double> means = means_.rows();
-  const std::span<double> errors = errors_.rows();
   if (scale.towers == 0) {
     std::ranges::fill(means, NAN);
     std::ranges::fill(errors, NAN);
@@ -59,8 +56,33 @@ void DensityWriter::add_turn(const DensityScale& scale, std::span<const int64_t>
     errors[row] = scale.towers > 1 ? std::sqrt(pairs / (n - 1)) / n
                                    : std::numeric_limits<double>::quiet_NaN();
   }
-  means_.next_turn();
-  errors_.next_turn();
+}
+
+}  // namespace
+
+void put_densities(const Sweep& sweep, Range points, std::span<const DensityScale> scales,
+                   const Totals& totals, int64_t chunk_size, Output& output) {
+  const TurnRowGrid grid(sweep);
+  const Tiling chunks = grid.chunks(sweep, chunk_size);
+  const int64_t first = chunks.tile_at(points.begin * grid.cells());
+  for_each_in_parallel(chunks.tile_at(points.end * grid.cells() - 1) + 1 - first, [&](int64_t i) {
+    const Range positions = chunks.range(first + i);
+    std::vector<double> means;
+    std::vector<double> errors;
+    for (int64_t at = 0; at < positions.size(); at += grid.rows) {
+      const int64_t key = (positions.begin + at) / grid.rows;
+      const DensityScale& scale = scales[key / grid.turns - points.begin];
+      const std::span<const int64_t> counts = totals.at("rows", key);
+      // Beside a taller tower most chunks are empty, and those need not be put.
+      if (counts.empty() && scale.towers > 0) continue;
+      means.resize(positions.size());
+      errors.resize(positions.size());
+      fill_turn(scale, counts, std::span(means).subspan(at, grid.rows),
+                std::span(errors).subspan(at, grid.rows));
+    }
+    output.put("row_density", positions.begin, means);
+    output.put("row_density_stderr", positions.begin, errors);
+  });
 }
 
 }  // namespace parlour::jenga

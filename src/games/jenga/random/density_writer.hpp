@@ -27,17 +27,8 @@ struct DensityScale {
                                      std::span<const double> errors) const;
 };
 
-// Puts both datasets for consecutive points.
-class DensityWriter {
- public:
-  DensityWriter(Output& output, const Sweep& sweep, int64_t chunk_size, int64_t first_point);
-
-  // Takes every turn of the sweep's grid in order, point after point.
-  void add_turn(const DensityScale& scale, std::span<const int64_t> counts);
-
- private:
-  GridWriter means_;
-  GridWriter errors_;
-};
+// Puts both datasets for consecutive points, on all threads. `chunk_size` is the plan's.
+void put_densities(const Sweep& sweep, Range points, std::span<const DensityScale> scales,
+                   const Totals& totals, int64_t chunk_size, Output& output);
 
 }  // namespace parlour::jenga

@@ -131,13 +131,12 @@ class RandomPlan : public SampledPlan {
   void put_tallies(Range points, const Totals& totals, Output& output) const override {
     put_lists("turns_histogram", lengths_, points, totals, output);
     if (!with_rows_) return;
-    DensityWriter densities(output, sweep_, chunk_size("row_density"), points.begin);
+    std::vector<DensityScale> scales;
     for (int64_t point = points.begin; point < points.end; ++point) {
-      const DensityScale scale{samples_tallied(totals, point),
-                               sweep_.at(keys::side_chance, point).to_double()};
-      for (int64_t turn = 0; turn < grid_.turns; ++turn)
-        densities.add_turn(scale, totals.at("rows", point * grid_.turns + turn));
+      scales.push_back(
+          {samples_tallied(totals, point), sweep_.at(keys::side_chance, point).to_double()});
     }
+    put_densities(sweep_, points, scales, totals, chunk_size("row_density"), output);
   }
 
   static DensityScale scale_of(const EarlierPoint& earlier) {

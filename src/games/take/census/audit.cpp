@@ -194,14 +194,13 @@ std::string audit_census(const Sweep& sweep, const std::vector<CensusPoint>& poi
     audit.expect_equal(period_table_name, "the sum over all points", row_ends.back(), table_rows);
     if (row_ends.back() != table_rows) return "no sets played, since the table's rows are in doubt";
   }
-  int64_t played = 0;
-  for (int64_t sample = 0; sample < checked; ++sample) {
+  const int64_t played = audit.sum_over(checked, [&](int64_t sample, Audit& own) {
     // The last point is the largest as a rule, and holds the record that matters most.
-    const int64_t index = checked == all || sample == 0 ? all - 1 - sample : audit.pick(all);
+    const int64_t index = checked == all || sample == 0 ? all - 1 - sample : own.pick(all);
     std::optional<Range> rows;
     if (with_table) rows = Range{row_ends[index], row_ends[index + 1]};
-    played += PointAudit(sweep, index, points[index], rows, audit).run();
-  }
+    return PointAudit(sweep, index, points[index], rows, own).run();
+  });
   return fmt::format("{} sets at {} points played by the literal rules", with_commas(played),
                      with_commas(checked));
 }

@@ -58,6 +58,8 @@ class FairnessPlan : public ExactPlan {
   void compute(int64_t block, BlockOutput& output) const override {
     const Range games = games_.range(block);
     const int64_t count = piles_.size();
+    if (output.twin() != nullptr)
+      return output.copy_from_twin(chances, {games.begin * count, games.end * count});
     // A list is taken whole, and a range a chunk at a time, beginning with its smallest piles.
     const Progression* range = piles_.progression();
     const bool falls = range != nullptr && range->step < 0;
@@ -89,6 +91,8 @@ class FairnessPlan : public ExactPlan {
     }
   }
 
+  bool copies_twin() const override { return true; }
+
   std::optional<std::string> why_not_reusable(const Sweep& earlier,
                                               const Sweep& ours) const override {
     return other_axis(keys::pile.name, earlier, ours);
@@ -97,9 +101,8 @@ class FairnessPlan : public ExactPlan {
   std::string audit(Audit& audit) const override {
     const int64_t games = points_ / piles_.size();
     const int64_t samples = std::min(games, audit.samples);
-    int64_t checked = 0;
-    for (const int64_t index : audit.pick_among(games, samples))
-      checked += audit_game(index, audit);
+    const int64_t checked = audit.sum_over_picks(
+        games, [&](int64_t index, Audit& own) { return audit_game(index, own); });
     return fmt::format("{} chances of {} games worked out by the literal rules",
                        with_commas(checked), with_commas(samples));
   }

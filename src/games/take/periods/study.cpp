@@ -52,21 +52,19 @@ class PeriodsPlan : public WholePointsPlan {
   }
 
   std::string audit(Audit& audit) const override {
-    int64_t played = 0;
-    for (const int64_t point : audit.pick_among(sweep_.points(), audit.samples)) {
+    const int64_t played = audit.sum_over_picks(sweep_.points(), [&](int64_t point, Audit& own) {
       const Moves moves = std::get<Moves>(sweep_.at(keys::moves, point));
       const int64_t reach = std::min(max_piles_, literal_reach(moves) - moves.back());
-      if (reach < 1) continue;
-      ++played;
-      Periodicity stored{audit.stored.whole("preperiod", point),
-                         audit.stored.whole("period", point)};
+      if (reach < 1) return 0;
+      Periodicity stored{own.stored.whole("preperiod", point), own.stored.whole("period", point)};
       // What lies beyond the reach of the literal rules must at least not show up within it.
       if (reach < max_piles_) stored = stored.within(reach);
       const Periodicity by_rules = literal_periodicity(moves, sequence_at(point), reach);
       const std::string item = sweep_.point_text(point);
-      audit.expect_equal("preperiod", item, stored.preperiod, by_rules.preperiod);
-      audit.expect_equal("period", item, stored.period, by_rules.period);
-    }
+      own.expect_equal("preperiod", item, stored.preperiod, by_rules.preperiod);
+      own.expect_equal("period", item, stored.period, by_rules.period);
+      return 1;
+    });
     return fmt::format("{} sequences played by the literal rules", with_commas(played));
   }
 

@@ -145,15 +145,13 @@ class RowAudit {
 
 std::string audit_piles(const PilesRequest& request, Audit& audit) {
   const int64_t rows = request.sets.size() * request.conventions;
-  const std::vector<int64_t> picked = audit.pick_among(rows, audit.samples);
-  int64_t piles = 0;
-  for (const int64_t index : picked) {
-    RowAudit row(request, index, audit);
+  const int64_t piles = audit.sum_over_picks(rows, [&](int64_t index, Audit& own) {
+    RowAudit row(request, index, own);
     const int64_t values = row.check_values();
-    piles += std::max(values, row.check_count());
-  }
+    return std::max(values, row.check_count());
+  });
   return fmt::format("{} piles of {} games played by the literal rules", with_commas(piles),
-                     with_commas(std::ssize(picked)));
+                     with_commas(std::min(rows, audit.samples)));
 }
 
 }  // namespace parlour::take
