@@ -21,3 +21,7 @@ endforeach()
 
 add_executable(processor_pace processor_pace.cpp)
 target_compile_options(processor_pace PRIVATE -O2)
+
+add_library(lock_times MODULE lock_times.cpp)
+target_compile_options(lock_times PRIVATE -O2)
+target_link_libraries(lock_times PRIVATE ${CMAKE_DL_LIBS})

@@ -1,4 +1,4 @@
-// What storing a value costs: its digest alone, and its whole chunk.
+// What storing a value costs: its digest alone, its whole chunk, and unpacking that again.
 #include <benchmark/benchmark.h>
 
 #include <bit>
@@ -7,6 +7,7 @@
 
 #include "chunk/chunk.hpp"
 #include "chunk/digest.hpp"
+#include "chunk/unpack.hpp"
 
 namespace parlour {
 namespace {
@@ -49,6 +50,19 @@ void scale_chunk(benchmark::State& state) {
   make_one_chunk(state, values);
 }
 
+template <class Element>
+void unpack(benchmark::State& state) {
+  const Dataset declared{"values", Type::int64};
+  const Array array{declared.name, &declared, {}, {size}, Tiling({size}, size)};
+  std::string packed;
+  make_chunks(array, 0, usual_values<Element>(), [&](const Chunk& made) { packed = made.bytes; });
+  while (state.KeepRunningBatch(size)) {
+    std::string bytes = packed;
+    benchmark::DoNotOptimize(unpack_chunk(bytes, declared.type, size));
+  }
+}
+
+BENCHMARK(unpack<int64_t>);
 BENCHMARK(scale_chunk);
 BENCHMARK(digest<int8_t>);
 BENCHMARK(digest<int32_t>);

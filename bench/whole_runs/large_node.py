@@ -69,7 +69,9 @@ def serial_share(command: Sequence[str | Path], most_seconds: float = float("inf
     environment = {**os.environ, "OMP_WAIT_POLICY": "passive"}  # a spinning thread looks ready
     nanoseconds: dict[Path, int] = {}
     alone = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment
+    ) as process:
         while process.poll() is None and sum(nanoseconds.values()) < 1e9 * most_seconds:
             before = sum(nanoseconds.values())
             ready = 0
@@ -85,6 +87,15 @@ def serial_share(command: Sequence[str | Path], most_seconds: float = float("inf
         process.kill()
     spent = max(sum(nanoseconds.values()), 1)
     return f"{alone / spent:.3f} of {spent / 1e9:.2g} s"
+
+
+def lock_share(bench: Bench, command: Sequence[str | Path]) -> str:
+    """The most of its processor time that a run of 64 threads spends holding any one mutex."""
+    environment = {**os.environ, "LD_PRELOAD": str(bench.build / "bench" / "liblock_times.so")}
+    run = subprocess.run(
+        [*command, "--threads", "64"], env=environment, capture_output=True, check=True
+    )
+    return f"{float(run.stderr.split()[-1]):.1%}"
 
 
 def measure(bench: Bench, job: Large) -> list[str]:
@@ -114,6 +125,8 @@ def measure(bench: Bench, job: Large) -> list[str]:
         share([bench.parlour, "snapshot", "-o", other, *parts]),
         share([bench.parlour, "export", bench.result, "s", *job.exported.split()], 10),
     ]
+    other.unlink(missing_ok=True)
+    locked = lock_share(bench, [*run, "-o", other])
     fresh = seconds([*run, "-o", other])
     copying = min(seconds(["cp", bench.result, other]) for _ in range(3))
     ratios = [
@@ -122,12 +135,13 @@ def measure(bench: Bench, job: Large) -> list[str]:
         min(seconds(merge) for _ in range(3)) / copying,
     ]
     size = f"{bench.result.stat().st_size / 1e6:,.0f} MB"
-    return [size, *shares, *(f"{ratio:.2f}" for ratio in ratios)]
+    return [size, *shares, locked, *(f"{ratio:.2f}" for ratio in ratios)]
 
 
 def print_large_node(bench: Bench) -> None:
     steps = ["`run`", "`--reuse`", "`verify`", "`merge`", "`snapshot`", "`export`"]
-    print_header("job", "file", *steps, "`--reuse` ÷ `run`", "`verify` ÷ `run`", "`merge` ÷ `cp`")
+    ratios = ["`--reuse` ÷ `run`", "`verify` ÷ `run`", "`merge` ÷ `cp`"]
+    print_header("job", "file", *steps, "one lock", *ratios)
     for job in bench.chosen(JOBS):
         scratch = Path(tempfile.mkdtemp(dir="/dev/shm"))
         try:

@@ -1,5 +1,6 @@
 """The datasets of a result file, as arrays that xarray reads only when it must."""
 
+import math
 from typing import Any
 
 import h5py
@@ -8,7 +9,10 @@ from numpy.typing import NDArray
 from xarray.backends import BackendArray
 from xarray.core import indexing
 
-from .file import File
+from .file import File, OpenFile
+from .questions import ask
+
+LEAST_FOR_PROGRAM = 1 << 20  # values
 
 
 def values_of(dataset: h5py.Dataset, key: tuple[Any, ...] = ()) -> NDArray[Any]:
@@ -39,7 +43,37 @@ class StoredArray(BackendArray):
     def read(self, key: tuple[Any, ...]) -> NDArray[Any]:
         with self.file.reading(self.sweep) as opened:
             opened.check(self.sweep, self.name)
-            return values_of(opened.root[f"{self.sweep}/{self.name}"], key)
+            values = self.read_by_program(opened, key)
+            if values is None:
+                return values_of(opened.root[f"{self.sweep}/{self.name}"], key)
+            return values
+
+    def read_by_program(self, opened: OpenFile, key: tuple[Any, ...]) -> NDArray[Any] | None:
+        """It unpacks chunks on all threads, where h5py has one. None where that cannot serve."""
+        if self.dtype.kind == "O" or any(isinstance(part, np.ndarray) for part in key):
+            return None
+        picked = [range(size)[part] for part, size in zip(key, self.shape, strict=True)]
+        shape = [len(part) for part in picked if isinstance(part, range)]
+        count = math.prod(shape)
+        if count < LEAST_FOR_PROGRAM or not (opened.has_program and opened.is_at_its_path()):
+            return None
+        corners = [
+            (part, part) if isinstance(part, int) else (part[0], part[-1]) for part in picked
+        ]
+        first, last = np.ravel_multi_index(corners, self.shape)
+        if last + 1 - first != count:
+            return None
+        values = np.zeros(count, self.dtype)
+        ask(
+            "read",
+            str(opened.path),
+            self.sweep,
+            self.name,
+            str(first),
+            str(last + 1),
+            numbers=values,
+        )
+        return values.reshape(shape) if opened.is_at_its_path() else None
 
     def __deepcopy__(self, memo: object) -> "StoredArray":
         """It never changes, and its file's config may be megabytes."""

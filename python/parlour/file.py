@@ -53,7 +53,8 @@ class OpenFile:
         require_hdf5(path)
         self.path = path
         status = path.stat()
-        is_checked = not is_fresh and can_check(path)
+        self.has_program = can_check(path)
+        is_checked = self.has_program and not is_fresh
         contents = checked_contents(path) if is_checked else {}
         self.root = open_without_lock(path, mode)
         self.require_same(status)
@@ -68,6 +69,11 @@ class OpenFile:
             self.require_same(self.path.stat())
             ask("check", str(self.path), sweep, name)
             unchecked.remove(name)
+
+    def is_at_its_path(self) -> bool:
+        with suppress(OSError):
+            return os.path.samestat(self.path.stat(), os.fstat(self.root.id.get_vfd_handle()))
+        return False
 
     def require_same(self, status: os.stat_result) -> None:
         """The program checks a file by its name, which may have passed to another."""

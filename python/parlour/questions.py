@@ -12,6 +12,9 @@ from contextlib import ExitStack
 from subprocess import PIPE
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from .commands import complaint_in, refuse_nul, running
 from .errors import error_for
 from .program import find_program
@@ -25,24 +28,32 @@ class Answerer:
         self.opened = ExitStack()
         self.program = ""  # that is running, if any
 
-    def ask(self, *fields: str) -> Any:
-        """Gives the answer, or fails in the program's words."""
+    def ask(self, *fields: str, numbers: NDArray[Any] | None = None) -> Any:
+        """Gives the answer, or fails in the program's words. It fills `numbers` with any sent."""
         refuse_nul(fields)
         program = find_program()
         with self.lock:
             try:
                 if program != self.program or self.process.poll() is not None:
                     self.start(program)
-                return self.exchange(b"".join(os.fsencode(field) + b"\0" for field in fields))
+                question = b"".join(os.fsencode(field) + b"\0" for field in fields)
+                return self.exchange(question, numbers)
             except BaseException:
                 self.stop()  # or this answer could be taken for the next
                 raise
 
-    def exchange(self, question: bytes) -> Any:
+    def exchange(self, question: bytes, numbers: NDArray[Any] | None) -> Any:
         assert self.process.stdin and self.process.stdout
         self.process.stdin.write(question)
         self.process.stdin.flush()
-        if answer := self.process.stdout.readline():
+        answer = self.process.stdout.readline()
+        while numbers is not None and answer[:1].isdigit():
+            offset, kind, count = answer.decode().split()
+            sent = self.process.stdout.read(int(count) * np.dtype(kind).itemsize)
+            piece = np.frombuffer(sent, kind, len(sent) // np.dtype(kind).itemsize)
+            numbers[int(offset) : int(offset) + len(piece)] = piece
+            answer = self.process.stdout.readline()
+        if answer:
             return json.loads(answer)
         status = self.process.wait()
         self.log.seek(0)

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <memory>
 
+#include "cli/in_order.hpp"
 #include "core/errors.hpp"
-#include "core/parallel.hpp"
 #include "result/contents.hpp"
 
 namespace parlour::cli {
@@ -123,7 +123,6 @@ class CsvTable {
     for (const Dataset* dataset : datasets_)
       columns.emplace_back(group_, dataset->name, dataset->flags, rows);
 
-    text.clear();
     for (int64_t row = rows.begin; row < rows.end; ++row) {
       for (size_t i = 0; i < labels.size(); ++i) text += labels[i]->at(index[labels_[i].dimension]);
       for (const Cells& column : columns) text += column.at(row);
@@ -168,23 +167,14 @@ class CsvTable {
 
 }  // namespace
 
-// One thread writes the last round's pieces, in order, while the others make the next.
 void write_csv(const StoredGroup& group, const Sweep& sweep,
                const std::vector<const Dataset*>& datasets,
                const std::function<bool(std::string_view)>& write) {
   const CsvTable table(group, sweep, datasets);
-  const int64_t pieces_in_a_round = 4 * int64_t{team_size()};
-  std::vector<std::string> made{table.header};
-  std::vector<std::string> making;
-  bool has_reader = true;
-  for (int64_t first = 0; has_reader && !made.empty(); first += pieces_in_a_round) {
-    making.resize(std::clamp<int64_t>(table.pieces() - first, 0, pieces_in_a_round));
-    for_each_in_parallel(1 + std::ssize(making), [&](int64_t i) {
-      if (i > 0) return table.write_piece(first + i - 1, making[i - 1]);
-      has_reader = std::ranges::all_of(made, write);
-    });
-    std::swap(made, making);
-  }
+  if (!write(table.header)) return;
+  write_in_order(
+      table.pieces(), [&](int64_t piece, std::string& text) { table.write_piece(piece, text); },
+      write);
 }
 
 }  // namespace parlour::cli

@@ -25,28 +25,40 @@ namespace {
 struct Cost {
   Bounds items;
   int64_t blocks = 0;
-  Bounds seconds;
+  Bounds seconds;       // with a processor for each thread
+  Bounds seconds_here;  // on those that this process has
   Bounds processor_seconds;
   Bounds longest_block_seconds;
   Bounds memory_bytes;
   Bounds disk_bytes;
 };
 
+Bounds time_on(const Estimate& found, int ranks, int processors, int blocks_at_once) {
+  const Bounds shared_out =
+      found.seconds_in_blocks * (1.0 / ranks / std::min(processors, blocks_at_once));
+  const Bounds computing = greater_of(shared_out, found.longest_block_seconds);
+  const Bounds copying = Bounds::about(found.copying_seconds);
+  // A process on its own copies chunks into the file while it computes.
+  const Bounds both = ranks > 1 ? computing + copying
+                                : greater_of(computing + copying * (1.0 / processors), copying);
+  return both + Bounds::about(found.serial_seconds + found.shared_seconds / processors);
+}
+
 Cost cost_of(const Job& job, int64_t sweep, int ranks, int threads_wanted, double block_memory) {
   const PlannedSweep& planned = job.sweeps[sweep];
   const Estimate found = estimate(job, sweep, [] {});
   const double fitting = std::max(1.0, blocks_that_fit(*planned.plan, block_memory));
   const auto threads = static_cast<int>(std::min<double>(threads_wanted, fitting));
-  const double workers = ranks * std::min(threads, usable_processors());
-  const Bounds serial = Bounds::about(found.serial_seconds);
-  const Bounds shared_out = found.seconds_in_blocks * (1 / workers);
-  return {.items = found.items,
-          .blocks = found.blocks,
-          .seconds = serial + greater_of(shared_out, found.longest_block_seconds),
-          .processor_seconds = serial + found.seconds_in_blocks,
-          .longest_block_seconds = found.longest_block_seconds,
-          .memory_bytes = peak_memory(planned, std::min<int64_t>(threads, found.blocks)),
-          .disk_bytes = found.file_bytes};
+  const double outside_blocks = found.serial_seconds + found.shared_seconds + found.copying_seconds;
+  return {
+      .items = found.items,
+      .blocks = found.blocks,
+      .seconds = time_on(found, ranks, threads_wanted, threads),
+      .seconds_here = time_on(found, ranks, std::min(threads_wanted, usable_processors()), threads),
+      .processor_seconds = Bounds::about(outside_blocks) + found.seconds_in_blocks,
+      .longest_block_seconds = found.longest_block_seconds,
+      .memory_bytes = peak_memory(planned, std::min<int64_t>(threads, found.blocks)),
+      .disk_bytes = found.file_bytes};
 }
 
 Cost cost_of_all(const Job& job, const std::vector<Cost>& costs) {
@@ -56,6 +68,7 @@ Cost cost_of_all(const Job& job, const std::vector<Cost>& costs) {
     const Cost& cost = costs[sweep];
     all.blocks += cost.blocks;
     all.seconds += cost.seconds;
+    all.seconds_here += cost.seconds_here;
     all.processor_seconds += cost.processor_seconds;
     all.longest_block_seconds = greater_of(all.longest_block_seconds, cost.longest_block_seconds);
     all.memory_bytes = greater_of(all.memory_bytes, held_memory + cost.memory_bytes);
@@ -73,6 +86,7 @@ Json cost_as_json(const Cost& cost) {
   };
   Json json{{"blocks", cost.blocks}};
   for (const auto& [key, time] : {std::pair{"seconds", cost.seconds},
+                                  {"seconds_here", cost.seconds_here},
                                   {"processor_seconds", cost.processor_seconds},
                                   {"longest_block_seconds", cost.longest_block_seconds}}) {
     json[key] = figure(key, time);
@@ -104,7 +118,7 @@ void print_idle_shards(const Job& job) {
   }
 }
 
-void print_costs(const Job& job, const std::vector<Cost>& costs, int threads) {
+void print_costs(const Job& job, const std::vector<Cost>& costs, int threads, int ranks) {
   Table table{{"sweep", "study", "size", "blocks", "longest block", "time", "memory", "disk"}, {}};
   for (size_t i = 0; i < costs.size(); ++i) {
     const Sweep& sweep = job.sweeps[i].sweep;
@@ -124,8 +138,12 @@ void print_costs(const Job& job, const std::vector<Cost>& costs, int threads) {
   const Shard shard = share_of(job.header);
   fmt::print("Estimates for {}{} of {} ({}):\n{}",
              shard.count > 1 ? fmt::format("shard {}/{} on ", shard.index, shard.count) : "",
-             rough_count(threads, "threads"), processor_model(), simd_target_in_use(),
+             rough_count(threads * ranks, "threads"), processor_model(), simd_target_in_use(),
              table.text());
+  if (const int here = usable_processors(); threads > here) {
+    fmt::print("That is with a processor for each thread. On the {} here, it would take {}.\n",
+               here, time_text(all.seconds_here));
+  }
   print_idle_shards(job);
   if (std::ranges::any_of(job.config.sweeps, has_precision))
     fmt::print("The size of a sweep with a precision comes from a short pilot.\n");
@@ -169,7 +187,7 @@ void dry_run(const Job& job, const RunOptions& options, int threads, const Commu
     costs.push_back(cost_of(job, sweep, ranks.size, threads, block_memory));
 
   if (!as_json) {
-    print_costs(job, costs, threads * ranks.size);
+    print_costs(job, costs, threads, ranks.size);
     return print_state(options.output, destination,
                        "has saved progress, which is not counted here");
   }

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -8,6 +7,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/csv.hpp"
+#include "cli/in_order.hpp"
 #include "cli/run_options.hpp"
 #include "core/errors.hpp"
 #include "core/spelling.hpp"
@@ -67,17 +67,6 @@ Datasets named_datasets(const std::vector<std::string>& typed, const Sweep& swee
     }
   }
   return chosen;
-}
-
-// False once the reader has left, as `head` does when it has enough.
-bool write_output(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(STDOUT_FILENO, text.data(), text.size());
-    if (written < 0 && errno == EPIPE) return false;
-    if (written < 0 && errno != EINTR) fail_with_errno("write to", "standard output");
-    if (written > 0) text.remove_prefix(written);
-  }
-  return true;
 }
 
 ExitStatus export_sweep(const Arguments& arguments) {

@@ -14,6 +14,7 @@ namespace parlour {
 namespace {
 
 thread_local int threads_of_team = 1;
+thread_local bool is_alone = false;
 thread_local double seconds_of_helpers = 0;
 
 // Those that wait at the end of the region, and have not been promised a task.
@@ -97,7 +98,10 @@ class Loop {
 
 void set_team_size(int threads) { threads_of_team = threads; }
 
-int team_size() { return is_in_region() ? omp_get_num_threads() : threads_of_team; }
+int team_size() {
+  if (is_alone) return 1;
+  return is_in_region() ? omp_get_num_threads() : threads_of_team;
+}
 
 void for_each_in_parallel(int64_t count, const std::function<void(int64_t)>& work) {
   if (count <= 1 || team_size() == 1) {
@@ -133,9 +137,9 @@ bool give_to_idle_thread(std::function<void()> work) {
   return true;
 }
 
-OnOneThread::OnOneThread() : threads_before_(std::exchange(threads_of_team, 1)) {}
+OnOneThread::OnOneThread() : was_alone_(std::exchange(is_alone, true)) {}
 
-OnOneThread::~OnOneThread() { threads_of_team = threads_before_; }
+OnOneThread::~OnOneThread() { is_alone = was_alone_; }
 
 double processor_seconds() { return Stopwatch::now(CLOCK_THREAD_CPUTIME_ID) + seconds_of_helpers; }
 

@@ -26,7 +26,7 @@ void for_each_in_parallel(int64_t count, int64_t most_at_once,
 // must not throw. The outermost loop waits for it.
 bool give_to_idle_thread(std::function<void()> work);
 
-// While this lasts, the loops that its thread opens have no other.
+// While this lasts, no other thread helps with the loops of its thread.
 class OnOneThread {
  public:
   OnOneThread();
@@ -35,7 +35,7 @@ class OnOneThread {
   ~OnOneThread();
 
  private:
-  int threads_before_;
+  bool was_alone_;
 };
 
 // The processor time of this thread, and of all that have helped with its inner loops.

@@ -7,6 +7,7 @@
 #include "engine/estimate/footprint.hpp"
 #include "journal/shards.hpp"
 #include "system/log.hpp"
+#include "system/machine.hpp"
 
 namespace parlour {
 
@@ -27,6 +28,10 @@ double require_memory(const Job& job, double memory) {
 }
 
 double blocks_that_fit(const Plan& plan, double bytes) { return bytes / (plan.memory().block + 1); }
+
+int64_t blocks_in_memory(const Plan& plan) {
+  return static_cast<int64_t>(blocks_that_fit(plan, usable_memory() - plan.memory().shared));
+}
 
 void require_disk(const Job& job, const Destination& destination, const StopCheck& check_stop) {
   const double free = destination.free_bytes();

@@ -70,10 +70,6 @@ std::vector<std::string> compute_again(const PlannedSweep& planned, const Stored
   return wrong;
 }
 
-int64_t blocks_in_memory(const Plan& plan) {
-  return static_cast<int64_t>(blocks_that_fit(plan, usable_memory() - plan.memory().shared));
-}
-
 void verify_blocks(const PlannedSweep& planned, const StoredGroup& group,
                    const VerifyOptions& options, Verdict& verdict) {
   const Plan& plan = *planned.plan;

@@ -159,6 +159,15 @@ Type StoredGroup::type(std::string_view dataset) const {
   return naming_faults(dataset, [&] { return open(dataset).type(); });
 }
 
+const Tiling& StoredGroup::pieces(std::string_view dataset) const {
+  return *naming_faults(dataset, [&] { return &open(dataset).pieces(); });
+}
+
+void StoredGroup::read_piece(std::string_view dataset, int64_t piece,
+                             const std::function<void(const Values&)>& take) const {
+  naming_faults(dataset, [&] { open(dataset).read_piece(piece, take); });
+}
+
 uint64_t StoredGroup::sum_of(std::string_view dataset, Range positions) const {
   return naming_faults(dataset, [&] { return open(dataset).sum_of(positions); });
 }
@@ -181,12 +190,11 @@ bool StoredGroup::copy_chunk(const Array& array, int64_t chunk,
 }
 
 bool StoredGroup::matches_digest(std::string_view dataset, const StopCheck& check_stop) const {
-  const StoredDataset& stored = *naming_faults(dataset, [&] { return &open(dataset); });
-  const Tiling& pieces = stored.pieces();
-  std::vector<uint64_t> sums(pieces.count());
-  for_each_in_parallel(pieces.count(), [&](int64_t piece) {
+  const Tiling& all = pieces(dataset);
+  std::vector<uint64_t> sums(all.count());
+  for_each_in_parallel(all.count(), [&](int64_t piece) {
     check_stop();
-    sums[piece] = naming_faults(dataset, [&] { return stored.sum_of(pieces.range(piece)); });
+    sums[piece] = sum_of(dataset, all.range(piece));
   });
   const uint64_t sum = std::reduce(sums.begin(), sums.end());
   constexpr size_t least_worth_keeping = 16;
@@ -194,7 +202,7 @@ bool StoredGroup::matches_digest(std::string_view dataset, const StopCheck& chec
     const std::lock_guard lock(checked_->mutex);
     checked_->by_place.emplace(fmt::format("{}/{}", place_, dataset), std::move(sums));
   }
-  return dataset_digest(stored.shape(), sum) == digest(dataset);
+  return dataset_digest(shape(dataset), sum) == digest(dataset);
 }
 
 void StoredGroup::require_digest(std::string_view dataset, const StopCheck& check_stop) const {

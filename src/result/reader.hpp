@@ -55,6 +55,11 @@ class StoredGroup : public Stored {
 
   // As the file records it.
   std::string digest(std::string_view dataset) const { return text_attribute("digest", dataset); }
+  // The pieces in which a dataset is best read, and the numbers of one. It gives none if they are
+  // all 0, and integers may be narrower than the dataset's type.
+  const Tiling& pieces(std::string_view dataset) const;
+  void read_piece(std::string_view dataset, int64_t piece,
+                  const std::function<void(const Values&)>& take) const;
   // The value_sum of those positions.
   uint64_t sum_of(std::string_view dataset, Range positions) const;
   // Gives `take` one of the array's chunks as it is stored, unless that is all zeros. False if the

@@ -24,6 +24,10 @@ class StoredDataset {
   // The pieces in which it is best read: its chunks, if it has them.
   const Tiling& pieces() const { return pieces_; }
 
+  // Gives nothing for a chunk of zeros. Integers may be narrower than the dataset's type.
+  using TakeValues = std::function<void(const Values&)>;
+  void read_piece(int64_t piece, const TakeValues& take) const;
+
   // As int8_t, int64_t or double. The latest chunks are kept.
   template <class Number>
   std::vector<Number> numbers(Range positions) const;
@@ -37,12 +41,9 @@ class StoredDataset {
   std::optional<std::string> packed(const Array& array, int64_t chunk) const;
 
  private:
-  using TakeValues = std::function<void(const Values&)>;
   struct Kept;
 
   std::optional<std::string> bytes_of(int64_t chunk) const;
-  // Gives nothing for a chunk of zeros.
-  void read_piece(int64_t piece, const TakeValues& take) const;
   void read_by_library(Range positions, const TakeValues& take) const;
   std::shared_ptr<const Kept> kept(int64_t piece) const;
   void require_within(Range positions) const;

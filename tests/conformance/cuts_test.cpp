@@ -79,7 +79,7 @@ TEST(ReleasedCuts, KeepWhatEachBlockHolds) {
     int64_t block = 0;
     for (std::string digest; digests >> block >> digest;) {
       BlockRun run(
-          job.sweeps[0], [](int64_t, Chunk&&) {}, never_stop);
+          job.sweeps[0], [](int64_t, const Chunk&) {}, never_stop);
       job.sweeps[0].plan->compute(block, run);
       EXPECT_EQ(hex_of(run.digest()), digest) << "block " << block << " of " << cut.keys;
       studies.insert(cut.study);

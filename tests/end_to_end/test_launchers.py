@@ -79,7 +79,7 @@ def test_a_fault_that_one_rank_meets_alone_ends_them_all(parlour, mpirun):
     assert parlour.blocks_saved("c.h5.partial") > 0
 
 
-@pytest.mark.parametrize("variable", ["OMP_PROC_BIND=true", "GOMP_CPU_AFFINITY=0"])
+@pytest.mark.parametrize("variable", ["OMP_PROC_BIND=true", "OMP_PLACES=cores"])
 def test_openmp_s_binding_takes_no_processors_away(parlour, variable):
     def threads(**options):
         log = parlour("run", "c.toml", *TINY, "-o", f"{len(options)}.h5", **options).stderr

@@ -393,3 +393,25 @@ def test_what_cannot_be_drawn_is_refused():
         with pytest.raises(BadInput, match=complaint):
             package.plot(wrong)
     assert plt.get_fignums() == []
+
+
+def test_a_large_read_gives_what_h5py_gives(tmp_path):
+    """The program unpacks those of a million values or more that lie in one stretch."""
+    starts = {"a": range(1, 1201), "b": range(1, 1501), "rounding": "down", "max_games": 12}
+    sweeps = {
+        "map": {"study": "cribbage.map", "multiplier": [2, 3, "5/2"], **starts},
+        "chances": {"study": "take.fairness", "random_move_first": 0.1, "pile": range(2_000_000)},
+    }
+    path = tmp_path / "large.h5"
+    keys = [np.s_[...], np.s_[1], np.s_[1:], np.s_[2, 0, 7:1111], np.s_[::2], np.s_[..., :1400]]
+    with package.run({"sweep": sweeps}, path) as result, h5py.File(path) as file:
+        for name in ["outcome", "games", "period"]:
+            for key in keys:
+                found, wanted = result["map"][name][key].values, file["map"][name][key]
+                assert found.dtype == wanted.dtype
+                assert np.array_equal(found, wanted)
+        name = "first_player_win_chance"
+        assert np.array_equal(result["chances"][name], file["chances"][name])
+        lazy, wanted = result["map"]["games"][:2], file["map/games"][:2]
+        path.rename(tmp_path / "moved.h5")
+        assert np.array_equal(lazy, wanted)

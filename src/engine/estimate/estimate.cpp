@@ -1,6 +1,5 @@
 #include "engine/estimate/estimate.hpp"
 
-#include "core/parallel.hpp"
 #include "engine/estimate/file_cost.hpp"
 #include "engine/estimate/pilot.hpp"
 #include "journal/shards.hpp"
@@ -8,7 +7,6 @@
 namespace parlour {
 
 Estimate estimate(const Job& job, int64_t sweep, const StopCheck& check_stop) {
-  const OnOneThread alone;  // so that a time is that of the work, however many would share it
   const PlannedSweep& planned = job.sweeps[sweep];
   const int64_t due = blocks_due(job.header, sweep);
   const double share = static_cast<double>(due) / static_cast<double>(planned.plan->blocks());
@@ -36,10 +34,12 @@ Estimate estimate(const Job& job, int64_t sweep, const StopCheck& check_stop) {
   } else {
     rest += summaries;
     rest += cost_of_layout(planned);
+    found.copying_seconds = seconds_to_copy_chunks(planned, found.file_bytes.figure());
     constexpr double bytes_of_any_file = 5000;
     if (sweep == 0) rest.bytes += Bounds::about(bytes_of_any_file);
   }
-  found.serial_seconds = rest.seconds;
+  found.serial_seconds = rest.serial_seconds;
+  found.shared_seconds = rest.shared_seconds;
   found.file_bytes += rest.bytes;
   return found;
 }

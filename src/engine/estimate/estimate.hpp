@@ -12,7 +12,9 @@ struct Estimate {
   int64_t blocks = 0;        // that will be computed
   Bounds seconds_in_blocks;  // of the processor
   Bounds longest_block_seconds;
-  double serial_seconds = 0;  // on the config and the file
+  double serial_seconds = 0;   // on the config, and on the file's groups and datasets
+  double shared_seconds = 0;   // of the processor, on scales and on what follows from the totals
+  double copying_seconds = 0;  // of the blocks' chunks into the file, on any number of threads
   Bounds file_bytes;
 };
 

@@ -1,4 +1,4 @@
-// What a sweep costs outside its blocks, all of it on one thread.
+// What a sweep costs outside its blocks.
 #pragma once
 
 #include "engine/estimate/tried_blocks.hpp"
@@ -6,11 +6,13 @@
 namespace parlour {
 
 struct FileCost {
-  double seconds = 0;
+  double serial_seconds = 0;
+  double shared_seconds = 0;  // of work that threads share
   Bounds bytes;
 
   FileCost& operator+=(const FileCost& other) {
-    seconds += other.seconds;
+    serial_seconds += other.serial_seconds;
+    shared_seconds += other.shared_seconds;
     bytes += other.bytes;
     return *this;
   }
@@ -21,6 +23,9 @@ FileCost cost_of_config(const Sweep& sweep);
 
 // Of the result file's groups, datasets and scales, and of any long table.
 FileCost cost_of_layout(const PlannedSweep& planned);
+
+// HDF5 places one chunk at a time, and most file systems take one write to a file at a time.
+double seconds_to_copy_chunks(const PlannedSweep& planned, double bytes);
 
 // Of the datasets that follow from the totals. `tried` is null under a precision.
 FileCost cost_of_summaries(const PlannedSweep& planned, const TriedBlocks* tried);

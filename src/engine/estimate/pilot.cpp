@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/compute/block_run.hpp"
 #include "engine/estimate/stretches.hpp"
@@ -30,6 +31,7 @@ class PointPilot {
       : planned_(planned), ladder_(*planned.ladder()), point_(point) {}
 
   Estimate run(double seconds, const StopCheck& check_stop) {
+    const OnOneThread alone;  // so that its clock sees all of the work
     const Stopwatch clock(CLOCK_THREAD_CPUTIME_ID);
     BlockRun run(
         planned_, [](int64_t, const Chunk&) {},

@@ -2,6 +2,7 @@
 // if the plan has one, or else from its pace. Where there is neither, the figure is a bound.
 #include "engine/estimate/trial.hpp"
 
+#include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/compute/block_run.hpp"
 #include "engine/estimate/footprint.hpp"
@@ -45,6 +46,7 @@ class TrialRun : public BlockRun {
 
   template <class Work>
   Timed time(const Work& work) {
+    const OnOneThread alone;  // so that its clock sees all of the work
     check_stop_();
     try {
       work();

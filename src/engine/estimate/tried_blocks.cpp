@@ -3,10 +3,14 @@
 // the weights need only be rough, and a few heavy blocks say nothing about many light ones.
 #include "engine/estimate/tried_blocks.hpp"
 
+#include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "engine/estimate/footprint.hpp"
 #include "engine/estimate/stretches.hpp"
+#include "engine/room.hpp"
 #include "journal/shards.hpp"
+
+#include <mutex>
 
 namespace parlour {
 
@@ -55,14 +59,23 @@ void TriedBlocks::try_some() {
     ends.push_back(end);
   }
 
-  const Stopwatch clock(CLOCK_THREAD_CPUTIME_ID);
-  for (int draw = 0; draw < 256 && clock.seconds() < (draw < 4 ? 8 : 1.5); ++draw) {
+  std::vector<size_t> drawn;
+  for (int draw = 0; draw < 256; ++draw) {
     // Multiples of the golden ratio are evenly spread, however few are taken.
     const double place = std::fmod(0.8 + 0.618033988749895 * draw, 1);
     const size_t chosen = std::ranges::lower_bound(ends, place * end) - ends.begin();
-    if (tried_.contains(chosen)) continue;
-    tried_[chosen] = try_block(planned_, candidates_[chosen].block, check_stop_);
+    if (std::ranges::count(drawn, chosen) == 0) drawn.push_back(chosen);
   }
+
+  const Stopwatch clock(CLOCK_PROCESS_CPUTIME_ID);
+  std::mutex noting;
+  const int64_t at_once = std::max<int64_t>(blocks_in_memory(*planned_.plan), 1);
+  for_each_in_parallel(std::ssize(drawn), at_once, [&](int64_t draw) {
+    if (draw > 0 && clock.seconds() > (draw < 4 ? 8 : 1.5)) return;
+    BlockCost cost = try_block(planned_, candidates_[drawn[draw]].block, check_stop_);
+    const std::lock_guard lock(noting);
+    tried_[drawn[draw]] = std::move(cost);
+  });
 }
 
 size_t TriedBlocks::nearest_tried(size_t candidate) const {
