@@ -4,8 +4,8 @@
 
 #include "games/take/census/census.hpp"
 #include "games/take/fairness/win_chances.hpp"
-#include "games/take/pile_table.hpp"
 #include "games/take/search/period_search.hpp"
+#include "games/take/table/table.hpp"
 
 namespace parlour::take {
 namespace {
@@ -101,7 +101,8 @@ constexpr int64_t piles = 1 << 16;
 
 template <class Table>
 void squares_table(benchmark::State& state) {
-  const TableShape shape{moves_up_to("squares", piles), sequence_of(state), piles};
+  const TableShape shape{moves_up_to("squares", piles), sequence_of(state), piles, 0,
+                         SetKind::polynomial};
   for ([[maybe_unused]] auto round : state) {
     benchmark::DoNotOptimize(Table(shape, never_stop).at(piles - 1));
   }
@@ -111,7 +112,8 @@ BENCHMARK(squares_table<WinsTable>)->ArgName("sequence")->Arg(0);
 BENCHMARK(squares_table<GrundyTable>)->ArgName("sequence")->Arg(2);
 
 void primes_table(benchmark::State& state) {
-  const TableShape shape{moves_up_to("primes", piles - 1), sequence_of(state), piles, 0, true};
+  const TableShape shape{moves_up_to("primes", piles - 1), sequence_of(state), piles, 0,
+                         SetKind::primes};
   for ([[maybe_unused]] auto round : state) {
     benchmark::DoNotOptimize(GrundyTable(shape, never_stop).at(piles - 1));
   }

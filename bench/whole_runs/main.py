@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cliffs import print_cliffs
 from estimates import print_estimates
+from hard_questions import print_hard_questions
 from large_node import print_large_node
 from limits import print_limits
 from ratios import print_awkward_cases, print_headlines
@@ -22,6 +23,7 @@ TABLES = {
     "estimates": print_estimates,
     "cluster": print_cluster_costs,
     "node": print_large_node,
+    "hard": print_hard_questions,
 }
 
 

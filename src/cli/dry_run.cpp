@@ -33,9 +33,9 @@ struct Cost {
   Bounds disk_bytes;
 };
 
-Bounds time_on(const Estimate& found, int ranks, int processors, int blocks_at_once) {
+Bounds time_on(const Estimate& found, int ranks, int processors, double threads_at_work) {
   const Bounds shared_out =
-      found.seconds_in_blocks * (1.0 / ranks / std::min(processors, blocks_at_once));
+      found.seconds_in_blocks * (1.0 / ranks / std::min<double>(processors, threads_at_work));
   const Bounds computing = greater_of(shared_out, found.longest_block_seconds);
   const Bounds copying = Bounds::about(found.copying_seconds);
   // A process on its own copies chunks into the file while it computes.
@@ -46,15 +46,16 @@ Bounds time_on(const Estimate& found, int ranks, int processors, int blocks_at_o
 
 Cost cost_of(const Job& job, int64_t sweep, int ranks, int threads_wanted, double block_memory) {
   const PlannedSweep& planned = job.sweeps[sweep];
-  const Estimate found = estimate(job, sweep, [] {});
+  const Estimate found = estimate(job, sweep, threads_wanted, [] {});
   const double fitting = std::max(1.0, blocks_that_fit(*planned.plan, block_memory));
   const auto threads = static_cast<int>(std::min<double>(threads_wanted, fitting));
+  const double at_work = threads * planned.plan->most_gain(planned.plan->blocks() - 1);
   const double outside_blocks = found.serial_seconds + found.shared_seconds + found.copying_seconds;
   return {
       .items = found.items,
       .blocks = found.blocks,
-      .seconds = time_on(found, ranks, threads_wanted, threads),
-      .seconds_here = time_on(found, ranks, std::min(threads_wanted, usable_processors()), threads),
+      .seconds = time_on(found, ranks, threads_wanted, at_work),
+      .seconds_here = time_on(found, ranks, std::min(threads_wanted, usable_processors()), at_work),
       .processor_seconds = Bounds::about(outside_blocks) + found.seconds_in_blocks,
       .longest_block_seconds = found.longest_block_seconds,
       .memory_bytes = peak_memory(planned, std::min<int64_t>(threads, found.blocks)),
@@ -147,10 +148,8 @@ void print_costs(const Job& job, const std::vector<Cost>& costs, int threads, in
   print_idle_shards(job);
   if (std::ranges::any_of(job.config.sweeps, has_precision))
     fmt::print("The size of a sweep with a precision comes from a short pilot.\n");
-  fmt::print(
-      "That is {} of processor time. Disk use peaks at twice the file's size.\n"
-      "A block cannot be cut, so a time limit must exceed the longest.\n",
-      time_text(all.processor_seconds));
+  fmt::print("That is {} of processor time. Disk use peaks at twice the file's size.\n",
+             time_text(all.processor_seconds));
 }
 
 Json state_as_json(const Path& output, const Destination& destination) {

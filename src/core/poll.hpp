@@ -8,13 +8,18 @@
 
 namespace parlour {
 
+class Keeper;
+
 // Whoever waits for the work.
 class Watcher {
  public:
   virtual ~Watcher() = default;
 
   // Takes the share (0 to 1) of the work's time that has passed, and may throw to end the work.
+  // Any thread that helps with the work may call it.
   virtual void poll(double share_done) = 0;
+  // Null unless the work can be saved part way: see resumable.hpp.
+  virtual Keeper* keeper() { return nullptr; }
 };
 
 // Work calls this every few milliseconds with the share of itself that is done. It need not know
@@ -46,8 +51,18 @@ class Poll {
   // unknown length. It can be stopped, but the share stands still.
   Poll held_at(double share) const { return between(share, share); }
 
+  // For work that another thread may do, or whose outcome other blocks share.
+  Poll unsaved() const {
+    Poll inner = *this;
+    inner.is_saved_ = false;
+    return inner;
+  }
+
+  Keeper* keeper() const { return watcher_ != nullptr && is_saved_ ? watcher_->keeper() : nullptr; }
+
  private:
   Watcher* watcher_ = nullptr;
+  bool is_saved_ = true;
   double begin_ = 0;
   double size_ = 1;
 };
@@ -110,6 +125,14 @@ class Pacer {
   void count(int64_t steps = 1) { steps_ += steps; }
   void poll(int64_t steps_not_yet_counted = 0) const {
     poll_(static_cast<double>(steps_ + steps_not_yet_counted) / end_);
+  }
+
+  const Poll& watched() const { return poll_; }
+
+  // So that work which is loaded from a checkpoint goes on from its share.
+  template <class State>
+  void visit(State& state) {
+    state(steps_, next_poll_);
   }
 
  private:

@@ -11,6 +11,7 @@
 #include "engine/metadata.hpp"
 #include "engine/open.hpp"
 #include "engine/output_path.hpp"
+#include "journal/checkpoint.hpp"
 #include "journal/index.hpp"
 #include "result/contents.hpp"
 #include "system/log.hpp"
@@ -78,7 +79,8 @@ void remove_files(const Path& folder, std::initializer_list<std::string_view> ex
   for (const std::string_view extension : extensions) {
     std::vector<Path> files;
     for (const Path& file : fs::directory_iterator(folder)) {
-      if (file.extension() == extension && is_writers_file(file)) files.push_back(file);
+      if (file.extension() == extension && (is_writers_file(file) || is_checkpoint(file)))
+        files.push_back(file);
     }
     // Freeing a large file's pages takes about half as long as writing them did.
     for_each_in_parallel(std::ssize(files), [&](int64_t i) { remove(files[i]); });
@@ -263,7 +265,7 @@ void Destination::claim() {
   keep_as_private_as(file_, folder_);
   remove_files(folder_, {".draft"});
   if (state_ == State::other_progress) {
-    remove_files(folder_, {".chunks", ".totals"});
+    remove_files(folder_, {".checkpoint", ".previous", ".chunks", ".totals"});
     remove_reuse_links(folder_);
     state_ = look();
   }
@@ -297,7 +299,7 @@ void Destination::publish(const std::function<void()>& write) {
 }
 
 void Destination::remove_folder() {
-  remove_files(folder_, {".draft", ".chunks", ".totals"});
+  remove_files(folder_, {".draft", ".checkpoint", ".previous", ".chunks", ".totals"});
   remove_reuse_links(folder_);
   lease_.reset();
   rmdir(folder_.c_str());

@@ -60,6 +60,7 @@ void EarlyDraft::copy_new_chunks() {
 bool EarlyDraft::begin_if_large(int64_t sweep) {
   constexpr double least_bytes = 8e6;
   constexpr size_t most_open_sweeps = 16;  // since HDF5 needs much memory for each
+  if (job_.sweeps[sweep].plan->puts_beside_a_table()) return false;
   if (begun_.journals->bytes_of_chunks(sweep) < least_bytes ||
       begun_.sweeps.size() == most_open_sweeps)
     return false;

@@ -46,7 +46,7 @@ void require_disk(const Job& job, const Destination& destination, const StopChec
   double needed = 0;
   for (int64_t sweep = 0; sweep < std::ssize(job.sweeps); ++sweep) {
     const PlannedSweep& planned = job.sweeps[sweep];
-    needed += estimate(job, sweep, check_stop).file_bytes.low;
+    needed += estimate(job, sweep, 1, check_stop).file_bytes.low;
     if (needed < free || needed < nearly_full) continue;
     throw BadInput(fmt::format(
         "{}: sweep.{} is too large for the disk: the file would take about {}, and {} is free; "

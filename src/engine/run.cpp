@@ -13,6 +13,7 @@
 #include "engine/metadata.hpp"
 #include "engine/publish.hpp"
 #include "engine/room.hpp"
+#include "journal/checkpoint.hpp"
 #include "journal/index.hpp"
 #include "system/log.hpp"
 #include "system/machine.hpp"
@@ -161,8 +162,12 @@ class Run {
           "the time limit came before anything new was saved, so running again would get no "
           "further; raise --time-limit (--dry-run shows the longest block)");
     }
-    log::info(fmt::format("stopped{}; the same command carries on",
-                          computation_ ? ": " + computation_->saved_so_far() : ""));
+    std::string saved = computation_ ? ": " + computation_->saved_so_far() : "";
+    if (computation_ && destination_) {
+      const size_t part_way = checkpoints_in(destination_->folder()).size();
+      if (part_way > 0) saved += fmt::format(", and {} part way", part_way);
+    }
+    log::info(fmt::format("stopped{}; the same command carries on", saved));
   }
 
   const Job& job_;

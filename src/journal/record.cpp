@@ -31,13 +31,15 @@ uint64_t checksum_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), 
 
 }  // namespace
 
-std::string Record::framed() const {
+std::string Record::framed() const { return frame_of(kind, journal, payload).append(payload); }
+
+std::string frame_of(RecordKind kind, uint64_t journal, std::string_view payload) {
   Frame frame{{}, kind, journal, std::ssize(payload), checksum_of(payload), 0};
   std::ranges::copy(marker, frame.opening.begin());
   frame.checksum = frame.own_checksum();
   std::string bytes(frame_size, '\0');
   std::memcpy(bytes.data(), &frame, frame_size);
-  return bytes.append(payload);
+  return bytes;
 }
 
 RecordReader::RecordReader(const Path& path, Range bytes)

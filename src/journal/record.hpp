@@ -12,7 +12,13 @@
 
 namespace parlour {
 
-enum class RecordKind : uint32_t { header = 1, chunk = 2, progress = 3, metadata = 4 };
+enum class RecordKind : uint32_t {
+  header = 1,
+  chunk = 2,
+  progress = 3,
+  metadata = 4,
+  checkpoint = 5
+};
 
 struct Record {
   RecordKind kind = RecordKind::header;
@@ -22,6 +28,9 @@ struct Record {
   // As it stands in a file.
   std::string framed() const;
 };
+
+// What stands before a payload.
+std::string frame_of(RecordKind kind, uint64_t journal, std::string_view payload);
 
 // A record in a file. Its payload lasts until its reader reads on.
 struct FoundRecord {

@@ -63,11 +63,15 @@ void JournalWriter::save() {
   if (totals_->size() > 2 * rewritten_size_ + slack) rewrite_totals();
 }
 
-void JournalWriter::sync() {
+void JournalWriter::sync_chunks() {
   std::unique_lock lock(listing_);
   const std::vector<std::shared_ptr<File>> files = chunk_files_;
   lock.unlock();
   for (const std::shared_ptr<File>& file : files) file->sync();
+}
+
+void JournalWriter::sync() {
+  sync_chunks();
   totals_->sync();
   sync_folder(folder_);
 }

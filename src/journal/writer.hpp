@@ -20,7 +20,11 @@ class JournalWriter {
   // .totals files held.
   JournalWriter(Path folder, JournalHeader header, Progress earlier);
 
-  // These two may be called from any thread.
+  const Path& folder() const { return folder_; }
+  uint64_t identity() const { return identity_; }
+
+  // These three may be called from any thread.
+  void sync_chunks();
   void add_chunk(const BlockChunk& chunk);
   void add_block(int64_t sweep, SweepProgress&& finished);
 

@@ -54,8 +54,14 @@ Layout::Layout(const Sweep& sweep, const Plan& plan, const Totals& totals) {
                                         "64 bits; use fewer values, or do not store it",
                                         dataset.name));
     }
+    const Dataset* declared = &dataset;
+    if (const std::optional<Type> type = plan.wider_type(dataset.name)) {
+      auto widened = std::make_shared<Dataset>(dataset);
+      widened->type = *type;
+      declared = widened_.emplace_back(std::move(widened)).get();
+    }
     arrays.push_back(
-        {dataset.name, &dataset, names, shape, Tiling(shape, plan.chunk_size(dataset.name))});
+        {dataset.name, declared, names, shape, Tiling(shape, plan.chunk_size(dataset.name))});
   }
 
   std::erase_if(dimensions, [&](const Axis& dimension) {

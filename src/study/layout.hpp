@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,9 @@ struct Layout {
 
   std::vector<Axis> dimensions;  // those that an array uses, axes first
   std::vector<Array> arrays;     // in the study's order
+
+ private:
+  std::vector<std::shared_ptr<const Dataset>> widened_;
 };
 
 // The bytes of one number of that type.

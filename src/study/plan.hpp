@@ -42,8 +42,16 @@ class Plan {
   virtual ~Plan() = default;
 
   // The scales of the dimensions that are not axes. Only the length of a table that finish() puts
-  // may depend on the totals, which are empty until all blocks are done, and only if no block puts.
+  // may depend on the totals, which are empty until all blocks are done.
   virtual std::vector<Axis> dimensions(const Totals& /*totals*/) const { return {}; }
+  // Whether there is such a table although its blocks put values.
+  virtual bool puts_beside_a_table() const { return false; }
+
+  // Where this sweep's values need more bits than the study declares.
+  virtual std::optional<Type> wider_type(std::string_view /*dataset*/) const {
+    return std::nullopt;
+  }
+
   // The dataset's chunks are Tiling(its shape, this). A chunk should stay below 16 MB.
   virtual int64_t chunk_size(std::string_view /*dataset*/) const { return usual_chunk_size; }
 
@@ -55,11 +63,15 @@ class Plan {
   virtual std::optional<double> most_bytes_of_a_search() const { return std::nullopt; }
   virtual LongTable long_table() const { return {}; }
 
-  // A block should take from a few milliseconds to about a second.
+  // A block should take from a few milliseconds to about a second. One that can take much longer
+  // shares its loops among idle threads, and is saved part way: see core/resumable.hpp.
   virtual int64_t blocks() const = 0;
   // Roughly the block's nanoseconds: for estimates, the progress bar and the order of work. It is
   // stored nowhere, so it may be tuned freely.
   virtual double weight(int64_t /*block*/) const { return 1; }
+  // Roughly how many times faster the block goes on any number of threads than on one.
+  virtual double most_gain(int64_t /*block*/) const { return 1; }
+
   // For a long block whose beginning is unlike the rest, or stores nothing: a sweep with the same
   // kind of work and the same datasets, and with its size multiplied by `scale`. An estimate
   // computes a small one, and scales its time by the weights.

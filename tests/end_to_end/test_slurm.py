@@ -351,6 +351,24 @@ def test_a_job_that_is_warned_by_a_signal_saves_and_is_requeued(parlour, submit,
     assert "requeueing" in log
 
 
+def test_a_requeued_job_goes_on_from_the_checkpoint_of_a_long_block(submit, slurm, tmp_path):
+    endless = "[sweep.s]\nstudy = 'take.fairness'\npile = 1e14\nmax_piles = 1e14"
+    (tmp_path / "job.toml").write_text(endless)
+    often = {"PARLOUR_CHECKPOINT_SECONDS": "2"}
+    job = submit("--shards", "1", **often).stdout.split()[2].rstrip(":") + "_0"
+    newest = tmp_path / "job.h5.jobs/part-0.partial/block-0-0.checkpoint"
+    wait_until(newest.exists)
+    slurm("scancel", "--full", "--signal=USR1", job)
+    wait_for_requeue(slurm, job)
+    saved = newest.read_bytes()
+    slurm("scontrol", "update", f"JobId={job}", "StartTime=now+2")
+    previous = newest.with_suffix(".previous")
+    wait_until(lambda: previous.exists() and previous.read_bytes() == saved)
+    log = (tmp_path / "job.h5.jobs/shard-0.log").read_text()
+    assert "1 part way" in log
+    assert "passed over" not in log
+
+
 def test_a_cancelled_job_saves_and_is_not_requeued(parlour, submit, slurm, tmp_path):
     slurm("scancel", start_endless_job(parlour, submit))
     slurm.drain()

@@ -37,7 +37,7 @@ Estimate estimate_of() {
   study.parameters = {{.name = "milliseconds", .default_value = "100000"}};
   study.plan = make_plan<MadeUp>;
   const Job job(parse_config("[sweep.s]\nstudy = 'test.cost'", "cost.toml", {&study}));
-  return estimate(job, 0, [] {});
+  return estimate(job, 0, 1, [] {});
 }
 
 void expect_about(Bounds found, double truth) {

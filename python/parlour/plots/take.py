@@ -28,9 +28,13 @@ def piles(sweep: Sweep) -> Figure:
     parts = sweep.slices(["convention"], style.MOST_PANELS) if has_wins and small else [sweep]
     if not has_wins and not sweep.stores("losing_piles"):  # as sweeps of other piles combine
         parts = []
-    figure, places = style.new_figure(
-        sweep, "Who wins each pile", len(parts) + sweep.stores("grundy")
-    )
+    records = [draw for name, draw in RECORDS.items() if sweep.stores(name)]
+    if records and not has_wins:  # the count among the swept piles says less than these
+        parts = []
+    count = len(parts) + sweep.stores("grundy")
+    figure, places = style.new_figure(sweep, "Who wins each pile", count + len(records))
+    for panel, draw in zip(places[count:], records, strict=True):
+        draw(panel, sweep)
     for panel, part in zip(places, parts, strict=False):
         if has_wins and small:
             draw_winners(panel, part)
@@ -41,7 +45,7 @@ def piles(sweep: Sweep) -> Figure:
             panels.curves(panel, part, "first_player_wins", "moves", label)
         else:
             panels.curves(panel, part, "losing_piles", "moves", "piles that the first player loses")
-    for panel in places[len(parts) :]:
+    for panel in places[len(parts) : count]:
         if small:
             values = sweep.pooled("grundy", {"pile": MOST_PILES, "moves": MOST_SETS})
             shown = panels.image(panel, sweep.axes["pile"], moves, values, cmap="viridis", vmin=0)
@@ -50,6 +54,32 @@ def piles(sweep: Sweep) -> Figure:
             mean = "mean " if pile_count > style.MOST_POINTS else ""
             panels.curves(panel, sweep, "grundy", "pile", mean + GRUNDY, joined=False)
     return figure
+
+
+def draw_first_piles(panel: Axes, sweep: Sweep) -> None:
+    all_series = series_of(panel, sweep, ["moves"])
+    for series in all_series:
+        first = series.sweep.values("first_pile")
+        values = np.flatnonzero(first >= 0)
+        panels.draw(panel, series, values, first[values])
+    panel.set(xlabel=GRUNDY, ylabel="least pile with that value")
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+    scales.fit_heights([panel])
+    legend(panel, all_series)
+
+
+def draw_losing_piles_below(panel: Axes, sweep: Sweep) -> None:
+    all_series = series_of(panel, sweep, ["moves", "convention"])
+    for series in all_series:
+        counts = series.sweep.values("losing_piles_below")
+        panels.draw(panel, series, np.arange(len(counts)), counts)
+    panel.set(xlabel="power $k$", ylabel="piles below $2^k$ that the first player loses")
+    panel.xaxis.set_major_locator(MaxNLocator(integer=True))
+    scales.fit_heights([panel])
+    legend(panel, all_series)
+
+
+RECORDS = {"first_pile": draw_first_piles, "losing_piles_below": draw_losing_piles_below}
 
 
 def draw_losing_piles(panel: Axes, sweep: Sweep) -> None:

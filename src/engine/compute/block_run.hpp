@@ -2,8 +2,11 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
+#include <set>
 
 #include "core/poll.hpp"
+#include "core/state.hpp"
 #include "engine/job.hpp"
 
 namespace parlour {
@@ -24,13 +27,19 @@ class BlockRun : public BlockOutput {
   std::optional<EarlierPoint> earlier(int64_t point) override;
   bool has_earlier() const override { return !planned_.earlier.empty(); }
 
+  Keeper* keeper() override { return own_keeper; }
   const Stored* twin() const override;
   void copy_from_twin(std::string_view dataset, Range positions) override;
 
   bool took_earlier() const { return took_earlier_; }
-  int64_t chunks() const { return chunks_; }
+  int64_t chunks() const { return std::ssize(chunks_); }
   // Of all the values and totals that the block gave.
   uint64_t digest() const;
+
+  // What it has put so far. A chunk that it then puts again is passed over.
+  void visit(State& state);
+
+  Keeper* own_keeper = nullptr;
 
  private:
   int64_t place_of(std::string_view dataset) const;
@@ -40,8 +49,9 @@ class BlockRun : public BlockOutput {
   TakeChunk take_chunk_;
   TakeShare take_share_;
   std::atomic<bool> took_earlier_ = false;
-  std::atomic<int64_t> chunks_ = 0;
-  std::atomic<uint64_t> chunks_digest_ = 0;
+  std::mutex noting_;
+  std::set<std::pair<int64_t, int64_t>> chunks_;  // by array and index
+  uint64_t chunks_digest_ = 0;
 };
 
 }  // namespace parlour

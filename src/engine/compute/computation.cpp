@@ -48,11 +48,13 @@ Computation::Computation(const Job& job, const RunOptions& options, Communicator
 void Computation::run(JournalWriter& journal, double block_memory, const Destination* claimed) {
   const std::string machine = describe_machine();
   announce(machine);
+  std::set<CheckpointName> checkpoints;
+  ranks_.together([&] { checkpoints = checkpoints_in(journal.folder()); });
   ProgressMeter meter(job_, saved_, schedule_);
   for (std::vector<Stage> batch = schedule_.next_batch(); !batch.empty();
        batch = schedule_.next_batch()) {
     BlockQueue queue(job_, saved_, std::move(batch), team_size(), block_memory);
-    Workers workers(job_, saved_, queue, journal, stop_, machine);
+    Workers workers(job_, saved_, queue, journal, stop_, machine, checkpoints);
     // The whole team computes, so another thread talks to the user and to the other ranks.
     std::future<bool> watching = std::async(std::launch::async, [&] {
       try {
@@ -112,7 +114,7 @@ bool Computation::watch(const Workers& workers, BlockQueue& queue, ProgressMeter
     }
     ranks_.add_up({{&busy_ranks, 1}, {&stopping_ranks, 1}, {&saving_ranks, 1}, blocks, weights});
     if (watchdog) watchdog->feed();
-    if (ranks_.is_lead() && saving_ranks > 0 && !std::exchange(has_saved_, true))
+    if (saving_ranks > 0 && !std::exchange(has_saved_, true) && ranks_.is_lead())
       options_.on_first_save();
 
     if (stopping_ranks > 0) {

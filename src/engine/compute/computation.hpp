@@ -15,7 +15,7 @@ class Computation {
   // Returns when all are in the journal, or there is a stop. Only the lead has a `claimed`.
   void run(JournalWriter& journal, double block_memory, const Destination* claimed);
 
-  bool has_advanced() const { return blocks_now_ > 0; }
+  bool has_advanced() const { return blocks_now_ > 0 || has_saved_; }
   bool is_finished() const;
   std::string saved_so_far() const;
 
@@ -36,7 +36,7 @@ class Computation {
   int64_t blocks_before_ = 0;
   int64_t blocks_now_ = 0;  // of all ranks, with those that settled points did not need
   std::vector<int64_t> blocks_computed_;  // by sweep, in this run
-  bool has_saved_ = false;                // on any rank, as the lead knows
+  bool has_saved_ = false;                // on any rank
 };
 
 }  // namespace parlour

@@ -8,6 +8,7 @@
 
 #include "core/stopwatch.hpp"
 #include "engine/compute/block_queue.hpp"
+#include "journal/checkpoint.hpp"
 #include "journal/writer.hpp"
 #include "system/stop.hpp"
 
@@ -21,9 +22,10 @@ class Workers {
     std::atomic<double> weight = 0;  // with the finished share of the blocks in flight
   };
 
-  // `machine` says in the result file what the blocks ran on.
+  // `machine` says in the result file what the blocks ran on. Earlier runs left `checkpoints`.
   Workers(const Job& job, const std::vector<SavedBlocks>& saved, BlockQueue& queue,
-          JournalWriter& journal, Stop& stop, std::string machine);
+          JournalWriter& journal, Stop& stop, std::string machine,
+          const std::set<CheckpointName>& checkpoints);
 
   // Returns when no block is left or there is a stop. A fault asks for a stop, and is kept.
   void run();
@@ -35,12 +37,13 @@ class Workers {
 
   // By sweep, in this run.
   const std::vector<Done>& done() const { return done_; }
-  // Whether any of that is in the journal.
-  bool has_saved() const { return has_saved_; }
+  // Whether any of that is in the journal, or any checkpoint is.
+  bool has_saved() const { return has_saved_ || checkpoints_saved_ > 0; }
 
  private:
   void take_blocks();
   void compute(SweepBlock taken);
+  void compute_from(SweepBlock taken, const std::optional<Path>& checkpoint);
   void save_if_due();
   void save();
   void stopping_on_fault(const std::function<void()>& work);
@@ -51,9 +54,13 @@ class Workers {
   JournalWriter& journal_;
   Stop& stop_;
   const std::string machine_;
+  const std::set<CheckpointName>& earlier_checkpoints_;
 
   std::vector<Done> done_;
   std::atomic<bool> has_saved_ = false;
+  std::atomic<int64_t> checkpoints_saved_ = 0;
+  std::mutex listing_;
+  std::vector<CheckpointName> spent_checkpoints_;  // of blocks that are finished, but not yet saved
   std::once_flag first_fault_;
   std::exception_ptr fault_;
   Stopwatch since_save_;

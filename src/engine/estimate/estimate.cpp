@@ -6,7 +6,7 @@
 
 namespace parlour {
 
-Estimate estimate(const Job& job, int64_t sweep, const StopCheck& check_stop) {
+Estimate estimate(const Job& job, int64_t sweep, int threads, const StopCheck& check_stop) {
   const PlannedSweep& planned = job.sweeps[sweep];
   const int64_t due = blocks_due(job.header, sweep);
   const double share = static_cast<double>(due) / static_cast<double>(planned.plan->blocks());
@@ -18,7 +18,7 @@ Estimate estimate(const Job& job, int64_t sweep, const StopCheck& check_stop) {
     summaries = cost_of_summaries(planned, nullptr);
     summaries.bytes = summaries.bytes * share;
   } else if (due > 0) {
-    const TriedBlocks tried(job, sweep, check_stop);
+    const TriedBlocks tried(job, sweep, threads, check_stop);
     found = {.items = Bounds::about(planned.plan->items() * share),
              .blocks = due,
              .seconds_in_blocks = tried.seconds,

@@ -14,7 +14,7 @@
 
 namespace parlour {
 
-TriedBlocks::TriedBlocks(const Job& job, int64_t sweep, const StopCheck& check_stop)
+TriedBlocks::TriedBlocks(const Job& job, int64_t sweep, int threads, const StopCheck& check_stop)
     : planned_(job.sweeps[sweep]), check_stop_(check_stop) {
   sample_stretches(blocks_due(job.header, sweep), [&](int64_t round, double stands_for) {
     const int64_t block = block_of(share_of(job.header), sweep, round);
@@ -38,7 +38,9 @@ TriedBlocks::TriedBlocks(const Job& job, int64_t sweep, const StopCheck& check_s
     const BlockCost& cost = tried_.at(nearest);
     const Bounds each = cost.time.seconds * (candidates_[i].weight / candidates_[nearest].weight);
     seconds += each * candidates_[i].stands_for;
-    longest_seconds = greater_of(longest_seconds, each);
+    // As if a share of 1 / most_gain were serial.
+    const double serial = 1 / std::max(planned_.plan->most_gain(candidates_[i].block), 1.0);
+    longest_seconds = greater_of(longest_seconds, each * (serial + (1 - serial) / threads));
     bytes += cost.bytes * candidates_[i].stands_for;
     totals_ += cost.filled_totals * candidates_[i].stands_for;
   }

@@ -9,7 +9,7 @@ namespace parlour {
 // The cost of the blocks that a job is to compute in one sweep, from trials of a few.
 class TriedBlocks {
  public:
-  TriedBlocks(const Job& job, int64_t sweep, const StopCheck& check_stop);
+  TriedBlocks(const Job& job, int64_t sweep, int threads, const StopCheck& check_stop);
 
   Bounds seconds;  // of the processor
   Bounds longest_seconds;

@@ -97,8 +97,9 @@ PilesCut::PilesCut(const Sweep& sweep)
   double longest_time = 0;
   double tables_time = 0;
   for (const Value& set : telling_sets(sweep.axis(keys::moves))) {
-    const TableTimes table = nominal_table_times(set, greatest_pile, with_grundy);
-    const double grundy_time = with_grundy ? table.grundy + row_time : 0;
+    const TableTimes table =
+        nominal_table_times(set, greatest_pile, with_grundy || sweep.stores("first_pile"));
+    const double grundy_time = table.grundy + (with_grundy ? row_time : 0);
     const double wins_time = table.wins * (with_moves ? 2 : 1) + (with_wins ? row_time : 0);
     longest_time =
         std::max(longest_time, grundy_time + static_cast<double>(conventions) * wins_time);

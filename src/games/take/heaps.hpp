@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "games/take/pile_table.hpp"
+#include "games/take/table/table.hpp"
 
 namespace parlour::take {
 

@@ -4,30 +4,54 @@
 #include <bit>
 #include <utility>
 
+#include "core/parallel.hpp"
 #include "study/tiling.hpp"
 
 namespace parlour::take {
 namespace {
 
+// Those of a range that begins at an even number, given the odd primes up to its root.
+Moves odd_primes_in(Range numbers, std::span<const int64_t> factors) {
+  std::vector<uint8_t> is_prime(numbers.size() / 2, 1);  // of the odd numbers
+  for (const int64_t factor : factors) {
+    if (factor * factor >= numbers.end) break;
+    const int64_t first = factor * (std::max(factor, divide_up(numbers.begin, factor)) | 1);
+    const std::span<uint8_t> flags = is_prime;
+    for (int64_t i = (first - numbers.begin) / 2; i < std::ssize(flags); i += factor) flags[i] = 0;
+  }
+  Moves primes(std::ranges::count(is_prime, 1) + 1);
+  size_t count = 0;
+  for (int64_t i = 0; i < std::ssize(is_prime); ++i) {
+    primes[count] = numbers.begin + 2 * i + 1;
+    count += is_prime[i];
+  }
+  primes.pop_back();
+  return primes;
+}
+
+// Each round sieves some segments at once, by the primes of the rounds before.
 Moves primes_up_to(int64_t largest, const Poll& poll) {
-  Pacer pacer(poll);
-  Moves primes;
+  constexpr int64_t segment = 1 << 17;
+  if (largest < 3) return largest == 2 ? Moves{2} : Moves{};
+  Moves primes{2, 3};
   // Growing would copy hundreds of megabytes between two polls.
   primes.reserve(static_cast<size_t>(rough_move_count("primes", largest)));
-  Zeros<uint64_t> composite_bits(largest / 64 + 1);
-  for (int64_t n = 2; n <= largest; ++n) {
-    pacer.step();
-    if ((composite_bits[n / 64] >> (n % 64) & 1) != 0) continue;
-    primes.push_back(n);
-    for (int64_t multiple = n * n; multiple <= largest; multiple += n) {
-      composite_bits[multiple / 64] |= uint64_t{1} << (multiple % 64);
-      pacer.step();
-    }
+  for (int64_t begin = 4; begin <= largest;) {
+    const int64_t end = std::min(largest + 1, begin < 4096 ? begin * begin : begin + 256 * segment);
+    std::vector<Moves> found(divide_up(end - begin, segment));
+    for_each_in_parallel(std::ssize(found), [&](int64_t i) {
+      if (i > 0) poll(0);
+      const int64_t first = begin + i * segment;
+      found[i] =
+          odd_primes_in({first, std::min(first + segment, end)}, std::span(primes).subspan(1));
+    });
+    for (const Moves& some : found) primes.insert(primes.end(), some.begin(), some.end());
+    begin = end;
   }
   return primes;
 }
 
-// For largest < 2^31.
+// For `largest` up to greatest_table_pile.
 Moves named_moves(std::string_view name, int64_t largest, const Poll& poll) {
   if (name == "primes") return primes_up_to(largest, poll);
   Moves moves;
@@ -81,6 +105,7 @@ double legal_moves_below(const Moves& moves, int64_t piles) {
 }
 
 double rough_move_count(const Value& set, int64_t largest) {
+  largest = std::min(largest, greatest_table_pile);
   if (is_primes(set)) {
     return static_cast<double>(largest) /
            (0.6 * static_cast<double>(std::bit_width<uint64_t>(largest + 1)));

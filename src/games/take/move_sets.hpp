@@ -10,6 +10,9 @@
 
 namespace parlour::take {
 
+// A greater pile can be reached only by a period.
+inline constexpr int64_t greatest_table_pile = int64_t{1} << 40;
+
 // Bit k is set where a player may take k + 1 counters.
 using MoveBits = uint64_t;
 

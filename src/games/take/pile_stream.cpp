@@ -10,23 +10,15 @@
 namespace parlour::take {
 namespace {
 
-int64_t largest_of(const Moves& moves) { return moves.empty() ? 0 : moves.back(); }
+int64_t largest_of(std::span<const int64_t> moves) { return moves.empty() ? 0 : moves.back(); }
 
 int64_t mask_of_ring(int64_t size) {
   return static_cast<int64_t>(std::bit_ceil<uint64_t>(size)) - 1;
 }
 
-// A byte for each of the low eight bits.
-uint64_t spread_to_bytes(uint64_t bits) {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr uint64_t ones = 0x0101010101010101;
-  const uint64_t own_bits = (bits & 0xFF) * ones & 0x8040201008040201;
-  return (own_bits + 0x7F * ones) >> 7 & ones;
-}
-
 }  // namespace
 
-WinsStream::WinsStream(const Moves& moves, Sequence sequence, int64_t expected_piles,
+WinsStream::WinsStream(std::span<const int64_t> moves, Sequence sequence, int64_t expected_piles,
                        const Poll& poll)
     : moves_(moves),
       pacer_(poll, static_cast<double>(expected_piles)),
@@ -46,13 +38,12 @@ WinsStream::WinsStream(const Moves& moves, Sequence sequence, int64_t expected_p
 // Within a word of 64 piles, the lowest unmarked pile loses, and marks those a short move above it.
 // The word's losing piles then mark the later words: either all of them are shifted by each move,
 // or each word of moves is shifted by each of them, whichever takes fewer shifts.
-// Returns the piles that win.
-uint64_t WinsStream::sieve_word() {
+uint64_t WinsStream::sieve_word(uint64_t known_winners) {
   uint64_t* const marked = marked_.all().data();
   const int64_t mask = word_mask_;
   const int64_t word = next_word_++;
   const int64_t stuck = std::clamp<int64_t>(stuck_winners_ - 64 * word, 0, 64);
-  uint64_t open = stuck == 64 ? 0 : ~marked[word & mask] & ~uint64_t{0} << stuck;
+  uint64_t open = stuck == 64 ? 0 : ~(marked[word & mask] | known_winners) & ~uint64_t{0} << stuck;
   uint64_t losers = 0;
   size_t count = 0;
   for (const uint64_t near_moves = near_moves_; open != 0; ++count) {
@@ -81,14 +72,15 @@ void WinsStream::next(std::span<Number> values) {
   while (!values.empty()) {
     const int64_t offset = next_pile_ % 64;
     if (offset == 0) winners_ = sieve_word();
-    std::array<uint64_t, 8> bytes;
-    for (int i = 0; i < 8; ++i) bytes[i] = spread_to_bytes(winners_ >> offset >> 8 * i);
+    const std::array<uint8_t, 64> bytes = bytes_of_bits(winners_ >> offset);
     const int64_t count = std::min(std::ssize(values), 64 - offset);
     std::memcpy(values.data(), bytes.data(), count);
     values = values.subspan(count);
     next_pile_ += count;
   }
 }
+
+void WinsStream::visit(State& state) { state(next_pile_, next_word_, winners_, marked_.all()); }
 
 GrundyStream::GrundyStream(const Moves& moves, Sequence /*sequence*/, int64_t expected_piles,
                            const Poll& poll)
@@ -130,6 +122,10 @@ void GrundyStream::compute_block() {
   }
   if ((first & ring_mask_) == 0) std::copy_n(block, block_piles, block + ring_mask_ + 1);
   pacer_.step(block_piles * static_cast<int64_t>(legal_moves_ + 1));
+}
+
+void GrundyStream::visit(State& state) {
+  state(next_pile_, legal_moves_, computed_, bands_.bits, bands_.bands, recent_.all());
 }
 
 void GrundyStream::next(std::span<Number> values) {

@@ -3,15 +3,30 @@
 // only scales the share that it polls with.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <span>
 #include <vector>
 
 #include "core/poll.hpp"
+#include "core/state.hpp"
+#include "core/zeros.hpp"
 #include "games/take/grundy_bands.hpp"
 #include "games/take/rules.hpp"
-#include "games/take/zeros.hpp"
 
 namespace parlour::take {
+
+// A byte, 0 or 1, for each bit.
+inline std::array<uint8_t, 64> bytes_of_bits(uint64_t bits) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t ones = 0x0101010101010101;
+  std::array<uint64_t, 8> eights;
+  for (int i = 0; i < 8; ++i) {
+    const uint64_t own_bits = (bits >> 8 * i & 0xFF) * ones & 0x8040201008040201;
+    eights[i] = (own_bits + 0x7F * ones) >> 7 & ones;
+  }
+  return std::bit_cast<std::array<uint8_t, 64>>(eights);
+}
 
 // 1 where the player to move wins. It sieves forward: each losing pile marks the piles one move
 // above it, and a pile that nothing has marked loses. A pile has a bit.
@@ -19,16 +34,19 @@ class WinsStream {
  public:
   using Number = uint8_t;
 
-  WinsStream(const Moves& moves, Sequence sequence, int64_t expected_piles, const Poll& poll);
+  WinsStream(std::span<const int64_t> moves, Sequence sequence, int64_t expected_piles,
+             const Poll& poll);
   void next(std::span<Number> values);
+  // In place of next(), gives those of the next 64 piles that win. It is told of any that are known
+  // to, by moves that it does not have.
+  uint64_t sieve_word(uint64_t known_winners = 0);
+  void visit(State& state);
 
  private:
   struct MoveWord {
     int64_t index;
     uint64_t bits;  // bit k: the move 64 * index + k
   };
-
-  uint64_t sieve_word();
 
   std::span<const int64_t> moves_;
   Pacer pacer_;
@@ -49,6 +67,7 @@ class GrundyStream {
 
   GrundyStream(const Moves& moves, Sequence sequence, int64_t expected_piles, const Poll& poll);
   void next(std::span<Number> values);
+  void visit(State& state);
 
  private:
   void compute_block();

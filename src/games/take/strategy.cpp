@@ -23,17 +23,17 @@ std::string remainders_text(const std::vector<int64_t>& remainders, int64_t peri
 
 Moves winning_moves(const WinsTable& wins, int64_t pile) {
   Moves winning;
-  for (const int64_t move : wins.shape().moves) {
+  for (const int64_t move : wins.shape.moves) {
     if (move <= pile && wins.at(pile - move) == 0) winning.push_back(move);
   }
   return winning;
 }
 
 int64_t perfect_move(const WinsTable& wins, int64_t pile) {
-  const Moves& moves = wins.shape().moves;
+  const Moves& moves = wins.shape.moves;
   if (moves.empty() || moves[0] > pile) return 0;
-  const int64_t winning = least_winning_move(wins, pile);
-  return winning != 0 ? winning : moves[0];
+  if (wins.at(pile) == 0) return moves[0];
+  return *std::ranges::find_if(moves, [&](int64_t move) { return wins.at(pile - move) == 0; });
 }
 
 std::vector<int64_t> perfect_line(const WinsTable& wins, int64_t pile, int64_t most) {

@@ -1,7 +1,7 @@
 // Perfect play, as moves and in words.
 #pragma once
 
-#include "games/take/pile_table.hpp"
+#include "games/take/table/table.hpp"
 
 namespace parlour::take {
 

@@ -15,6 +15,7 @@
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
 #include "support/refusal.hpp"
+#include "support/stopping.hpp"
 #include "support/watching.hpp"
 
 namespace parlour::cribbage {
@@ -110,7 +111,7 @@ TEST(Pouring, NumbersPassThirtyTwoBitsInOrder) {
   const StartNumbers numbers(5, 2000);
   ASSERT_GT(numbers.size(), int64_t{1} << 32);
   EXPECT_NEAR(rough_starts(5, 2000) / static_cast<double>(numbers.size()), 1, 1e-4);
-  StartWalk walk(5, 2000);
+  StartWalk walk(numbers, 0);
   Rising before{};
   for (int64_t number = 0; number < numbers.size(); number += 1'000'003) {
     const Rising start = walk.start_at(number);
@@ -120,38 +121,63 @@ TEST(Pouring, NumbersPassThirtyTwoBitsInOrder) {
   EXPECT_EQ(numbers.number_of({400, 400, 400, 400, 400}), numbers.size() - 1);
 }
 
-// No table of this total fits a test, so the lanes are checked by themselves.
-TEST(Pouring, LanesAreExactAtTheLargestTotal) {
-  constexpr int64_t total = largest_pouring_total;
+// No table of these totals fits a test, so the lanes are checked by themselves.
+void expect_exact_lanes(int players, int64_t total) {
+  const StartNumbers numbering(players, static_cast<uint32_t>(total));
   std::mt19937_64 random(3);
   for (const int64_t m : Purses{2, 3, 12, 65'537, total / 2 - 1, total + 1}) {
-    const BatchRules rules(3, static_cast<uint32_t>(m), total);
+    const BatchRules rules(players, static_cast<uint32_t>(m), static_cast<uint32_t>(total));
     StartBatch starts;
-    std::vector<uint32_t> least_excesses;
+    std::vector<int64_t> numbers;
     std::vector<uint32_t> winners;
     for (uint32_t i = 0; i < StartBatch::most_starts; ++i) {
       Purses start = random_pouring_start(random, 2, total / 2 - 1);
       start[0] = std::max<int64_t>(start[0] >> i % 31, 1);
       if (i % 2 == 0 && start[1] >= m) start[1] -= start[1] % m;
-      start.push_back(total - start[0] - start[1]);
+      start.resize(players - 1);
+      start.push_back(total - std::reduce(start.begin(), start.end()));
       std::ranges::sort(start);
-      for (size_t place = 0; place < 3; ++place) {
+      for (int place = 0; place < players; ++place) {
         starts.column(place)[i] = static_cast<uint32_t>(start[place]);
       }
-      starts.column(3)[i] = i;
+      starts.column(players)[i] = i;
       if (start[1] % m == 0) winners.push_back(i);
-      const std::vector<Purses> played = after_each_game({start[0], start[2]}, m);
-      if (!played.empty() && played[0][1] > 0) start = {played[0][0], played[0][1], start[1]};
-      least_excesses.push_back(static_cast<uint32_t>(total - 3 * std::ranges::min(start)));
+      const std::vector<Purses> played = after_each_game({start[0], start.back()}, m);
+      if (!played.empty() && std::ranges::min(played[0]) > 0) {
+        start[0] = played[0][0];
+        start.back() = played[0][1];
+      }
+      std::ranges::sort(start);
+      Rising after{};
+      std::ranges::copy(start, after.begin());
+      numbers.push_back(numbering.number_of(after));
     }
     starts.count = StartBatch::most_starts;
     testing::on_each_simd_target([&] {
-      StartBatch found;
-      find_excesses(rules, starts, {0, 2, false}, found);
-      EXPECT_EQ(std::vector(found.column(0), found.column(0) + starts.count), least_excesses) << m;
-      copy_possible_winners(rules, starts, 1, found);
-      EXPECT_EQ(std::vector(found.column(3), found.column(3) + found.count), winners) << m;
+      BatchNumbers found;
+      find_numbers(rules, numbering, starts, {0, players - 1, false}, found);
+      EXPECT_EQ(std::vector(found.begin(), found.begin() + std::ssize(numbers)), numbers) << m;
+      StartBatch copied;
+      copy_possible_winners(rules, starts, 1, copied);
+      EXPECT_EQ(std::vector(copied.column(players), copied.column(players) + copied.count), winners)
+          << m;
     });
+  }
+}
+
+TEST(Pouring, LanesAreExactAtTheLargestTotals) {
+  expect_exact_lanes(2, largest_pouring_total);
+  expect_exact_lanes(3, 10'000'000);  // whose tables would take 3 TB
+}
+
+TEST(Pouring, ASearchIsTheSameOnManyThreadsAndAfterStops) {
+  for (const PouringTotal searched : {PouringTotal{2, 3, 14'501}, {3, 5, 481}}) {
+    const PouringCensus alone = search_backwards(searched, never_stop);
+    const testing::OnThreads threads(3);
+    testing::Stopping stopping(5);
+    EXPECT_EQ(stopping.run([&](const Poll& poll) { return search_backwards(searched, poll); }),
+              alone);
+    EXPECT_GE(stopping.stops, 2);
   }
 }
 

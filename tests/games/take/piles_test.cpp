@@ -174,7 +174,7 @@ TEST(TakePiles, APeriodReachesTheGreatestPile) {
 TEST(TakePiles, APileOutOfReachIsRefusedByName) {
   for (const char* keys :
        {"moves = 'squares'\npile = 101\nmax_piles = 100", "moves = 'primes'\npile = 1e18",
-        "moves = 'primes'\npile = 1e12\nmax_piles = 1e13",
+        "moves = 'primes'\npile = 2e12\nmax_piles = 1e13",
         "moves = [2, 5, 7]\npile = 22\nmax_piles = 21",
         "moves = [2, 4, 7]\npile = 99\nmax_piles = 10"}) {
     EXPECT_NE(refusal_of(piles_study(), keys).find("max_piles"), std::string::npos) << keys;
@@ -192,6 +192,47 @@ TEST(TakePiles, TheAuditNoticesAWrongValue) {
   for (const char* dataset : {"losing_piles", "first_player_wins", "winning_move", "grundy"}) {
     MemoryRun run(piles_study(), "moves = [2, 5, 7]\npile = [1e15, 4, 9]");
     run.change(dataset, 0, 1);
+    EXPECT_EQ(run.audit(1).size(), 1) << dataset;
+  }
+}
+
+// OEIS A355556, A019307 and A297963.
+TEST(TakePiles, FirstPilesMatchTheKnownValues) {
+  const MemoryRun run(
+      piles_study(),
+      "moves = ['factorials', 'fibonacci', [1, 2]]\npile = [5, 630373]\nstore = ['first_pile']");
+  const Wholes factorials{0,     1,      2,  6,  5050, 5056, 5064, 40520,
+                          40696, 630373, -1, -1, -1,   -1,   -1,   -1};
+  EXPECT_EQ(run.wholes("first_pile", {0, 16}), factorials);
+  EXPECT_EQ(run.wholes("first_pile", {16, 32}),
+            (Wholes{0, 1, 2, 3, 8, 9, 144, 145, 167, 627, 2677, 2725, 2726, 12071, 48652, 206025}));
+  EXPECT_EQ(run.wholes("first_pile", {32, 36}), (Wholes{0, 1, 2, -1}));
+  EXPECT_EQ(run.audit(3), std::vector<std::string>{});
+  const MemoryRun squares(piles_study(), "moves = 'squares'\npile = 1053\nstore = ['first_pile']");
+  EXPECT_EQ(squares.wholes("first_pile"),
+            (Wholes{0, 1, 4, 25, 28, 29, 75, 103, 200, 234, 315, 364, 479, 633, 802}));
+}
+
+TEST(TakePiles, LosingPilesBelowCoverWholePowers) {
+  const auto counts = [](const std::string& keys) {
+    const MemoryRun run(piles_study(), keys + "\nstore = ['losing_piles_below']");
+    EXPECT_EQ(run.audit(2), std::vector<std::string>{});
+    return run.wholes("losing_piles_below");
+  };
+  EXPECT_EQ(counts("pile = 0"), Wholes{1});
+  EXPECT_EQ(counts("pile = 14"), (Wholes{1, 1, 2, 3}));
+  EXPECT_EQ(counts(both_conventions + "pile = 15"), (Wholes{0, 1, 1, 3, 5, 1, 1, 2, 3, 6}));
+  EXPECT_EQ(counts("moves = 'squares'\npile = 65535").back(), 2053);
+  const Wholes all = counts("pile = '2^63-1'");
+  EXPECT_EQ(all.size(), 64U);
+  EXPECT_EQ(all.back(), largest_int64 / 3 + 1);
+}
+
+TEST(TakePiles, TheAuditNoticesAWrongSummary) {
+  for (const char* dataset : {"first_pile", "losing_piles_below"}) {
+    MemoryRun run(piles_study(),
+                  fmt::format("moves = 'cubes'\npile = 900\nstore = ['{}']", dataset));
+    run.change(dataset, 2, 1);
     EXPECT_EQ(run.audit(1).size(), 1) << dataset;
   }
 }

@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 
 #include "games/catalog.hpp"
-#include "games/take/pile_table.hpp"
+#include "games/take/table/table.hpp"
 #include "support/memory_run.hpp"
 #include "support/watching.hpp"
 
@@ -61,15 +61,13 @@ TEST(TakePolling, LongRunsOfWinningPilesPoll) {
   testing::Watching watching;
   const WinsTable wins({{piles}, Sequence::misere_wins, piles}, watching);
   EXPECT_GE(std::exchange(watching.shares, {}).size(), 2U);
-  least_winning_moves(wins, watching);
-  EXPECT_GE(std::exchange(watching.shares, {}).size(), 2U);
   EXPECT_EQ(count_losing(wins, Axis::counting("pile", piles), {0, piles}, watching), 0);
   EXPECT_GE(watching.shares.size(), 2U);
 }
 
-// These piles are too few for a table of winning moves, so each may try every move.
+// These piles lie far apart, so each may try every move.
 TEST(TakePolling, LookingForWinningMovesPolls) {
-  const std::string keys = "moves = 'squares'\npile = { from = 0, to = 1e6, step = 10 }\nstore = ";
+  const std::string keys = "moves = 'squares'\npile = { from = 0, to = 8e6, step = 70 }\nstore = ";
   const Polled without(piles_study(), keys + "['first_player_wins']", 1'000'000);
   const Polled with(piles_study(), keys + "['winning_move']", 1'000'000);
   EXPECT_GT(with.shares.size(), without.shares.size() + 10);

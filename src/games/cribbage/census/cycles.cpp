@@ -28,7 +28,10 @@ template <class Number, class Game>
 class Plays {
  public:
   explicit Plays(const CycleSearch& search)
-      : search_(search), game_(search.stakes), total_(static_cast<Number>(search.total)) {}
+      : search_(search), game_(search.stakes), total_(static_cast<Number>(search.total)) {
+    for (const int64_t least : search.known)
+      known_[known_count_++ % known_.size()] = static_cast<Number>(least);
+  }
 
   void try_each(std::span<const int64_t> states) {
     for (size_t i = 0; i < states.size(); ++i) starts_[i] = static_cast<Number>(states[i]);
@@ -226,7 +229,7 @@ class SinglePlays {
 template <class Use>
 HWY_INLINE void with_plays(const CycleSearch& search, const Use& use) {
   const CycleSearch alike{shortened(search.stakes, search.total), search.total, search.pacer,
-                          search.found};
+                          search.found, search.known};
   const LaneWidth width = lane_width(alike.stakes, alike.total);
   if (width == LaneWidth::floats) return use(Plays<float, RealGame<float>>(alike));
   if (width == LaneWidth::doubles) return use(Plays<double, RealGame<double>>(alike));

@@ -31,6 +31,7 @@ struct CycleSearch {
   int64_t total = 0;
   Pacer& pacer;
   std::function<void(int64_t least_state)> found;
+  std::span<const int64_t> known;  // some least states that have been found, which save time
 };
 
 // Tells of each state that is the least of a cycle, among up to most_at_once states that do not end

@@ -16,10 +16,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "core/resumable.hpp"
 #include "games/cribbage/census/cycles.hpp"
 #include "games/cribbage/census/linear.hpp"
 
@@ -66,13 +68,15 @@ class IntervalDescent {
                    nanoseconds_for_a_descent_step,
                census_stride) {}
 
-  Census run() {
+  Census with_endings() {
     count_endings();
     count_cleared();
-    if (part_.games > 0 || census_.cycle > 0) {
-      try_outlasting({1, least_ending_}, 0);
-      play_candidates();
-    }
+    return census_;
+  }
+
+  Census with_cycles() {
+    try_outlasting({1, least_ending_}, 0);
+    play_candidates();
     return census_;
   }
 
@@ -196,7 +200,39 @@ class IntervalDescent {
 
 Census descent_census(const Stakes& stakes, int64_t total, DescentPart part, bool with_sums,
                       const Poll& poll) {
-  return IntervalDescent(stakes, total, part, with_sums, poll).run();
+  // A long part falls into smaller ones, in the same way as a total falls into parts.
+  constexpr double nanoseconds_of_a_piece = 1e7;
+  const double nanoseconds = std::ldexp(descent_nanoseconds(stakes.multiplier, total), -part.games);
+  const int more_games = std::clamp(std::ilogb(nanoseconds / nanoseconds_of_a_piece), 0, 24);
+  if (more_games == 0) {
+    IntervalDescent descent(stakes, total, part, with_sums, poll);
+    const Census census = descent.with_endings();
+    return part.games > 0 || census.cycle > 0 ? descent.with_cycles() : census;
+  }
+
+  Census census;
+  bool has_endings = false;
+  int64_t next = 0;
+  const auto [numerator, denominator] = stakes.multiplier;
+  const Resumable work(
+      poll, {"descent", {numerator, denominator, stakes.rounding_offset(), total, part.number}},
+      [&](State& state) { state(census, has_endings, next); });
+  std::mutex adding;
+  const auto add_pieces = [&](const Poll& of_all, Census (IntervalDescent::*count)()) {
+    const int64_t pieces = int64_t{1} << more_games;
+    work.for_each(next, pieces, of_all, [&](int64_t i) {
+      const DescentPart piece{part.games + more_games, part.number | i << part.games};
+      const Census found =
+          (IntervalDescent(stakes, total, piece, with_sums, of_all.part(i, pieces)).*count)();
+      const std::lock_guard lock(adding);
+      census.add_part(found);
+    });
+  };
+  if (!has_endings) add_pieces(poll.between(0, 0.3), &IntervalDescent::with_endings);
+  has_endings = true;
+  if (part.games > 0 || census.cycle > 0)
+    add_pieces(poll.between(0.3, 1), &IntervalDescent::with_cycles);
+  return census;
 }
 
 double descent_nanoseconds(Fraction multiplier, int64_t total) {

@@ -15,7 +15,12 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <mutex>
+#include <utility>
 
+#include "core/parallel.hpp"
+#include "core/resumable.hpp"
+#include "core/zeros.hpp"
 #include "games/cribbage/census/climbs.hpp"
 #include "games/cribbage/census/cycles.hpp"
 #include "games/cribbage/census/linear.hpp"
@@ -23,6 +28,9 @@
 
 namespace parlour::cribbage {
 namespace {
+
+// Fewer take a few milliseconds at most.
+constexpr int64_t least_states_to_share = 1 << 22;
 
 bool some_start_ends(const Stakes& stakes, int64_t total) {
   return stakes.grown<int128_t>(total / 2) >= total;
@@ -48,23 +56,57 @@ bool fits_narrow_entries(int64_t states, bool with_sums) {
 // States are numbered from states.begin, and those past `last` count as `last`. The winnings are
 // stepped along with their remainder, which saves a division for each.
 template <class Entry>
-void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t last, Entry* table,
-                     Pacer& pacer) {
+void fill_some_successors(const Stakes& stakes, int64_t total, Range states, int64_t last,
+                          Entry* table, Range some) {
   const int64_t numerator = stakes.multiplier.numerator;
   const int64_t denominator = stakes.multiplier.denominator;
   const int64_t whole = numerator / denominator;
   const int64_t short_of_whole = denominator - numerator % denominator;
-  const int128_t first = int128_t{states.begin} * numerator + stakes.rounding_offset();
+  const int128_t first = int128_t{states.begin + some.begin} * numerator + stakes.rounding_offset();
   auto won = static_cast<int64_t>(first / denominator);
   auto remainder = static_cast<int64_t>(first % denominator);
-  pacer.for_each(states.size(), [&](int64_t state) {
+  for (int64_t state = some.begin; state < some.end; ++state) {
     table[state] = static_cast<Entry>(std::min(std::min(won, total - won) - states.begin, last));
     remainder -= short_of_whole;
     const int64_t no_carry = remainder >> 63;
     remainder += denominator & no_carry;
     won += whole + 1 + no_carry;
+  }
+}
+
+template <class Entry>
+void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t last, Entry* table,
+                     const Poll& poll) {
+  constexpr int64_t piece = least_states_to_share;
+  if (states.size() < piece)
+    return fill_some_successors(stakes, total, states, last, table, {0, states.size()});
+  for_each_in_parallel(divide_up(states.size(), piece), [&](int64_t i) {
+    poll(0);
+    fill_some_successors(stakes, total, states, last, table,
+                         {i * piece, std::min((i + 1) * piece, states.size())});
   });
 }
+
+// Each walk depends on those before it, so they have one thread.
+template <class Entry>
+struct StateTable {
+  explicit StateTable(int64_t size) : entries(size) {}
+
+  template <class Walk>
+  void walk(int64_t walks, const Resumable& work, Pacer& pacer, const Walk& walk_from) {
+    while (walked < walks) {
+      const int64_t end = std::min(walked + census_stride, walks);
+      for (int64_t i = walked; i < end; ++i) walk_from(i);
+      pacer.step(end - std::exchange(walked, end));
+      work.safe_point();
+    }
+  }
+
+  void visit(State& state) { state(walked, entries.all()); }
+
+  Zeros<Entry> entries;
+  int64_t walked = 0;
+};
 
 // Records a new cycle of states, and returns its period.
 template <bool with_sums>
@@ -93,13 +135,67 @@ double games_to_find_cycles(const Stakes& stakes, int64_t total) {
   return plays * (4 + mixing * std::log(plays));
 }
 
+PieceKey key_of(std::string_view kind, std::span<const int64_t> numbers) {
+  return {kind, {}, numbers};
+}
+
+std::array<int64_t, 4> numbers_of(const Stakes& stakes, int64_t total) {
+  return {stakes.multiplier.numerator, stakes.multiplier.denominator, stakes.rounding_offset(),
+          total};
+}
+
+// The plays from the last n states take about as long as those from the n before them, so the
+// stretches shrink towards the end. Gives their bounds.
+std::vector<int64_t> stretches_of_equal_work(Range states) {
+  constexpr int64_t least_size = 4 * CycleSearch::most_at_once;
+  const int64_t stretches_to_halve = 1 + states.size() / 10'000'000;
+  std::vector<int64_t> bounds{states.begin};
+  for (int64_t left = states.size(); left > 0; bounds.push_back(states.end - left))
+    left -= std::clamp(left / stretches_to_halve, std::min(least_size, left), left);
+  return bounds;
+}
+
 Census find_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
-  Pacer pacer(poll, games_to_find_cycles(stakes, total) / CycleSearch::games_in_a_step,
-              census_stride);
   const RoundedLine grown = growth_of(stakes);
+  const Range states = states_before_a_fall(stakes, total);
+  const auto search = [&](Range some, std::span<const int64_t> known, Census& census,
+                          const Poll& own, auto tell) {
+    Pacer pacer(own, games_to_find_cycles(stakes, total) / CycleSearch::games_in_a_step,
+                census_stride);
+    const auto add = [&](int64_t least) {
+      add_cycle<false>(grown, least, total, census, pacer);
+      tell(least);
+    };
+    find_least_states_after({stakes, total, pacer, add, known}, some);
+  };
   Census census{.cycle = total - 1, .longest_period = 1};
-  const auto add = [&](int64_t least) { add_cycle<false>(grown, least, total, census, pacer); };
-  find_least_states_after({stakes, total, pacer, add}, states_before_a_fall(stakes, total));
+  if (states.size() < least_states_to_share) {
+    search(states, {}, census, poll, [](int64_t /*least*/) {});
+    return census;
+  }
+
+  const std::vector<int64_t> bounds = stretches_of_equal_work(states);
+  std::array<int64_t, 8> latest{};  // of the least states that have been found
+  int64_t next = 0;
+  const Resumable work(poll, key_of("cycles", numbers_of(stakes, total)),
+                       [&](State& state) { state(next, census, latest); });
+  std::mutex adding;
+  work.for_each(next, std::ssize(bounds) - 1, poll, [&](int64_t i) {
+    std::unique_lock lock(adding);
+    std::array known = latest;
+    lock.unlock();
+    const std::array before = known;
+    Census found;
+    size_t count = 0;
+    search({bounds[i], bounds[i + 1]}, before, found, poll.part(i, std::ssize(bounds)).held_at(0),
+           [&](int64_t least) { known[count++ % known.size()] = least; });
+    lock.lock();
+    census.add_part(found);
+    for (const int64_t least : std::span(known).first(std::min(count, known.size()))) {
+      std::shift_right(latest.begin(), latest.end(), 1);
+      latest[0] = least;
+    }
+  });
   return census;
 }
 
@@ -131,14 +227,18 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   constexpr Entry passed = ~(~Entry{0} >> 1);  // the other bits tell by which walk
   constexpr Entry has_period = passed >> 1;    // or, with this bit too, the period
   const Range states = states_to_walk(stakes, total);
-  const auto table = std::make_unique_for_overwrite<Entry[]>(states.size());
-  Pacer pacer(poll, 4 * static_cast<double>(states.size()), census_stride);
+  StateTable<Entry> whole(states.size());
+  Entry* const table = whole.entries.data();
+  Pacer pacer(poll, 3 * static_cast<double>(states.size()), census_stride);
   const RoundedLine grown = growth_of(stakes);
-  fill_successors(stakes, total, states, states.size(), table.get(), pacer);
 
   Census census{.cycle = total - 1, .longest_period = 1};
   int128_t periods = 0;
-  pacer.for_each(states.size(), [&](int64_t start) {
+  const Resumable work(states.size() < least_states_to_share ? poll.unsaved() : poll,
+                       key_of("walks", numbers_of(stakes, total)),
+                       [&](State& state) { state(census, periods, pacer, whole); });
+  if (!work.was_loaded()) fill_successors(stakes, total, states, states.size(), table, poll);
+  whole.walk(states.size(), work, pacer, [&](int64_t start) {
     const Entry this_walk = passed | static_cast<Entry>(start);
     auto state = static_cast<Entry>(start);
     Entry entry = table[state];
@@ -157,7 +257,7 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
     periods += period_in(table[start]);
   });
   census.sums.periods = periods;
-  add_other_periods(stakes, total, states, table.get(), census.sums, pacer);
+  add_other_periods(stakes, total, states, table, census.sums, pacer);
   return census;
 }
 
@@ -174,10 +274,10 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
     return with_sums ? end >= cycles && end < cleared : end == cycles;
   };
   const Range states = states_to_walk(stakes, total);
-  const auto table = std::make_unique_for_overwrite<Entry[]>(states.size() + 2);
+  StateTable<Entry> whole(states.size() + 2);
+  Entry* const table = whole.entries.data();
   Pacer pacer(poll, 3 * static_cast<double>(states.size()), census_stride);
   const RoundedLine grown = growth_of(stakes);
-  fill_successors(stakes, total, states, states.size() + 1, table.get(), pacer);
 
   // Of the states that end at once, only the least can clear the loser.
   Census census{.longest_ending = 1};
@@ -187,8 +287,13 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   table[states.size() + 1] = bust + 1;
   if (with_sums) census.sums.games = total - 1 - 2 * states.size();
 
-  for (int64_t start = states.size(); start-- > 0;) {
-    if (table[start] >= on_path) continue;
+  const Resumable work(states.size() < least_states_to_share ? poll.unsaved() : poll,
+                       key_of("endings", numbers_of(stakes, total)),
+                       [&](State& state) { state(census, pacer, whole); });
+  if (!work.was_loaded()) fill_successors(stakes, total, states, states.size() + 1, table, poll);
+  whole.walk(states.size(), work, pacer, [&](int64_t walked) {
+    const int64_t start = states.size() - 1 - walked;
+    if (table[start] >= on_path) return;
     auto state = static_cast<Entry>(start);
     Entry length = 0;
     Entry end = table[state];
@@ -217,7 +322,7 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
       state = next;
       pacer.step();
     }
-  }
+  });
   return census;
 }
 

@@ -110,7 +110,7 @@ double table_bytes_of(const Sweep& sweep) {
     const int64_t total = in_step ? totals.whole(i) : greatest;
     if (multiplier < Fraction{2} && total > largest_uncut_fraction_total) {
       sweep.refuse("total", fmt::format("a total of {} with multiplier {} is too much for one "
-                                        "block on one thread; a multiplier below 2 takes totals "
+                                        "block; a multiplier below 2 takes totals "
                                         "up to {}, and cribbage.random samples larger ones",
                                         with_commas(total), multiplier.text(),
                                         with_commas(largest_uncut_fraction_total)));
@@ -171,6 +171,10 @@ class PlanOfTotals : public WholePointsPlan {
   void build_shared_tables(const Poll& /*poll*/) const override { periods_.fill_all(); }
   std::string audit(Audit& audit) const override { return audit_census(sweep_, audit); }
 
+  double most_gain(int64_t block) const override {
+    return census_at(sweep_, blocks_.range(block).end - 1).most_gain();
+  }
+
   std::optional<Sweep> miniature(int64_t block, double scale) const override {
     return miniature_of_total(sweep_, blocks_.range(block).end - 1, scale);
   }
@@ -222,6 +226,10 @@ class PlanOfParts : public PointsInPartsPlan {
 
   std::optional<Sweep> miniature(int64_t block, double scale) const override {
     return miniature_of_total(sweep_, cut_.point_of(block), scale);
+  }
+
+  double most_gain(int64_t block) const override {
+    return counted_[cut_.point_of(block)].most_gain();
   }
 
   // The means are derived again, from sums that they may not quite determine.
@@ -322,10 +330,9 @@ const Study& census_study() {
                              "the mean period of the starts that cycle, or NaN if none does"),
                    statistic("cycles", Type::int64,
                              "how many distinct cycles the pairs (a, b) of this total form")},
-      .limits = {"A multiplier below 2 takes totals up to 1e11, and each total runs on one thread. "
-                 "With an optional dataset, a thread needs up to 2 bytes of memory for each unit "
-                 "of the total, or "
-                 "4 if that comes to more than 1 GB.",
+      .limits = {"A multiplier below 2 takes totals up to 1e11. With an optional dataset, each "
+                 "total then runs on one thread, which needs up to 2 bytes of memory for each unit "
+                 "of the total, or 4 if that comes to more than 1 GB.",
                  "A sweep has at most 1,000,000 multipliers."},
       .example = {.keys = "multiplier = [2, 3, \"3/2\", 2.5]\nrounding = [\"down\", \"nearest\"]\n"
                           "total = { from = 2, to = 3000 }\n",

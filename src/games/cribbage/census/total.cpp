@@ -1,7 +1,9 @@
 #include "games/cribbage/census/total.hpp"
 
 #include <algorithm>
+#include <mutex>
 
+#include "core/resumable.hpp"
 #include "games/cribbage/census/descent.hpp"
 #include "games/cribbage/census/doubling.hpp"
 #include "games/cribbage/census/fraction.hpp"
@@ -35,10 +37,19 @@ bool descends(const TotalCensus& counted) {
   const int64_t count = counted.cut().parts();
   if (count == 1) return counted.run_part(0, poll, periods);
   Census all;
-  for (int64_t part = 0; part < count; ++part) {
-    all.add_part(counted.run_part(part, poll.part(part, count), periods));
-  }
-  return all;
+  int64_t next = 0;
+  const auto [numerator, denominator] = counted.stakes.multiplier;
+  const std::array numbers{numerator, denominator, counted.stakes.rounding_offset(), counted.total};
+  return remembered(poll, {"all parts", {}, numbers}, [&] {
+    const Resumable work(poll, {"parts", {}, numbers}, [&](State& state) { state(all, next); });
+    std::mutex adding;
+    work.for_each(next, count, poll, [&](int64_t part) {
+      const Census found = counted.run_part(part, poll.part(part, count).unsaved(), periods);
+      const std::lock_guard lock(adding);
+      all.add_part(found);
+    });
+    return all;
+  });
 }
 
 }  // namespace
@@ -49,6 +60,12 @@ double TotalCensus::nanoseconds(const PeriodTable& periods) const {
   if (stakes.multiplier.is_whole()) return cut().nanoseconds();
   return descends(*this) ? descent_nanoseconds(stakes.multiplier, total)
                          : fraction_census_nanoseconds(stakes, total, with_sums);
+}
+
+// The walks through a table have one thread.
+double TotalCensus::most_gain() const {
+  if (stakes.multiplier.is_whole() || (!descends(*this) && table_bytes() > 0)) return 1;
+  return nanoseconds(PeriodTable::none()) / static_cast<double>(cut().parts()) / 1e8;
 }
 
 double TotalCensus::table_bytes() const {
@@ -62,8 +79,15 @@ Census TotalCensus::run_part(int64_t part, const Poll& poll, const PeriodTable& 
   if (stakes.multiplier.is_whole()) {
     return WholeCensus(stakes.multiplier.numerator, total).run(part, poll, with_sums);
   }
-  if (!descends(*this)) return fraction_census(stakes, total, with_sums, poll);
-  return descent_census(stakes, total, {cut().part_games, part}, with_sums, poll);
+  const auto count = [&] {
+    if (!descends(*this)) return fraction_census(stakes, total, with_sums, poll);
+    return descent_census(stakes, total, {cut().part_games, part}, with_sums, poll);
+  };
+  constexpr int64_t least_total_to_take_long = 1 << 20;
+  if (total < least_total_to_take_long) return count();
+  const auto [numerator, denominator] = stakes.multiplier;
+  return remembered(
+      poll, {"census", {numerator, denominator, stakes.rounding_offset(), total, part}}, count);
 }
 
 Census TotalCensus::run(const Poll& poll, const PeriodTable& periods) const {

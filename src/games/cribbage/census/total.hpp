@@ -20,6 +20,8 @@ struct TotalCensus {
   // Rough needs: the time of all the parts, and the memory of this total or any smaller one.
   double nanoseconds(const PeriodTable& periods) const;
   double table_bytes() const;
+  // As Plan::most_gain, for one part.
+  double most_gain() const;
 };
 
 // Every optional dataset comes from the sums.

@@ -278,8 +278,8 @@ const Study& map_study() {
       .datasets = map_datasets(),
       .limits = {"The counts take about 20 bytes of memory for each bin of each multiplier and "
                  "rounding.",
-                 "Work on one start cannot be saved part way. Finding that a start is undecided "
-                 "takes two to three times max_games games."},
+                 "The games of one start follow from one another, so it runs on one thread. "
+                 "Finding that a start is undecided takes two to three times max_games games."},
       .example = {.keys = "multiplier = [2, 3, \"5/2\", \"3/2\"]\n"
                           "rounding = \"nearest\"\n"
                           "a = { from = 1, to = 300 }\n"

@@ -10,240 +10,351 @@
 // Whether a game is allowed, how it reorders the players and where it lands are all as good as
 // random. So starts go in batches, one pair of players at a time, through vector lanes and loops
 // with no branch. That also lets the processor wait for many bits of a large table at once.
+//
+// Each step of a round is a pass over the table, in slices that threads share. Undoing games is
+// the one step that writes outside its own slice, and it only ever sets bits.
 #include "games/cribbage/pouring/backward.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
-#include <cstdlib>
 #include <memory>
-#include <new>
+#include <mutex>
+#include <optional>
+#include <utility>
 
+#include "core/parallel.hpp"
+#include "core/resumable.hpp"
 #include "games/cribbage/pouring/cut.hpp"
+#include "games/cribbage/pouring/start_bits.hpp"
 
 namespace parlour::cribbage {
 namespace {
 
-// All 0 at first. The system clears each page as it is first used, between polls.
-class StartBits {
- public:
-  explicit StartBits(int64_t words) : words_(static_cast<uint64_t*>(std::calloc(words, 8))) {
-    if (!words_) throw std::bad_alloc();
-  }
-
-  uint64_t& word(int64_t index) { return words_[index]; }
-  bool has(uint64_t bit) const { return (words_[bit / 64] >> bit % 64 & 1) != 0; }
-  void set(uint64_t bit) { words_[bit / 64] |= uint64_t{1} << bit % 64; }
-  // Neighbours often share a word, and would each wait for the one before. So they are kept apart.
-  void set_all(std::span<const int64_t> bits) {
-    const size_t quarter = bits.size() / 4;
-    for (size_t i = 0; i < quarter; ++i) {
-      for (size_t part = 0; part < 4; ++part) set(bits[part * quarter + i]);
-    }
-    for (const int64_t bit : bits.subspan(4 * quarter)) set(bit);
-  }
-  void clear(uint64_t bit) { words_[bit / 64] &= ~(uint64_t{1} << bit % 64); }
-
- private:
-  struct Free {
-    void operator()(uint64_t* words) const { std::free(words); }
-  };
-  std::unique_ptr<uint64_t[], Free> words_;
-};
-
-// Rough times, which are the pacer's steps.
+// Rough times, by which it tells its share.
 int64_t nanoseconds_for_a_game(int64_t players) { return 1 + players; }
 constexpr int64_t nanoseconds_for_a_word = 6;
 
-class BackwardSearch {
- public:
-  BackwardSearch(const PouringTotal& searched, const Poll& poll)
+// What the threads of one search share.
+struct Tables {
+  explicit Tables(const PouringTotal& searched)
       // No multiplier above the total allows a game, so all of those are alike.
-      : rules_(static_cast<int>(searched.players),
-               static_cast<uint32_t>(std::min(searched.multiplier, searched.total + 1)),
-               static_cast<uint32_t>(searched.total)),
-        numbers_(rules_.players, rules_.total),
-        words_(numbers_.size() / 64 + 1),
-        settled_(words_),
-        newest_(words_),
-        reached_(words_),
-        pacer_(poll, backward_search_nanoseconds(searched)) {
-    settled_.word(words_ - 1) = ~uint64_t{0} << numbers_.size() % 64;
+      : rules(static_cast<int>(searched.players),
+              static_cast<uint32_t>(std::min(searched.multiplier, searched.total + 1)),
+              static_cast<uint32_t>(searched.total)),
+        numbers(rules.players, rules.total),
+        words(numbers.size() / 64 + 1),
+        is_shared(words > least_words_to_share && team_size() > 1),
+        settled(words),
+        newest(words),
+        reached(words),
+        regions(words, is_shared ? team_size() : 1) {
+    settled.word(words - 1) = ~uint64_t{0} << numbers.size() % 64;
   }
 
-  PouringCensus run(const StartVisit& visit) {
-    PouringCensus census{.never = numbers_.size()};
-    Rising others{};
-    reach_those_that_clear_at_once(others, 0, rules_.total);
-    for (int64_t count = settle(); count > 0; count = settle()) {
-      if (visit) visit_newest(visit, std::ssize(census.histogram));
-      census.histogram.push_back(count);
-      census.never -= count;
-      if (census.never == 0) break;
-      if (is_quicker_forwards(count, census.never)) {
-        play_from_unsettled();
-      } else {
-        undo_games_to_newest();
-      }
-    }
-    if (first_newest_ >= 0) {
-      const Rising hardest = StartWalk(rules_.players, rules_.total).start_at(first_newest_);
-      census.hardest.assign(hardest.begin(), hardest.begin() + rules_.players);
-    }
-    return census;
+  // A smaller search takes about a tenth of a second, and is quicker with no locks.
+  static constexpr int64_t least_words_to_share = 1 << 18;
+
+  const BatchRules rules;
+  const StartNumbers numbers;
+  const int64_t words;
+  const bool is_shared;
+  StartBits settled;  // the bits past the last start are set
+  StartBits newest;
+  StartBits reached;  // may also hold settled starts
+  Regions regions;    // of `reached`
+  std::atomic<int64_t> nanoseconds = 0;
+};
+
+// Reaches the starts in which two players hold a and (m - 1) * a.
+class FirstRound {
+ public:
+  explicit FirstRound(Tables& tables)
+      : tables_(tables), rules_(tables.rules), reached_(tables.reached, tables.regions) {}
+
+  // With four players or more, a part is those in which the poorest of the others holds one amount.
+  static int64_t parts(const BatchRules& rules) {
+    return rules.players < 4 ? 1 : rules.total / (rules.players - 2);
+  }
+
+  void reach_part(int64_t part) {
+    if (rules_.players < 4) return reach_with_others(0, rules_.total);
+    others_[0] = static_cast<uint32_t>(part + 1);
+    reach_with_others(1, rules_.total - others_[0]);
   }
 
  private:
-  static constexpr int64_t words_between_polls = 1 << 14;
-
-  // For each pair of players, an unsettled start has up to one game to play, and a newest start has
-  // about 2 / m games to undo.
-  bool is_quicker_forwards(int64_t newest, int64_t unsettled) const {
-    return unsettled < 2 * newest / rules_.multiplier;
-  }
-
-  // Two players hold a and (m - 1) * a. The others hold anything, and `chosen` of them are fixed.
-  void reach_those_that_clear_at_once(Rising& others, int chosen, uint32_t rest) {
+  // The others hold anything, and `chosen` of them are fixed.
+  void reach_with_others(int chosen, uint32_t rest) {
     const int to_choose = rules_.players - 2 - chosen;
-    const uint32_t least = chosen == 0 ? 1 : others[chosen - 1];
+    const uint32_t least = chosen == 0 ? 1 : others_[chosen - 1];
     if (to_choose == 0) {
-      if (rest % rules_.multiplier == 0) reach_with_pair(others, rest);
+      if (rest % rules_.multiplier == 0) reach_with_pair(rest);
     } else if (to_choose == 1) {
       for (uint32_t pair = rules_.multiplier; pair + least <= rest; pair += rules_.multiplier) {
-        others[chosen] = rest - pair;
-        reach_with_pair(others, pair);
+        others_[chosen] = rest - pair;
+        reach_with_pair(pair);
       }
-      pacer_.step(nanoseconds_for_a_game(rules_.players) * (rest - least));
     } else {
       for (uint32_t amount = least; amount * to_choose + rules_.multiplier <= rest; ++amount) {
-        others[chosen] = amount;
-        reach_those_that_clear_at_once(others, chosen + 1, rest - amount);
+        others_[chosen] = amount;
+        reach_with_others(chosen + 1, rest - amount);
       }
     }
   }
 
-  void reach_with_pair(const Rising& others, uint32_t pair) {
+  void reach_with_pair(uint32_t pair) {
     uint32_t first = pair / rules_.multiplier;
     uint32_t second = pair - first;
     Rising start;
     for (int place = 0; place < rules_.players - 2; ++place) {
-      const uint32_t higher = std::max(others[place], first);
-      start[place] = std::min(others[place], first);
+      const uint32_t higher = std::max(others_[place], first);
+      start[place] = std::min(others_[place], first);
       first = std::min(higher, second);
       second = std::max(higher, second);
     }
     start[rules_.players - 2] = first;
     start[rules_.players - 1] = second;
-    reached_.set(numbers_.number_of(start));
+    const int64_t number = tables_.numbers.number_of(start);
+    reached_.set({&number, 1});
   }
 
-  // Ends a round, and returns how many starts it found.
-  int64_t settle() {
+  Tables& tables_;
+  const BatchRules& rules_;
+  BitSetter reached_;
+  Rising others_{};
+};
+
+// A thread's room for batches. It is kept, since a small total takes less time than clearing it.
+struct Batches {
+  StartBatch starts;
+  StartBatch winners;
+  BatchNumbers numbers;
+};
+
+// One step of a round, for the starts of some words.
+class Slice {
+ public:
+  Slice(Tables& tables, Range words) : tables_(tables), rules_(tables.rules), words_(words) {}
+  Slice(const Slice&) = delete;
+  Slice& operator=(const Slice&) = delete;
+  ~Slice() { tables_.nanoseconds += nanoseconds_; }
+
+  // Ends a round. Gives how many starts it found, and the first of them.
+  std::pair<int64_t, int64_t> settle() {
     int64_t count = 0;
-    for (int64_t index = 0; index < words_; ++index) {
-      if ((index + 1) % words_between_polls == 0) {
-        pacer_.step(nanoseconds_for_a_word * words_between_polls);
-      }
-      const uint64_t found = reached_.word(index) & ~settled_.word(index);
-      newest_.word(index) = found;
+    int64_t first = largest_int64;
+    for (int64_t index = words_.begin; index < words_.end; ++index) {
+      const uint64_t found = tables_.reached.word(index) & ~tables_.settled.word(index);
+      tables_.newest.word(index) = found;
       if (found == 0) continue;
-      if (count == 0) first_newest_ = 64 * index + std::countr_zero(found);
+      if (count == 0) first = 64 * index + std::countr_zero(found);
       count += std::popcount(found);
-      settled_.word(index) |= found;
+      tables_.settled.word(index) |= found;
     }
-    return count;
-  }
-
-  // Fills batch_ with the starts whose bits are set in word_at(0), word_at(1), ..., and calls
-  // take(base) whenever it is full. A start's number is then the base plus its tag.
-  template <class WordAt, class Take>
-  void for_each_batch(const WordAt& word_at, const Take& take) {
-    StartWalk walk(rules_.players, rules_.total);
-    uint32_t* const tags = batch_.column(rules_.players);
-    for (int64_t index = 0; index < words_;) {
-      const int64_t first_index = index;
-      const int64_t base = 64 * index;
-      const int64_t end = std::min(index + words_between_polls, words_);
-      size_t count = 0;
-      for (; index < end && count + 64 <= StartBatch::most_starts; ++index) {
-        for (uint64_t bits = word_at(index); bits != 0; bits &= bits - 1) {
-          tags[count++] = static_cast<uint32_t>(64 * index - base + std::countr_zero(bits));
-        }
-      }
-      walk.write(base, {tags, count}, batch_.column(0), StartBatch::stride);
-      batch_.count = count;
-      take(base);
-      pacer_.step(index - first_index + static_cast<int64_t>(count));
-    }
+    nanoseconds_ += nanoseconds_for_a_word * words_.size();
+    return {count, first};
   }
 
   void visit_newest(const StartVisit& visit, int64_t games) {
-    for_each_batch([&](int64_t index) { return newest_.word(index); },
-                   [&](int64_t /*base*/) { visit(batch_, games); });
+    for_each_batch([&](int64_t index) { return tables_.newest.word(index); },
+                   [&](int64_t /*base*/) { visit(batches_.starts, games); });
   }
 
   // Whoever holds a multiple of m may have won it from any other player.
   void undo_games_to_newest() {
+    BitSetter reached(tables_.reached, tables_.regions);
     const auto undo_games = [&](int64_t /*base*/) {
       for (int winner = 0; winner < rules_.players; ++winner) {
-        copy_possible_winners(rules_, batch_, winner, winners_);
+        copy_possible_winners(rules_, batches_.starts, winner, batches_.winners);
         for (int loser = 0; loser < rules_.players; ++loser) {
-          if (loser != winner) reached_.set_all(numbers_after(winners_, {winner, loser, true}));
+          if (loser == winner) continue;
+          reached.set(numbers_after(batches_.winners, {winner, loser, true}));
         }
       }
     };
-    for_each_batch([&](int64_t index) { return newest_.word(index); }, undo_games);
+    for_each_batch([&](int64_t index) { return tables_.newest.word(index); }, undo_games);
   }
 
   // Takes every start as reached, and then takes back those for which every game misses. A game
   // that is not allowed leaves the start as it is, and so misses too.
   void play_from_unsettled() {
     const auto unsettled = [&](int64_t index) {
-      reached_.word(index) = ~uint64_t{0};
-      return ~settled_.word(index);
+      tables_.reached.word(index) = ~uint64_t{0};
+      return ~tables_.settled.word(index);
     };
+    StartBatch& starts = batches_.starts;
     StartBatch::Column hits{};
     for_each_batch(unsettled, [&](int64_t base) {
       for (int winner = 0; winner < rules_.players; ++winner) {
         for (int loser = winner + 1; loser < rules_.players; ++loser) {
-          const std::span<const int64_t> numbers = numbers_after(batch_, {winner, loser, false});
-          for (size_t i = 0; i < numbers.size(); ++i) hits[i] = settled_.has(numbers[i]) ? 1 : 0;
-          drop_flagged(rules_, hits, batch_);
+          const std::span<const int64_t> numbers = numbers_after(starts, {winner, loser, false});
+          for (size_t i = 0; i < numbers.size(); ++i)
+            hits[i] = tables_.settled.has(numbers[i]) ? 1 : 0;
+          drop_flagged(rules_, hits, starts);
         }
       }
-      for (const uint32_t tag : std::span(batch_.column(rules_.players), batch_.count)) {
-        reached_.clear(base + tag);
-      }
+      for (const uint32_t tag : std::span(starts.column(rules_.players), starts.count))
+        tables_.reached.clear(base + tag);
     });
   }
 
+ private:
+  static Batches& batches_of_thread() {
+    thread_local const auto batches = std::make_unique<Batches>();
+    return *batches;
+  }
+
+  // Fills the batch with the starts whose bits are set in word_at(index), and calls take(base)
+  // whenever it is full. A start's number is then the base plus its tag.
+  template <class WordAt, class Take>
+  void for_each_batch(const WordAt& word_at, const Take& take) {
+    std::optional<StartWalk> walk;
+    StartBatch& starts = batches_.starts;
+    uint32_t* const tags = starts.column(rules_.players);
+    for (int64_t index = words_.begin; index < words_.end;) {
+      const int64_t base = 64 * index;
+      size_t count = 0;
+      for (; index < words_.end && count + 64 <= StartBatch::most_starts; ++index) {
+        for (uint64_t bits = word_at(index); bits != 0; bits &= bits - 1)
+          tags[count++] = static_cast<uint32_t>(64 * index - base + std::countr_zero(bits));
+      }
+      if (count == 0) continue;
+      if (!walk) walk.emplace(tables_.numbers, base + tags[0]);
+      walk->write(base, {tags, count}, starts.column(0), StartBatch::stride);
+      starts.count = count;
+      take(base);
+      nanoseconds_ += static_cast<int64_t>(count);
+    }
+    nanoseconds_ += words_.size();
+  }
+
   std::span<const int64_t> numbers_after(const StartBatch& starts, BatchGame game) {
-    find_excesses(rules_, starts, game, excesses_);
-    const std::span numbers(found_numbers_.data(), starts.count);
-    numbers_.write_from_excesses(excesses_.column(0), StartBatch::stride, numbers);
-    pacer_.count(nanoseconds_for_a_game(rules_.players) * std::ssize(numbers));
+    find_numbers(rules_, tables_.numbers, starts, game, batches_.numbers);
+    const std::span numbers(batches_.numbers.data(), starts.count);
+    nanoseconds_ += nanoseconds_for_a_game(rules_.players) * std::ssize(numbers);
     return numbers;
   }
 
-  StartBatch batch_;
-  StartBatch winners_;
-  StartBatch excesses_;
-  std::array<int64_t, StartBatch::most_starts> found_numbers_;
-  BatchRules rules_;
-  StartNumbers numbers_;
-  int64_t words_;
-  StartBits settled_;  // the bits past the last start are set
-  StartBits newest_;
-  StartBits reached_;  // may also hold settled starts
-  int64_t first_newest_ = -1;
-  Pacer pacer_;
+  Tables& tables_;
+  const BatchRules rules_;
+  const Range words_;
+  Batches& batches_ = batches_of_thread();
+  int64_t nanoseconds_ = 0;
+};
+
+class BackwardSearch {
+ public:
+  BackwardSearch(const PouringTotal& searched, const Poll& poll)
+      : tables_(searched),
+        poll_(poll),
+        all_nanoseconds_(backward_search_nanoseconds(searched)),
+        work_(poll, {"pouring", {searched.multiplier, searched.players, searched.total}},
+              [this](State& state) { visit(state); }) {}
+
+  PouringCensus run(const StartVisit& visit_starts) {
+    std::optional<OnOneThread> alone;
+    if (!tables_.is_shared) alone.emplace();
+    if (!work_.was_loaded()) census_.never = tables_.numbers.size();
+    while (step_ != Step::done) step_ = take_step(visit_starts);
+    if (census_.histogram.size() > 1) {
+      const Rising hardest = StartWalk(tables_.numbers, hardest_).start_at(hardest_);
+      census_.hardest.assign(hardest.begin(), hardest.begin() + tables_.rules.players);
+    }
+    return census_;
+  }
+
+ private:
+  enum class Step { clear_at_once, settle, undo, play, done };
+
+  static constexpr int64_t words_in_a_slice = 1 << 15;
+
+  // Gives the next.
+  Step take_step(const StartVisit& visit_starts) {
+    if (step_ == Step::settle) return settle(visit_starts);
+    if (step_ == Step::clear_at_once) {
+      work_.for_each(next_slice_, FirstRound::parts(tables_.rules), poll_.held_at(0),
+                     [&](int64_t part) { FirstRound(tables_).reach_part(part); });
+    } else {
+      for_each_slice([&](Slice& slice) {
+        step_ == Step::undo ? slice.undo_games_to_newest() : slice.play_from_unsettled();
+      });
+    }
+    return Step::settle;
+  }
+
+  Step settle(const StartVisit& visit_starts) {
+    std::mutex adding;
+    for_each_slice([&](Slice& slice) {
+      const auto [count, first] = slice.settle();
+      if (visit_starts) slice.visit_newest(visit_starts, std::ssize(census_.histogram));
+      const std::lock_guard lock(adding);
+      found_ += count;
+      first_found_ = std::min(first_found_, first);
+    });
+    const int64_t count = std::exchange(found_, 0);
+    if (count == 0) return Step::done;
+    hardest_ = std::exchange(first_found_, largest_int64);
+    census_.histogram.push_back(count);
+    census_.never -= count;
+    if (census_.never == 0) return Step::done;
+    return is_quicker_forwards(static_cast<double>(count), static_cast<double>(census_.never))
+               ? Step::play
+               : Step::undo;
+  }
+
+  // About 2 / m of the pairs of players can play, and as many can have played. An unsettled start
+  // tries pairs until one reaches a newest start.
+  bool is_quicker_forwards(double newest, double unsettled) const {
+    const double pairs = tables_.rules.players * (tables_.rules.players - 1) / 2.0;
+    const double can_play = 2.0 / tables_.rules.multiplier;
+    const double hit = can_play * newest / (newest + unsettled);
+    const double tries = (1 - std::pow(1 - hit, pairs)) / hit;
+    constexpr double cost_of_undoing = 0.8;  // measured: games hit less often than by chance
+    return unsettled * tries < cost_of_undoing * newest * pairs * can_play;
+  }
+
+  // Neighbouring slices reach the same lines of the cache, so those that run together lie apart.
+  void for_each_slice(const std::function<void(Slice&)>& step) {
+    const int64_t slices = divide_up(tables_.words, words_in_a_slice);
+    const int64_t lanes = std::min<int64_t>(slices, 64);
+    const int64_t in_a_lane = divide_up(slices, lanes);
+    work_.for_each(next_slice_, lanes * in_a_lane, never_stop, [&](int64_t turn) {
+      const int64_t first = (turn % lanes * in_a_lane + turn / lanes) * words_in_a_slice;
+      if (first >= tables_.words) return;
+      poll_(static_cast<double>(tables_.nanoseconds) / all_nanoseconds_);
+      Slice slice(tables_, {first, std::min(first + words_in_a_slice, tables_.words)});
+      step(slice);
+    });
+  }
+
+  void visit(State& state) {
+    int64_t nanoseconds = tables_.nanoseconds;
+    state(step_, next_slice_, census_, found_, first_found_, hardest_, nanoseconds);
+    state(tables_.settled, tables_.newest, tables_.reached);
+    tables_.nanoseconds = nanoseconds;
+  }
+
+  Tables tables_;
+  const Poll poll_;
+  const double all_nanoseconds_;
+  Step step_ = Step::clear_at_once;
+  int64_t next_slice_ = 0;
+  PouringCensus census_;
+  int64_t found_ = 0;  // so far in this round
+  int64_t first_found_ = largest_int64;
+  int64_t hardest_ = 0;  // the first of the last round's
+  const Resumable work_;
 };
 
 }  // namespace
 
 PouringCensus search_backwards(const PouringTotal& searched, const Poll& poll,
                                const StartVisit& visit) {
-  return BackwardSearch(searched, poll).run(visit);
+  const Poll own = visit ? poll.unsaved() : poll;
+  return remembered(own, {"poured", {searched.multiplier, searched.players, searched.total}},
+                    [&] { return BackwardSearch(searched, own).run(visit); });
 }
 
 double backward_search_bytes(const PouringTotal& searched) {

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/poll.hpp"
+#include "core/state.hpp"
 #include "games/cribbage/pouring/batch.hpp"
 
 namespace parlour::cribbage {
@@ -20,10 +21,11 @@ struct PouringCensus {
   Purses hardest;  // the first of those that need the most; empty if none can be cleared
 
   int64_t most_games() const { return hardest.empty() ? -1 : std::ssize(histogram) - 1; }
+  void visit(State& state) { state(histogram, never, hardest); }
   bool operator==(const PouringCensus&) const = default;
 };
 
-// Is told of all the starts that can be cleared, some at a time.
+// Is told of all the starts that can be cleared, some at a time and by several threads at once.
 using StartVisit = std::function<void(const StartBatch& starts, int64_t games)>;
 
 PouringCensus search_backwards(const PouringTotal& searched, const Poll& poll,

@@ -3,6 +3,7 @@
 // on a holding. Sums are modulo 2^32, and every one that is used is at most the total.
 #include "games/cribbage/pouring/batch.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "games/cribbage/montgomery.hpp"
@@ -57,13 +58,18 @@ HWY_INLINE void copy_some(int players, const StartBatch& from, StartBatch& to,
 
 }  // namespace
 
-void excesses_in_lanes(const BatchRules rules, const StartBatch& starts, BatchGame game,
-                       StartBatch& excesses) {
+// See starts.hpp for the excesses. The splits of a sum into three parts are the nearest whole
+// number to a twelfth of its square. Doubles give that exactly below 2^48 starts, which would need
+// 100 TB.
+void numbers_in_lanes(const BatchRules rules, const StartNumbers& numbering,
+                      const StartBatch& starts, BatchGame game, BatchNumbers& numbers) {
   const D d;
+  const int last_pair = rules.players - 2;
   std::array<const uint32_t*, most_players> others{};
   for (int place = 0, count = 0; place < rules.players; ++place) {
     if (place != game.winner && place != game.loser) others[count++] = starts.column(place);
   }
+  alignas(64) std::array<StartBatch::Column, most_players - 1> excesses;
   const size_t count = starts.count;
   for (size_t i = 0; i < count; i += hn::Lanes(d)) {
     const V held = hn::Load(d, starts.column(game.winner) + i);
@@ -71,18 +77,47 @@ void excesses_in_lanes(const BatchRules rules, const StartBatch& starts, BatchGa
     V first = winners_holding(rules, game.is_undone, held, both);
     V second = hn::Sub(both, first);
     V rest = hn::Set(d, rules.total);
-    for (int place = 0; place < rules.players - 2; ++place) {
+    for (int place = 0; place < last_pair; ++place) {
       const V other = hn::Load(d, others[place] + i);
       const V lower = hn::Min(other, first);
       const V lowest = hn::Min(lower, second);
       first = hn::Max(other, first);
       second = hn::Max(lower, second);
       const V level = hn::Mul(lowest, hn::Set(d, static_cast<uint32_t>(rules.players - place)));
-      hn::Store(hn::Sub(rest, level), d, excesses.column(place) + i);
+      hn::Store(hn::Sub(rest, level), d, &excesses[place][i]);
       rest = hn::Sub(rest, lowest);
     }
-    hn::Store(hn::Sub(hn::Max(first, second), hn::Min(first, second)), d,
-              excesses.column(rules.players - 2) + i);
+    hn::Store(hn::ShiftRight<1>(hn::Sub(hn::Max(first, second), hn::Min(first, second))), d,
+              &excesses[last_pair][i]);
+  }
+
+  if (last_pair == 0) std::fill_n(excesses[1].begin(), count + hn::Lanes(d) - 1, 0);
+  const hn::Repartition<double, D> reals;
+  const hn::RebindToSigned<decltype(reals)> wholes;
+  const auto real_at = [&](int place, size_t i) HWY_ATTR {
+    const auto* const from = reinterpret_cast<const int32_t*>(&excesses[place][i]);
+    return hn::PromoteTo(reals, hn::LoadU(hn::Rebind<int32_t, decltype(reals)>(), from));
+  };
+  // Adding 2^52 rounds a number, and leaves it in the low bits.
+  constexpr double shifted = 0x1p52;
+  const auto last = hn::Set(wholes, numbering.size() - 1 + std::bit_cast<int64_t>(shifted));
+  for (size_t i = 0; i < count; i += hn::Lanes(reals)) {
+    const auto sum = real_at(last_pair == 0 ? 1 : last_pair - 1, i);
+    const auto later =
+        sum * sum * hn::Set(reals, 1.0 / 12) + (real_at(last_pair, i) + hn::Set(reals, shifted));
+    hn::StoreU(hn::Sub(last, hn::BitCast(wholes, later)), wholes, &numbers[i]);
+  }
+  int place = 0;
+  for (; place + 1 < last_pair - 1; place += 2) {
+    const int64_t* const splits = numbering.splits_into(rules.players - place);
+    const int64_t* const next_splits = numbering.splits_into(rules.players - place - 1);
+    HWY_UNROLL(4)
+    for (size_t i = 0; i < count; ++i)
+      numbers[i] -= splits[excesses[place][i]] + next_splits[excesses[place + 1][i]];
+  }
+  if (place < last_pair - 1) {
+    const int64_t* const splits = numbering.splits_into(rules.players - place);
+    HWY_UNROLL(4) for (size_t i = 0; i < count; ++i) numbers[i] -= splits[excesses[place][i]];
   }
 }
 
@@ -108,7 +143,7 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace parlour::cribbage {
-HWY_EXPORT(excesses_in_lanes);
+HWY_EXPORT(numbers_in_lanes);
 HWY_EXPORT(winners_in_lanes);
 HWY_EXPORT(drop_in_lanes);
 
@@ -121,9 +156,9 @@ BatchRules::BatchRules(int player_count, uint32_t multiplier_used, uint32_t tota
           static_cast<uint32_t>(inverse_modulo_word(multiplier >> std::countr_zero(multiplier)))),
       shift(std::countr_zero(multiplier)) {}
 
-void find_excesses(const BatchRules& rules, const StartBatch& starts, BatchGame game,
-                   StartBatch& excesses) {
-  HWY_DYNAMIC_DISPATCH(excesses_in_lanes)(rules, starts, game, excesses);
+void find_numbers(const BatchRules& rules, const StartNumbers& numbering, const StartBatch& starts,
+                  BatchGame game, BatchNumbers& numbers) {
+  HWY_DYNAMIC_DISPATCH(numbers_in_lanes)(rules, numbering, starts, game, numbers);
 }
 
 void copy_possible_winners(const BatchRules& rules, const StartBatch& starts, int player,

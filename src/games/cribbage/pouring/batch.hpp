@@ -40,9 +40,11 @@ struct BatchGame {
   bool is_undone;
 };
 
-// Column i of `excesses` gets the excess (see starts.hpp) at place i of each start after the game.
-void find_excesses(const BatchRules& rules, const StartBatch& starts, BatchGame game,
-                   StartBatch& excesses);
+using BatchNumbers = std::array<int64_t, StartBatch::stride>;
+
+// The number of each start after the game.
+void find_numbers(const BatchRules& rules, const StartNumbers& numbering, const StartBatch& starts,
+                  BatchGame game, BatchNumbers& numbers);
 
 // Copies the starts in which this player holds a multiple of the multiplier.
 void copy_possible_winners(const BatchRules& rules, const StartBatch& starts, int player,

@@ -40,25 +40,35 @@ int64_t StartNumbers::number_of(const Rising& start) const {
   return size_ - 1 - later;
 }
 
-void StartNumbers::write_from_excesses(const uint32_t* excesses, size_t stride,
-                                       std::span<int64_t> numbers) const {
-  with_known_players(players_, [=, this]<int players>() {
-    constexpr int last_pair = players - 2;
-    std::array<const int64_t*, last_pair> splits{};
-    for (int i = 0; i < last_pair; ++i) splits[i] = splits_into(players - i);
-    const int64_t last = size_ - 1;
-    for (size_t k = 0; k < numbers.size(); ++k) {
-      int64_t number = last - excesses[last_pair * stride + k] / 2;
-      for (int i = 0; i < last_pair; ++i) number -= splits[i][excesses[i * stride + k]];
-      numbers[k] = number;
+// The starts that come later fall as a holding rises, so bisection finds each holding in turn.
+Rising StartNumbers::row_of(int64_t number) const {
+  Rising start{};
+  int64_t later = size_ - 1 - number;
+  uint32_t rest = total_;
+  uint32_t least = 1;
+  for (int i = 0; i < players_ - 2; ++i) {
+    const auto parts = static_cast<uint32_t>(players_ - i);
+    for (uint32_t most = rest / parts; least < most;) {
+      const uint32_t middle = least + (most - least) / 2;
+      if (splits_[parts][rest - parts * middle] <= later) {
+        most = middle;
+      } else {
+        least = middle + 1;
+      }
     }
-  });
+    later -= splits_[parts][rest - parts * least];
+    start[i] = least;
+    rest -= least;
+  }
+  start[players_ - 2] = least;
+  start[players_ - 1] = rest - least;
+  return start;
 }
 
-StartWalk::StartWalk(int players, uint32_t total) : last_(players - 1) {
-  first_.fill(1);
-  first_[last_] = total - (players - 1);
-  row_.end = row_size();
+StartWalk::StartWalk(const StartNumbers& numbers, int64_t first_number)
+    : last_(numbers.players() - 1), first_(numbers.row_of(first_number)) {
+  row_.begin = numbers.number_of(first_);
+  row_.end = row_.begin + row_size();
 }
 
 Rising StartWalk::start_at(int64_t number) {

@@ -24,10 +24,10 @@ class StartNumbers {
   StartNumbers(int players, uint32_t total);
 
   int64_t size() const { return size_; }
+  int players() const { return players_; }
   int64_t number_of(const Rising& start) const;
-  // The excess at place i of start k is excesses[i * stride + k].
-  void write_from_excesses(const uint32_t* excesses, size_t stride,
-                           std::span<int64_t> numbers) const;
+  // The first start in the row of that number.
+  Rising row_of(int64_t number) const;
 
   // For each sum, the ways to split it into 3 or more positive parts. Two parts give sum / 2.
   const int64_t* splits_into(int parts) const { return splits_[parts].data(); }
@@ -43,7 +43,8 @@ class StartNumbers {
 // richest players differ.
 class StartWalk {
  public:
-  StartWalk(int players, uint32_t total);
+  // It begins at the row of that number.
+  StartWalk(const StartNumbers& numbers, int64_t first_number);
 
   // These are for numbers that exist, each no less than the one before.
   Rising start_at(int64_t number);

@@ -129,6 +129,10 @@ class PouringPlan : public PointsInPartsPlan {
     return nanoseconds;
   }
 
+  double most_gain(int64_t block) const override {
+    return is_group(block) ? weight(block) / 1e8 : 1;
+  }
+
   // A search spends its first seconds on nearly empty tables. Only a group's last point can be
   // long. With two players the time depends on the total's factors, but it is short.
   std::optional<Sweep> miniature(int64_t block, double scale) const override {
@@ -302,7 +306,7 @@ const Study& pouring_study() {
       .datasets = pouring_datasets(),
       .limits = {"A total is at least `players`, and at most 2e9. A sweep has at most 1,000,000 "
                  "points.",
-                 "A total that is searched in full runs on one thread, and needs 3 bits of memory "
+                 "A total that is searched in full needs 3 bits of memory "
                  "for each of its starts. A search that `min_games` lets skip starts needs total^3 "
                  "/ 36 bytes.",
                  "With `min_games` above 0, `games_histogram` and `never` cannot be stored."},

@@ -5,8 +5,11 @@
 #include "games/cribbage/solver/lane_player.hpp"
 
 #include <bit>
+#include <optional>
 #include <type_traits>
+#include <utility>
 
+#include "core/resumable.hpp"
 #include "games/cribbage/solver/lane_round.hpp"
 
 namespace parlour::cribbage {
@@ -35,8 +38,11 @@ size_t list_bits(uint64_t bits, size_t first, uint16_t* list) {
 template <class Number>
 class LanePlayer::Batch {
  public:
-  explicit Batch(const LanePlayer& player)
-      : max_games_(player.max_games_), fates_(player.fates_), progress_(player.progress_) {}
+  explicit Batch(LanePlayer& player)
+      : max_games_(player.max_games_),
+        fates_(player.fates_),
+        progress_(player.progress_),
+        long_batches_(player.long_batches_) {}
 
   void use(const Stakes& stakes, int64_t largest_total) {
     if constexpr (is_real) {
@@ -74,8 +80,12 @@ class LanePlayer::Batch {
   }
 
   void finish() {
-    seek_ends_and_periods();
-    find_where_cycles_begin();
+    at_ = {};
+    constexpr int64_t games_of_a_short_batch = 1 << 16;
+    while (seeking_.lanes.size > 0 && at_.round.first < games_of_a_short_batch)
+      seek_ends_and_periods();
+    if (seeking_.lanes.size > 0) return finish_long_batch();
+    for (at_.round = {.mark_trails = true}; measuring_.lanes.size > 0;) find_where_cycles_begin();
   }
 
  private:
@@ -127,6 +137,29 @@ class LanePlayer::Batch {
     }
   };
 
+  struct Settled {
+    Tag tag;
+    Fate fate;
+  };
+
+  // A block meets its long batches in the same order in every run.
+  void finish_long_batch() {
+    ++long_batches_;
+    const PieceKey key("lanes", {}, {&long_batches_, 1});
+    const std::vector<Settled> all = remembered(progress_.watched(), key, [&] {
+      held_back_.emplace();
+      const Resumable work(progress_.watched(), key,
+                           [&](State& state) { state(at_, seeking_, measuring_, *held_back_); });
+      for (; seeking_.lanes.size > 0; work.safe_point()) seek_ends_and_periods();
+      if (!at_.round.mark_trails) at_.round = {.mark_trails = true};
+      for (; measuring_.lanes.size > 0; work.safe_point()) find_where_cycles_begin();
+      return *std::exchange(held_back_, std::nullopt);
+    });
+    seeking_.lanes.size = 0;
+    measuring_.lanes.size = 0;
+    for (const auto& [tag, fate] : all) settle(tag, fate);
+  }
+
   // Plays the next round. Short rounds waste fewer games on lanes that have stopped, and long ones
   // spend less on packing. They end at every power of two from the first round's length on.
   void play_next(Lanes<Number>& lanes, Round& round) {
@@ -145,40 +178,39 @@ class LanePlayer::Batch {
   }
 
   void settle(const Tag& tag, const Fate& fate) {
+    if (held_back_) return held_back_->push_back({tag, fate});
     fates_.set(tag.position, tag.is_limited ? fate.limited_to(max_games_) : fate, tag.usual);
     progress_.count();
   }
 
+  // This and find_where_cycles_begin() each play one round.
   void seek_ends_and_periods() {
     Lanes<Number>& lanes = seeking_.lanes;
     const auto poorer = [&](size_t lane) {
       return std::min(lanes.a[lane], lanes.total[lane] - lanes.a[lane]);
     };
-    int64_t marked = 0;  // the game after which the marks were set
-    for (Round round; lanes.size > 0;) {
-      play_next(lanes, round);
-      seeking_.sift(
-          [&](size_t lane) {
-            return int{poorer(lane) <= 0} | int{lanes.a[lane] == lanes.mark[lane]};
-          },
-          [&](size_t lane) {
-            const int64_t games = round.first + static_cast<int64_t>(lanes.played[lane]);
-            if (poorer(lane) > 0) return note_cycle(lane, games, games - marked);
-            settle(seeking_.tags[lane],
-                   {poorer(lane) < 0 ? Outcome::bust : Outcome::cleared, games});
-          });
+    Round& round = at_.round;
+    int64_t& marked = at_.marked;
+    play_next(lanes, round);
+    seeking_.sift(
+        [&](size_t lane) {
+          return int{poorer(lane) <= 0} | int{lanes.a[lane] == lanes.mark[lane]};
+        },
+        [&](size_t lane) {
+          const int64_t games = round.first + static_cast<int64_t>(lanes.played[lane]);
+          if (poorer(lane) > 0) return note_cycle(lane, games, games - marked);
+          settle(seeking_.tags[lane], {poorer(lane) < 0 ? Outcome::bust : Outcome::cleared, games});
+        });
 
-      // A cycle within the limit would have begun before this mark, and have come back to it.
-      const int64_t played = round.first + round.length;
-      if (marked >= max_games_ && played - marked >= max_games_) {
-        seeking_.sift(
-            [&](size_t lane) { return seeking_.tags[lane].is_limited; },
-            [&](size_t lane) { settle(seeking_.tags[lane], Fate::undecided(max_games_)); });
-      }
-      if (std::has_single_bit(static_cast<uint64_t>(played))) {
-        marked = played;
-        std::copy_n(lanes.a.begin(), lanes.size, lanes.mark.begin());
-      }
+    // A cycle within the limit would have begun before this mark, and have come back to it.
+    const int64_t played = round.first + round.length;
+    if (marked >= max_games_ && played - marked >= max_games_) {
+      seeking_.sift([&](size_t lane) { return seeking_.tags[lane].is_limited; },
+                    [&](size_t lane) { settle(seeking_.tags[lane], Fate::undecided(max_games_)); });
+    }
+    if (std::has_single_bit(static_cast<uint64_t>(played))) {
+      marked = played;
+      std::copy_n(lanes.a.begin(), lanes.size, lanes.mark.begin());
     }
   }
 
@@ -197,23 +229,28 @@ class LanePlayer::Batch {
 
   void find_where_cycles_begin() {
     Lanes<Number>& lanes = measuring_.lanes;
-    for (Round round{.mark_trails = true}; lanes.size > 0;) {
-      play_next(lanes, round);
-      measuring_.sift([&](size_t lane) { return lanes.a[lane] == lanes.mark[lane]; },
-                      [&](size_t lane) {
-                        const auto period = static_cast<int64_t>(lanes.period[lane]);
-                        const int64_t played =
-                            round.first + static_cast<int64_t>(lanes.played[lane]);
-                        settle(measuring_.tags[lane], {Outcome::cycle, played - period, period});
-                      });
-    }
+    Round& round = at_.round;
+    play_next(lanes, round);
+    measuring_.sift([&](size_t lane) { return lanes.a[lane] == lanes.mark[lane]; },
+                    [&](size_t lane) {
+                      const auto period = static_cast<int64_t>(lanes.period[lane]);
+                      const int64_t played = round.first + static_cast<int64_t>(lanes.played[lane]);
+                      settle(measuring_.tags[lane], {Outcome::cycle, played - period, period});
+                    });
   }
 
+  struct Place {
+    Round round;
+    int64_t marked = 0;  // the game after which the marks were set
+  };
+  Place at_;
+  std::optional<std::vector<Settled>> held_back_;  // by a long batch, so that they can be saved
   Pass seeking_{};
   Pass measuring_{};
   int64_t max_games_;
   Fates& fates_;
   Pacer& progress_;
+  int64_t& long_batches_;
   LaneStakes stakes_;
   bool is_limited_ = false;
   Outcome usual_ = Outcome::cycle;

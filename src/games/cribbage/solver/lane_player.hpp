@@ -31,6 +31,7 @@ class LanePlayer {
   int64_t max_games_;
   Fates& fates_;
   Pacer& progress_;
+  int64_t long_batches_ = 0;
   LaneWidth width_ = LaneWidth::floats;
   std::unique_ptr<Batch<float>> floats_;
   std::unique_ptr<Batch<double>> doubles_;

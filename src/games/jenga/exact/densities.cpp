@@ -6,10 +6,18 @@
 // 2R + 1 rows to follow. They are followed eight at a time, from the turn at which the first of
 // them becomes playable, so that the states stay in cache and the arithmetic fills vectors. Each
 // row's sums are made in one fixed order, so no vector width can change a bit of them.
+//
+// Those passes depend only on the chain's own chances at their first turn, so threads share them.
 #include "games/jenga/exact/densities.hpp"
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <bit>
+#include <map>
+#include <mutex>
+
+#include "core/resumable.hpp"
 
 namespace parlour::jenga {
 namespace {
@@ -17,15 +25,20 @@ namespace {
 constexpr int64_t rows_together = 8;
 using ForEachRow = std::array<double, rows_together>;
 
-struct State {
+// Of one state of the chain.
+template <size_t rows>
+struct Chances {
   double chance = 0;
-  ForEachRow with_row_full{};
-  ForEachRow with_row_half{};
+  [[no_unique_address]] std::array<double, rows> with_row_full{};
+  [[no_unique_address]] std::array<double, rows> with_row_half{};
 };
 
 // The states after some number of turns.
+template <size_t rows>
 class States {
  public:
+  using State = Chances<rows>;
+
   explicit States(int64_t starting_rows)
       : starting_rows_(starting_rows), states_((starting_rows + 1) * (starting_rows + 1)) {}
 
@@ -66,17 +79,20 @@ class Chain {
   explicit Chain(const ExactPoint& point)
       : weight_(point.full_weight()), side_(point.side()), centre_(point.centre()) {}
 
-  void play_turn(const States& before, States& after) const {
+  template <size_t rows>
+  void play_turn(const States<rows>& before, States<rows>& after) const {
     after.turn = before.turn + 1;
     const int64_t new_rows = after.turn % 3 == 0 ? 1 : 0;
-    after.for_each([&](int64_t full, int64_t half, State& state) {
-      state = full < new_rows ? State{} : reached(before, full - new_rows, half);
+    after.for_each([&](int64_t full, int64_t half, Chances<rows>& state) {
+      state = full < new_rows ? Chances<rows>{} : reached(before, full - new_rows, half);
     });
   }
 
  private:
   // The state that has these rows left once a block is out, and before any row is added.
-  State reached(const States& before, int64_t full_rows, int64_t half_rows) const {
+  template <size_t rows>
+  Chances<rows> reached(const States<rows>& before, int64_t full_rows, int64_t half_rows) const {
+    using State = Chances<rows>;
     const State& by_side = before.or_nothing(full_rows + 1, half_rows - 1);
     const State& by_centre = before.or_nothing(full_rows + 1, half_rows);
     const State& by_half = before.or_nothing(full_rows, half_rows + 1);
@@ -95,7 +111,7 @@ class Chain {
     State state;
     state.chance =
         any_side * by_side.chance + any_centre * by_centre.chance + any_last * by_half.chance;
-    for (int64_t i = 0; i < rows_together; ++i) {
+    for (size_t i = 0; i != rows; ++i) {
       state.with_row_full[i] = full * side * by_side.with_row_full[i] +
                                full * centre * by_centre.with_row_full[i] +
                                any_last * by_half.with_row_full[i];
@@ -111,10 +127,12 @@ class Chain {
   double centre_;
 };
 
-ForEachRow densities_of(States& states, double side_chance) {
+using FollowedStates = States<rows_together>;
+
+ForEachRow densities_of(FollowedStates& states, double side_chance) {
   ForEachRow full{};
   ForEachRow half{};
-  states.for_each([&](int64_t, int64_t, const State& state) {
+  states.for_each([&](int64_t, int64_t, const auto& state) {
     for (int64_t i = 0; i < rows_together; ++i) {
       full[i] += state.with_row_full[i];
       half[i] += state.with_row_half[i];
@@ -124,16 +142,63 @@ ForEachRow densities_of(States& states, double side_chance) {
   return half;
 }
 
+constexpr int64_t turns_between_passes = 3 * rows_together;
+
 // The work that is left falls with the fourth power of the turns that are left.
-double share_done(int64_t first_turn, int64_t turn, int64_t last_turn) {
-  const auto left_from = [&](int64_t from) {
-    return std::max(1 - static_cast<double>(from) / static_cast<double>(last_turn), 0.0);
-  };
-  const auto cube = [](double x) { return x * x * x; };
-  const double now = left_from(first_turn);
-  const double next = left_from(first_turn + 3 * rows_together);
-  const double of_this_pass = cube(left_from(turn) / now);
-  return 1 - of_this_pass * now * cube(now) - (1 - of_this_pass) * next * cube(next);
+double share_before(int64_t first_turn, int64_t last_turn) {
+  const double left =
+      std::max(1 - static_cast<double>(first_turn) / static_cast<double>(last_turn), 0.0);
+  return 1 - left * left * left * left;
+}
+
+// Gives each pass the chain's chances at its first turn. Passes are begun in order, but may ask in
+// another, so those that the chain goes by are kept for them.
+class PassStarts {
+ public:
+  PassStarts(const ExactPoint& point, int64_t first_pass)
+      : chain_(point), now_(point.rows), next_(point.rows), next_pass_(first_pass) {
+    now_.at(point.rows, 0).chance = 1;
+  }
+
+  States<0> take(int64_t pass) {
+    const std::lock_guard lock(mutex_);
+    for (; next_pass_ <= pass; ++next_pass_) {
+      for (; now_.turn < next_pass_ * turns_between_passes; std::swap(now_, next_))
+        chain_.play_turn(now_, next_);
+      kept_.emplace(next_pass_, now_);
+    }
+    return std::move(kept_.extract(pass).mapped());
+  }
+
+ private:
+  const Chain chain_;
+  std::mutex mutex_;
+  States<0> now_;
+  States<0> next_;
+  int64_t next_pass_;
+  std::map<int64_t, States<0>> kept_;
+};
+
+// Row R - 1 + k becomes playable after 3k turns.
+void follow_rows(const ExactPoint& point, States<0> start, std::span<double> densities,
+                 const Poll& poll) {
+  const Chain chain(point);
+  FollowedStates now(point.rows);
+  FollowedStates next(point.rows);
+  now.turn = start.turn;
+  start.for_each(
+      [&](int64_t full, int64_t half, const auto& state) { now.at(full, half) = {state.chance}; });
+  const int64_t first_row = point.rows - 1 + start.turn / 3;
+  for (; now.turn < 6 * point.rows; std::swap(now, next)) {
+    poll(0);
+    const int64_t newest = (now.turn - start.turn) / 3;
+    if (now.turn % 3 == 0 && newest < rows_together)
+      now.for_each(
+          [&](int64_t, int64_t, auto& state) { state.with_row_full[newest] = state.chance; });
+    std::copy_n(densities_of(now, point.side()).begin(), std::min(newest + 1, rows_together),
+                densities.begin() + now.turn * 3 * point.rows + first_row);
+    chain.play_turn(now, next);
+  }
 }
 
 }  // namespace
@@ -142,32 +207,18 @@ std::vector<double> find_row_densities(const ExactPoint& point, const Poll& poll
   const int64_t rows = 3 * point.rows;
   const int64_t last_turn = 6 * point.rows;
   std::vector<double> densities((last_turn + 1) * rows);
-  const Chain chain(point);
-  States start(point.rows);
-  States now(point.rows);
-  States next(point.rows);
-  start.at(point.rows, 0).chance = 1;
-
-  // Row R - 1 + k becomes playable after 3k turns.
-  while (start.turn < last_turn) {
-    std::swap(now, start);
-    now.for_each([](int64_t, int64_t, State& state) { state = {state.chance}; });
-    const int64_t first_turn = now.turn;
-    const int64_t first_row = point.rows - 1 + first_turn / 3;
-    start.turn = last_turn;
-    while (now.turn < last_turn) {
-      poll(share_done(first_turn, now.turn, last_turn));
-      const int64_t newest = (now.turn - first_turn) / 3;
-      if (now.turn == first_turn + 3 * rows_together) start = now;
-      if (now.turn % 3 == 0 && newest < rows_together) {
-        now.for_each([&](int64_t, int64_t, State& s) { s.with_row_full[newest] = s.chance; });
-      }
-      std::copy_n(densities_of(now, point.side()).begin(), std::min(newest + 1, rows_together),
-                  densities.begin() + now.turn * rows + first_row);
-      chain.play_turn(now, next);
-      std::swap(now, next);
-    }
-  }
+  int64_t next = 0;
+  const auto bits = [](double number) { return std::bit_cast<int64_t>(number); };
+  const Resumable work(poll,
+                       {"densities", {point.rows, bits(point.side()), bits(point.full_weight())}},
+                       [&](State& state) { state(next, std::span(densities)); });
+  PassStarts starts(point, next);
+  std::atomic<int64_t> done = next;
+  work.for_each(next, divide_up(last_turn, turns_between_passes), never_stop, [&](int64_t pass) {
+    follow_rows(point, starts.take(pass), densities,
+                poll.held_at(share_before(done * turns_between_passes, last_turn)));
+    ++done;
+  });
   for (int64_t turn = 0; turn < last_turn; ++turn) {
     std::fill_n(&densities[turn * rows], point.rows - 1, densities[turn * rows + point.rows - 1]);
   }
@@ -176,7 +227,7 @@ std::vector<double> find_row_densities(const ExactPoint& point, const Poll& poll
 
 double row_densities_bytes(int64_t starting_rows) {
   const auto side = static_cast<double>(starting_rows + 1);
-  return side * side * (3 * sizeof(State) + 18 * sizeof(double));
+  return side * side * (2 * sizeof(FollowedStates::State) + 27 * sizeof(double));
 }
 
 }  // namespace parlour::jenga

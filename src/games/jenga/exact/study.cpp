@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/resumable.hpp"
 #include "games/jenga/exact/audit.hpp"
 #include "games/jenga/exact/closed_form.hpp"
 #include "games/jenga/exact/densities.hpp"
@@ -61,6 +62,13 @@ class DistributionsPlan : public WholePointsPlan {
             (with_density_ ? row_densities_bytes(most_starting_rows(sweep_)) : 0)};
   }
 
+  // The first of its passes is the longest, by that much.
+  double most_gain(int64_t block) const override {
+    return with_density_
+               ? static_cast<double>(starting_rows_at(sweep_, blocks_.range(block).begin)) / 16
+               : 1;
+  }
+
   // The densities are stored only at the end, and the first turns of the closed form are mostly 0.
   std::optional<Sweep> miniature(int64_t block, double scale) const override {
     const int64_t point = blocks_.range(block).begin;
@@ -75,7 +83,12 @@ class DistributionsPlan : public WholePointsPlan {
     WholePointsPlan::compute(block, output);
     if (output.twin() != nullptr) return;
     const Range points = blocks_.range(block);
-    if (with_density_) put_densities(points, output);
+    if (with_density_) {
+      remembered(Poll(output), {"densities put", {}}, [&] {
+        put_densities(points, output);
+        return true;
+      });
+    }
     if (with_closed_form_) put_closed_form_densities(points, output);
   }
 
@@ -194,7 +207,7 @@ const Study& exact_study() {
                      side_chance_parameter()},
       .datasets = exact_datasets(),
       .limits = {fmt::format("row_density can be stored for at most {} layers. Its time grows with "
-                             "layers^4, and one point runs on one thread.",
+                             "layers^4.",
                              most_rows_for_exact_density),
                  "Chances below 1e-260 may be stored too small, or as 0."},
       .example = {.keys = "layers = [3, 18, 24]\nrules = [\"official\", \"open\"]\n"

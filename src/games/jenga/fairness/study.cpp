@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/parallel.hpp"
+#include "games/jenga/fairness/earlier_chances.hpp"
 #include "games/jenga/fairness/game_tree.hpp"
 #include "games/jenga/parameters.hpp"
 #include "study/exact.hpp"
@@ -44,8 +45,9 @@ class FairnessPlan : public ExactPlan {
   int64_t blocks() const override { return divide_up(pairs_.size(), pairs_per_block_) + 1; }
 
   double weight(int64_t block) const override {
-    const double passes = block == blocks() - 1 ? 0.4 : static_cast<double>(pairs_of(block).size());
-    return passes * 20 * static_cast<double>(most_rows_ * most_rows_ + 50);
+    const double passes =
+        block == blocks() - 1 ? 0.03 : static_cast<double>(pairs_of(block).size());
+    return passes * 5 * static_cast<double>(most_rows_ * (most_rows_ + 20) + 100);
   }
 
   void compute(int64_t block, BlockOutput& output) const override {
@@ -115,10 +117,11 @@ class FairnessPlan : public ExactPlan {
     std::vector<double> chances(towers_.size());
     std::vector<std::pair<int64_t, int64_t>> unknown_rows;  // with their towers
     int64_t most_rows = 0;
+    EarlierChances::Piece last_piece;
     for (int64_t tower = 0; tower < towers_.size(); ++tower) {
       const int64_t point = first_point + towers_.first_point(tower);
       if (const std::optional<EarlierPoint> earlier = output.earlier(point)) {
-        chances[tower] = earlier->real("first_player_win_chance");
+        chances[tower] = earlier_chances_.at(*earlier, last_piece);
         continue;
       }
       const int64_t rows = starting_rows_at(sweep_, point);
@@ -151,6 +154,7 @@ class FairnessPlan : public ExactPlan {
   SubGrid grundy_places_;
   int64_t most_rows_;
   int64_t pairs_per_block_;
+  mutable EarlierChances earlier_chances_;
 };
 
 Parameter random_move_parameter(AxisKey<Fraction> key, const std::string& player) {
@@ -180,7 +184,9 @@ const Study& fairness_study() {
             {"layers", "rules", "random_move_first", "random_move_second"},
             "chance that the first player wins"}},
       .limits = {"Each pair of rates runs on one thread, in a time that grows with the square of "
-                 "the most layers. The run keeps 8 bytes a point in memory."},
+                 "the most layers, and is about a second at the limit. The run keeps 8 bytes a "
+                 "point in memory, "
+                 "and as much for each point of a result that it reuses."},
       .example = {.keys = "layers = { from = 1, to = 200 }\nrandom_move_first = { from = 0, to = "
                           "1, step = 0.1 }\n"
                           "random_move_second = [0, 0.1, 0.5, 1]\n",

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/resumable.hpp"
 #include "games/jenga/parameters.hpp"
 #include "games/jenga/physical/audit.hpp"
 #include "games/jenga/physical/kernel.hpp"
@@ -83,7 +84,7 @@ class PhysicalPlan : public SampledPlan {
         const Poll poll = polls.next(static_cast<double>(endings.size()));
         poll(0);
         const physical::Looseness looseness =
-            physical::play_towers(model, towers.begin + done, endings, poll);
+            play(model, point, towers.begin + done, endings, poll);
         if (sweep_.stores("looseness_histogram")) looseness_.add(looseness, point, totals);
         count(endings, point, totals);
         for (auto& [dataset, list] : values) {
@@ -113,6 +114,24 @@ class PhysicalPlan : public SampledPlan {
   std::string audit(Audit& audit) const override { return physical::audit_towers(sweep_, audit); }
 
  private:
+  struct Played {
+    std::vector<Ending> endings;
+    physical::Looseness looseness{};
+
+    void visit(State& state) { state(endings, looseness); }
+  };
+
+  static physical::Looseness play(const Model& model, int64_t point, int64_t first,
+                                  std::vector<Ending>& endings, const Poll& poll) {
+    Played played = remembered(poll, {"towers", {point, first, std::ssize(endings)}}, [&] {
+      Played made{endings};
+      made.looseness = physical::play_towers(model, first, made.endings, poll);
+      return made;
+    });
+    endings = std::move(played.endings);
+    return played.looseness;
+  }
+
   static int64_t sum_of(std::span<const int64_t> counts) {
     return std::reduce(counts.begin(), counts.end());
   }

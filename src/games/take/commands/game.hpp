@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "games/take/pile_table.hpp"
+#include "games/take/table/table.hpp"
 #include "study/command.hpp"
 
 namespace parlour::take {

@@ -44,7 +44,7 @@ ExitStatus play(const Arguments& arguments) {
   bool persons_turn = !arguments.has("--second");
   for (; perfect_move(wins, pile) != 0; persons_turn = !persons_turn) {
     const std::optional<int64_t> move =
-        persons_turn ? ask_for_move(wins.shape().moves, pile) : perfect_move(wins, pile);
+        persons_turn ? ask_for_move(wins.shape.moves, pile) : perfect_move(wins, pile);
     if (!move) {
       fmt::print("\nThe input ended, so the game stops with {} left.\n", counters_text(pile));
       return done;

@@ -48,7 +48,7 @@ std::optional<Periodicity> periodicity_of(const TakeGame& game, bool briefly) {
   BriefSearch brief(*moves);
   try {
     return search_period(*moves, wins_under(game.convention),
-                         std::min(game.max_piles, most_table_piles),
+                         std::min(game.max_piles, greatest_table_pile),
                          briefly ? Poll(brief) : never_stop);
   } catch (const BriefSearch::TooLong&) {
     return std::nullopt;
@@ -56,12 +56,10 @@ std::optional<Periodicity> periodicity_of(const TakeGame& game, bool briefly) {
 }
 
 // Each value tries every legal move, and these sets have ever more of them.
-bool takes_too_long(const TakeGame& game, const TableShape& grundy_shape) {
+bool takes_too_long(const TableShape& grundy_shape) {
   const double steps =
       static_cast<double>(grundy_shape.size) * static_cast<double>(grundy_shape.moves.size());
-  const bool grows =
-      game.set == Value("squares") || game.set == Value("cubes") || game.set == Value("triangular");
-  return grows && steps > most_side_steps;
+  return grundy_shape.kind == SetKind::polynomial && steps > most_side_steps;
 }
 
 std::optional<TableShape> grundy_shape_of(const TakeGame& game) {
@@ -70,7 +68,7 @@ std::optional<TableShape> grundy_shape_of(const TakeGame& game) {
 
 std::optional<int64_t> grundy_of(const TakeGame& game) {
   std::optional<TableShape> shape = grundy_shape_of(game);
-  if (!shape || takes_too_long(game, *shape)) return std::nullopt;
+  if (!shape || takes_too_long(*shape)) return std::nullopt;
   return GrundyTable(std::move(*shape), never_stop).at(game.pile);
 }
 
@@ -108,7 +106,7 @@ std::string strategy_lines(const TakeGame& game, const WinsTable& wins,
     return fmt::format("Strategy: {}.\n", rule);
   }
   const int64_t end =
-      std::max(std::min(game.pile, wins.shape().size - 1) + 1, strategy_reach(game, repeats));
+      std::max(std::min(game.pile, wins.shape.size - 1) + 1, strategy_reach(game, repeats));
   const std::vector<int64_t> losing = losing_piles(wins, {0, end}, 16);
   std::string lines = "Strategy: leave a losing pile.";
   if (!losing.empty()) lines += fmt::format(" They begin {}.", fmt::join(losing, ", "));
@@ -128,7 +126,7 @@ std::string fairness_lines(const TakeGame& game, const WinsTable& wins) {
   std::string lines =
       fmt::format("The game is not fair: with perfect play the {} player wins every time.\n",
                   wins.at(game.pile) != 0 ? "first" : "second");
-  const Moves& moves = wins.shape().moves;
+  const Moves& moves = wins.shape.moves;
   // A step with chances takes far longer than one with whole numbers.
   if (static_cast<double>(game.pile) * static_cast<double>(moves.size() + 10) <
       most_side_steps / 50) {
@@ -183,7 +181,7 @@ void solve_several(const TakeGame& game, bool as_json) {
   }
   std::optional<TableShape> shape = grundy_shape_of(game);
   if (!shape) game.refuse_pile(Sequence::grundy, game.pile);
-  if (takes_too_long(game, *shape)) {
+  if (takes_too_long(*shape)) {
     throw BadInput(fmt::format(
         "PILE: the Grundy values of \"{}\" up to {} take too long for this command; use smaller "
         "heaps, or get the values from the study take.piles",

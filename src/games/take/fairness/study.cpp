@@ -60,34 +60,14 @@ class FairnessPlan : public ExactPlan {
     const int64_t count = piles_.size();
     if (output.twin() != nullptr)
       return output.copy_from_twin(chances, {games.begin * count, games.end * count});
-    // A list is taken whole, and a range a chunk at a time, beginning with its smallest piles.
-    const Progression* range = piles_.progression();
-    const bool falls = range != nullptr && range->step < 0;
-    const Tiling pieces({count}, range == nullptr ? count : usual_chunk_size);
-    std::vector<double> values;
+    std::vector<double> values;  // several games make one chunk
     for (int64_t index = games.begin; index < games.end; ++index) {
-      const std::optional<EarlierPoint> earlier = output.earlier(index * count);
-      const Game played = game(index);
-      WinChances walk(played.moves, played.convention, played.random, greatest_pile_,
-                      Poll(output).part(index - games.begin, games.size()));
-      for (int64_t turn = 0; turn < pieces.count(); ++turn) {
-        const Range piece = pieces.range(falls ? pieces.count() - 1 - turn : turn);
-        values.resize(values.size() + piece.size());
-        const std::span<double> row = std::span(values).last(piece.size());
-        if (earlier) {
-          const Range positions{earlier->point + piece.begin, earlier->point + piece.end};
-          std::ranges::copy(earlier->stored->reals(chances, positions), row.begin());
-        }
-        for (int64_t i = 0; !earlier && i < piece.size(); ++i) {
-          const int64_t at = range == nullptr ? listed_rising_[i]
-                             : falls          ? piece.size() - 1 - i
-                                              : i;
-          row[at] = walk.at(piles_.whole(piece.begin + at));
-        }
-        if (index + 1 < games.end) continue;  // several games make one chunk
-        output.put(chances, games.begin * count + piece.begin, values);
-        values.clear();
-      }
+      play(index, output, Poll(output).part(index - games.begin, games.size()), values,
+           [&](Range piece) {
+             if (index + 1 < games.end) return;
+             output.put(chances, games.begin * count + piece.begin, values);
+             values.clear();
+           });
     }
   }
 
@@ -120,6 +100,44 @@ class FairnessPlan : public ExactPlan {
             sweep_.at(keys::convention, point),
             {sweep_.at(keys::random_move_first, point).to_double(),
              sweep_.at(keys::random_move_second, point).to_double()}};
+  }
+
+  // Appends a game's chances to `values`, and calls `took` after each piece of its piles. A list is
+  // taken whole, and a range a chunk at a time, beginning with its smallest piles.
+  void play(int64_t index, BlockOutput& output, const Poll& poll, std::vector<double>& values,
+            const std::function<void(Range)>& took) const {
+    const int64_t count = piles_.size();
+    const Progression* range = piles_.progression();
+    const bool falls = range != nullptr && range->step < 0;
+    const Tiling pieces({count}, range == nullptr ? count : usual_chunk_size);
+    const std::optional<EarlierPoint> earlier = output.earlier(index * count);
+    const Game played = game(index);
+    WinChances walk(played.moves, played.convention, played.random, greatest_pile_, poll);
+    int64_t turn = 0;
+    std::vector<double> found;  // of that turn's piece, by rising pile
+    const Resumable work(poll, {"take.fairness", {index}},
+                         [&](State& state) { state(turn, found, walk); });
+    while (turn < pieces.count()) {
+      const Range piece = pieces.range(falls ? pieces.count() - 1 - turn : turn);
+      const auto place_of = [&](int64_t rank) {
+        return range == nullptr ? listed_rising_[rank] : falls ? piece.size() - 1 - rank : rank;
+      };
+      values.resize(values.size() + piece.size());
+      const std::span<double> row = std::span(values).last(piece.size());
+      if (earlier) {
+        const Range positions{earlier->point + piece.begin, earlier->point + piece.end};
+        std::ranges::copy(earlier->stored->reals(chances, positions), row.begin());
+      } else {
+        for (int64_t rank = 0; rank < std::ssize(found); ++rank) row[place_of(rank)] = found[rank];
+        for (int64_t rank = std::ssize(found); rank < piece.size(); ++rank) {
+          const int64_t at = place_of(rank);
+          found.push_back(row[at] = walk.at(piles_.whole(piece.begin + at), work));
+        }
+      }
+      took(piece);
+      found.clear();
+      ++turn;
+    }
   }
 
   // In nanoseconds, roughly.
@@ -195,8 +213,7 @@ const Study& fairness_study() {
                     .dimensions = {"moves", "convention", "random_move_first", "random_move_second",
                                    "pile"},
                     .help = "chance that the first player wins"}},
-      .limits = {"Work on the piles of one game cannot be saved part way, so a run that stops in "
-                 "it begins it again.",
+      .limits = {"The piles of one game follow from one another, so it runs on one thread.",
                  "A chance below 1e-290 is taken as 0."},
       .example = {.keys = "moves = [[1, 2], [1, 3, 4]]\n"
                           "random_move_first = { from = 0, to = 1, step = 0.1 }\n"

@@ -31,13 +31,21 @@ WinChances::WinChances(Moves moves, Convention convention, RandomMoves random,
       piles_between_polls_(divide_up(Pacer::usual_stride, steps_for_a_pile + std::ssize(moves_))) {}
 
 // A poll inside the loop over piles would slow it by a fifth.
-double WinChances::at(int64_t pile) {
+double WinChances::at(int64_t pile, const Resumable& piece) {
   while (next_pile_ <= pile) {
     const int64_t piles = std::min(pile + 1 - next_pile_, piles_between_polls_);
     fill_below(next_pile_ + piles);
     pacer_.step(piles * (steps_for_a_pile + static_cast<int64_t>(legal_moves_)));
+    if (next_pile_ < next_safe_point_) continue;
+    next_safe_point_ = next_pile_ + piles_between_polls_;
+    piece.safe_point();
   }
   return recent_[pile & (recent_.size() - 1)].on_first_turn;
+}
+
+void WinChances::visit(State& state) {
+  state(next_pile_, legal_moves_, pacer_);
+  state(recent_.all().first(std::min(next_pile_, recent_.size())));
 }
 
 void WinChances::fill_below(int64_t end) {

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/poll.hpp"
+#include "core/resumable.hpp"
+#include "core/zeros.hpp"
 #include "games/take/rules.hpp"
-#include "games/take/zeros.hpp"
 
 namespace parlour::take {
 
@@ -16,7 +17,9 @@ class WinChances {
              const Poll& poll = never_stop);
 
   // No pile may be smaller than the one before it.
-  double at(int64_t pile);
+  double at(int64_t pile, const Resumable& piece = {});
+
+  void visit(State& state);
 
  private:
   // The first player's chance, by whose turn it is.
@@ -35,6 +38,7 @@ class WinChances {
   int64_t piles_between_polls_;
   size_t legal_moves_ = 0;
   int64_t next_pile_ = 0;
+  int64_t next_safe_point_ = piles_between_polls_;
 };
 
 }  // namespace parlour::take

@@ -128,8 +128,7 @@ const Study& periods_study() {
                    {.name = "period",
                     .dimensions = {"moves", "sequence"},
                     .help = "the least distance at which the values repeat, or -1 if undecided"}},
-      .limits = {"The search for one set cannot be saved part way, so a run that stops in it "
-                 "begins it again."},
+      .limits = {"The search for one set runs on one thread."},
       .example = {.keys = "moves = { move_count = 3, up_to = 56 }\n"
                           "sequence = [\"wins\", \"grundy\"]\n",
                   .digest = "11ae704c3a249dcc"},

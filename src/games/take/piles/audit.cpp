@@ -30,6 +30,7 @@ class LiteralRow {
   }
 
   bool reaches(int64_t pile) const { return repeats_.decided() || pile < std::ssize(values_); }
+  int64_t played() const { return std::ssize(values_); }
   int64_t value(int64_t pile) const { return values_[like(pile)]; }
   int64_t winning_move(int64_t pile) const {
     return literal_winning_move(moves_, values_, like(pile));
@@ -64,7 +65,7 @@ Range reached_by(const LiteralRow& row, const Axis& piles) {
   return range->step < 0 ? Range{piles.size() - count, piles.size()} : Range{0, count};
 }
 
-// One set under one convention. Both checks return how many piles they covered.
+// One set under one convention. Two of the checks return how many piles they covered.
 class RowAudit {
  public:
   RowAudit(const PilesRequest& request, int64_t row, Audit& audit)
@@ -102,6 +103,39 @@ class RowAudit {
       }
     }
     return checked;
+  }
+
+  // A value that the rules do not show within their reach must not be given a pile there.
+  void check_first_piles() {
+    const LiteralRow grundy(set_, Sequence::grundy, request_.greatest_pile);
+    const int64_t values = audit_.stored.size("first_pile") / request_.sets.size();
+    const int64_t piles = std::min(grundy.played() - 1, request_.greatest_pile) + 1;
+    std::vector<int64_t> firsts;
+    for (int64_t pile = 0; pile < piles; ++pile) {
+      if (grundy.value(pile) == std::ssize(firsts)) firsts.push_back(pile);
+    }
+    for (int64_t value = 0; value < std::max(values, std::ssize(firsts)); ++value) {
+      const int64_t stored =
+          value < values ? audit_.stored.whole("first_pile", set_index_ * values + value) : -1;
+      const bool is_shown = value < std::ssize(firsts);
+      if (!is_shown && stored >= piles && !grundy.reaches(request_.greatest_pile)) continue;
+      audit_.expect_equal("first_pile",
+                          fmt::format("moves={} grundy_value={}", text_of(set_), value), stored,
+                          is_shown ? firsts[value] : -1);
+    }
+  }
+
+  void check_powers() {
+    const int64_t powers = powers_covered(request_.greatest_pile);
+    int64_t losing = 0;
+    for (int64_t power = 0, pile = 0; power < powers; ++power) {
+      const int64_t end = int64_t{1} << power;
+      if (end > 2 * most_piles_counted || !wins_.reaches(end - 1)) break;
+      for (; pile < end; ++pile) losing += 1 - wins_.value(pile);
+      audit_.expect_equal("losing_piles_below",
+                          fmt::format("moves={} power={}", text_of(set_), power),
+                          audit_.stored.whole("losing_piles_below", row_ * powers + power), losing);
+    }
   }
 
   int64_t check_count() {
@@ -147,6 +181,8 @@ std::string audit_piles(const PilesRequest& request, Audit& audit) {
   const int64_t rows = request.sets.size() * request.conventions;
   const int64_t piles = audit.sum_over_picks(rows, [&](int64_t index, Audit& own) {
     RowAudit row(request, index, own);
+    if (request.stores_first_piles) row.check_first_piles();
+    if (request.stores_powers) row.check_powers();
     const int64_t values = row.check_values();
     return std::max(values, row.check_count());
   });

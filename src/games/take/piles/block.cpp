@@ -4,170 +4,239 @@
 
 #include "games/take/parameters.hpp"
 #include "games/take/piles/cost.hpp"
+#include "games/take/table/lookup.hpp"
+#include "games/take/table/winning_moves.hpp"
 #include "study/plan.hpp"
 
 namespace parlour::take {
 namespace {
 
-// Gathers consecutive values of a dataset until they are put.
+// What is found for one row, but for the values that are put at once.
 template <class Number>
-class Gathered {
- public:
-  Gathered(std::string_view dataset, BlockOutput& output) : dataset_(dataset), output_(output) {}
+struct Row {
+  void visit(State& state) { state(losing, summary, wins, numbers); }
 
-  std::string_view dataset() const { return dataset_; }
-
-  template <class Lookup>
-  void append(int64_t first, std::span<const int64_t> positions, Lookup lookup) {
-    if (values_.empty()) first_ = first;
-    values_.resize(values_.size() + positions.size());
-    std::ranges::transform(positions, values_.end() - std::ssize(positions),
-                           [lookup](int64_t at) { return static_cast<Number>(lookup(at)); });
-  }
-
-  void put() {
-    if (!values_.empty()) output_.put(dataset_, first_, values_);
-    values_.clear();
-  }
-
- private:
-  std::string_view dataset_;
-  BlockOutput& output_;
-  int64_t first_ = 0;
-  std::vector<Number> values_;
+  int64_t losing = 0;
+  std::vector<int64_t> summary;  // first_pile, or losing_piles_below
+  // These two are for a block that is put in one piece.
+  std::vector<int8_t> wins;
+  std::vector<Number> numbers;  // winning moves, or Grundy values
 };
 
+template <class Move>
 class PilesBlock {
  public:
   PilesBlock(const PilesRequest& request, Range piles, bool in_one_piece, BlockOutput& output)
-      : request_(request),
-        piles_(piles),
-        in_one_piece_(in_one_piece),
-        output_(output),
-        wins_("first_player_wins", output),
-        moves_("winning_move", output),
-        grundy_("grundy", output) {}
+      : request_(request), piles_(piles), in_one_piece_(in_one_piece), output_(output) {}
 
   std::vector<int64_t> run(Range sets) {
-    std::vector<int64_t> losing;
     const int64_t conventions = request_.conventions;
+    std::vector<int64_t> losing;
+    std::vector<int8_t> wins;
+    std::vector<Move> moves;
+    std::vector<int32_t> grundy;
     SetReader reader(request_.sets, sets.begin);
     for (int64_t index = sets.begin; index < sets.end; ++index) {
       const Value& set = reader.next();
       const PilesCost cost(request_, set, piles_.size());
       stages_ = {Poll(output_).part(index - sets.begin, sets.size()), cost.time};
-      if (request_.stores_grundy && !copy_grundy(index)) add_grundy(set, cost, index);
-      for (int64_t i = 0; i < conventions; ++i) {
-        const int64_t row = index * conventions + i;
-        const std::optional<EarlierPoint> earlier = output_.earlier(row * request_.piles.size());
-        losing.push_back(earlier ? copy_wins(*earlier, row)
-                                 : add_wins(set, cost, request_.sequence_of(row), row));
+      normal_wins_.reset();
+      if (request_.needs_grundy_values()) {
+        const auto found = remembered(output_, {"Grundy row", {index}},
+                                      [&] { return grundy_row(set, cost, index); });
+        add_summary("first_pile", index, found.summary);
+        append(grundy, found.numbers);
+      }
+      for (int64_t row = index * conventions; row < (index + 1) * conventions; ++row) {
+        const auto found =
+            remembered(output_, {"wins row", {row}}, [&] { return wins_row(set, cost, row); });
+        add_summary("losing_piles_below", row, found.summary);
+        losing.push_back(found.losing);
+        append(wins, found.wins);
+        append(moves, found.numbers);
       }
     }
-    put();
+    if (in_one_piece_) {
+      const int64_t first = sets.begin * request_.piles.size();
+      output_.put("first_player_wins", first * conventions, wins);
+      output_.put("winning_move", first * conventions, moves);
+      output_.put("grundy", first, grundy);
+    }
     return losing;
   }
 
  private:
-  // Appends this block's piles of a row of an earlier dataset, whose pile axis is the same.
   template <class Number>
-  void copy_row(const Stored& stored, int64_t their_row, int64_t row, Gathered<Number>& gathered) {
-    const int64_t piles = request_.piles.size();
-    for (int64_t first = piles_.begin; first < piles_.end; first += Plan::usual_chunk_size) {
-      const int64_t end = std::min(first + Plan::usual_chunk_size, piles_.end);
-      const std::vector<int64_t> values =
-          stored.wholes(gathered.dataset(), {their_row * piles + first, their_row * piles + end});
-      gathered.append(row * piles + first, values,
-                      [](int64_t value) { return static_cast<Number>(value); });
-      if (!in_one_piece_) gathered.put();
-      stages_.next(time_for_a_value * static_cast<double>(end - first))(1);
-    }
+  static void append(std::vector<Number>& all, const std::vector<Number>& more) {
+    all.insert(all.end(), more.begin(), more.end());
   }
 
-  bool copy_grundy(int64_t set) {
-    for (int64_t row = set * request_.conventions; row < (set + 1) * request_.conventions; ++row) {
+  bool begins_row() const { return piles_.begin == 0; }
+
+  void add_summary(std::string_view dataset, int64_t row, const std::vector<int64_t>& summary) {
+    if (!summary.empty()) output_.totals.add(dataset, row, summary);
+  }
+
+  Row<int32_t> grundy_row(const Value& set, const PilesCost& cost, int64_t index) {
+    const int64_t conventions = request_.conventions;
+    for (int64_t row = index * conventions; row < (index + 1) * conventions; ++row) {
       const std::optional<EarlierPoint> earlier = output_.earlier(row * request_.piles.size());
-      if (!earlier) continue;
-      copy_row(*earlier->stored, earlier->sweep->index_at(earlier->point, keys::moves.name), set,
-               grundy_);
-      return true;
+      if (earlier) return copy_grundy_row(*earlier, index);
     }
-    return false;
-  }
-
-  // The slice that begins a row brings in its whole count of losing piles.
-  int64_t copy_wins(const EarlierPoint& earlier, int64_t row) {
-    const int64_t their_row = earlier.point / request_.piles.size();
-    if (request_.stores_wins) copy_row(*earlier.stored, their_row, row, wins_);
-    if (request_.stores_moves) copy_row(*earlier.stored, their_row, row, moves_);
-    return piles_.begin == 0 ? earlier.stored->whole("losing_piles", their_row) : 0;
-  }
-
-  void add_grundy(const Value& set, const PilesCost& cost, int64_t row) {
+    Row<int32_t> found;
+    if (!request_.stores_grundy && !begins_row()) return found;
     const Poll poll = stages_.next(cost.grundy_table);
-    const GrundyTable table(request_.shape_or_refuse(set, Sequence::grundy, poll), poll);
-    in_pieces(table.shape(), row, [&](int64_t first) {
-      grundy_.append(first, positions_,
-                     [values = table.values()](int64_t at) { return values[at]; });
+    GrundyTable table(request_.shape_or_refuse(set, Sequence::grundy, poll));
+    const Resumable reading = fill_and_begin_reading(table, index, poll);
+    if (request_.stores_grundy) {
+      const Lookup<int32_t> values = lookup_in<int32_t>(table);
+      in_pieces(reading, [&](Range indices, const Poll& own) {
+        give("grundy", index, indices.begin, values.at(indices, own), found.numbers);
+      });
+    }
+    if (request_.stores_first_piles && begins_row()) found.summary = first_piles(table);
+    // Who wins may have a shorter period, so a listed set has a table of its own for that.
+    if (table.shape.kind != SetKind::listed)
+      normal_wins_ = wins_from(std::move(table), stages_.next(0));
+    return found;
+  }
+
+  Row<Move> wins_row(const Value& set, const PilesCost& cost, int64_t row) {
+    const std::optional<EarlierPoint> earlier = output_.earlier(row * request_.piles.size());
+    if (earlier) return copy_wins_row(*earlier, row);
+    Row<Move> found;
+    const Poll poll = stages_.next(cost.wins_table);
+    const Sequence sequence = request_.sequence_of(row);
+    WinsTable table = sequence == Sequence::wins && normal_wins_
+                          ? *std::exchange(normal_wins_, std::nullopt)
+                          : WinsTable(request_.shape_or_refuse(set, sequence, poll));
+    const Resumable reading = fill_and_begin_reading(table, row, poll);
+    if (request_.stores_wins || request_.stores_moves) read_wins(reading, table, row, found);
+    const Poll counting = stages_.next(0);
+    found.losing = count_losing(table, request_.piles, piles_, counting);
+    if (request_.stores_powers && begins_row())
+      found.summary = count_losing_below_powers(table, request_.greatest_pile, counting);
+    return found;
+  }
+
+  void read_wins(const Resumable& reading, const WinsTable& table, int64_t row, Row<Move>& found) {
+    std::optional<Lookup<int8_t>> wins;
+    if (request_.stores_wins) wins.emplace(lookup_in<int8_t>(table));
+    std::optional<WinningMoves> winning;
+    std::optional<Lookup<Move>> moves;
+    if (request_.stores_moves) {
+      winning.emplace(table);
+      const auto find = [&](auto positions, bool /*is_run*/, auto values, Pacer& pacer) {
+        winning->find(positions, values, pacer);
+      };
+      moves.emplace(table.shape, request_.piles, piles_.size(), find, stages_.next(0));
+    }
+    in_pieces(reading, [&](Range indices, const Poll& own) {
+      if (wins) give("first_player_wins", row, indices.begin, wins->at(indices, own), found.wins);
+      if (moves) give("winning_move", row, indices.begin, moves->at(indices, own), found.numbers);
     });
   }
 
-  int64_t add_wins(const Value& set, const PilesCost& cost, Sequence sequence, int64_t row) {
-    const Poll poll = stages_.next(cost.wins_table);
-    const WinsTable table(request_.shape_or_refuse(set, sequence, poll), poll);
-    Zeros<int32_t> moves;
-    if (request_.tables_winning_moves(set, piles_.size(),
-                                      static_cast<double>(table.shape().size))) {
-      moves = least_winning_moves(table, stages_.next(cost.wins_table));
-    }
-    if (request_.stores_wins || request_.stores_moves) {
-      in_pieces(table.shape(), row, [&](int64_t first) {
-        if (request_.stores_wins) {
-          wins_.append(first, positions_,
-                       [values = table.values()](int64_t at) { return values[at]; });
-        }
-        if (moves.size() > 0) {
-          moves_.append(first, positions_,
-                        [values = moves.all()](int64_t at) { return values[at]; });
-        } else if (request_.stores_moves) {
-          Pacer pacer(stages_.next(0));
-          moves_.append(first, positions_, [&](int64_t at) {
-            pacer.step(std::ssize(table.shape().moves));
-            return least_winning_move(table, at);
-          });
-        }
-      });
-    }
-    return count_losing(table, request_.piles, piles_, stages_.next(0));
+  template <class Number, class Table>
+  Lookup<Number> lookup_in(const Table& table) const {
+    const auto find = [&table](std::span<const int64_t> positions, bool is_run,
+                               std::span<Number> values, Pacer& /*pacer*/) {
+      if (is_run) return table.values.read(positions[0], values);
+      for (size_t i = 0; i < positions.size(); ++i)
+        values[i] = static_cast<Number>(table.values.at(positions[i]));
+    };
+    return {table.shape, request_.piles, piles_.size(), find, never_stop};
   }
 
-  // Calls `append` with each piece's place in its dataset, once positions_ holds the piece.
-  template <class Append>
-  void in_pieces(const TableShape& shape, int64_t row, const Append& append) {
-    for (int64_t first = piles_.begin; first < piles_.end;) {
-      const int64_t count = std::min(Plan::usual_chunk_size, piles_.end - first);
-      find_positions(shape, request_.piles, {first, first + count}, positions_);
-      append(row * request_.piles.size() + first);
-      if (!in_one_piece_) put();
-      stages_.next(time_for_a_value * static_cast<double>(count))(1);
-      first += count;
+  // A checkpoint that was saved while the table was read has the whole table.
+  template <class Table>
+  Resumable fill_and_begin_reading(Table& table, int64_t row, const Poll& poll) {
+    const auto begin = [&]() -> Resumable {
+      if (piles_.size() <= Plan::usual_chunk_size) return {};
+      return {poll,
+              {"reading", {static_cast<int64_t>(table.shape.sequence), row}},
+              [&](State& state) { state(table.values, next_piece_); }};
+    };
+    if (table.values.filled == 0 && !begin().was_loaded()) table.fill(poll);
+    return begin();
+  }
+
+  // Calls work() with the indices of each piece of the piles, and its poll.
+  template <class Work>
+  void in_pieces(const Resumable& saved, const Work& work) {
+    constexpr int64_t piece = Plan::usual_chunk_size;
+    const int64_t pieces = divide_up(piles_.size(), piece);
+    const Poll poll = stages_.next(time_for_a_value * static_cast<double>(piles_.size()));
+    if (in_one_piece_) return work(piles_, poll);
+    saved.for_each(next_piece_, pieces, poll, [&](int64_t index) {
+      const int64_t first = piles_.begin + index * piece;
+      work(Range{first, std::min(first + piece, piles_.end)}, poll.part(index, pieces));
+    });
+  }
+
+  template <class Number>
+  void give(std::string_view dataset, int64_t row, int64_t first, std::vector<Number> values,
+            std::vector<Number>& kept) {
+    if (in_one_piece_) {
+      kept = std::move(values);
+    } else {
+      output_.put(dataset, row * request_.piles.size() + first, values);
     }
   }
 
-  void put() {
-    wins_.put();
-    moves_.put();
-    grundy_.put();
+  // The earlier sweep's pile axis is the same as this one's.
+  template <class Number>
+  void copy_piles(const Stored& stored, std::string_view dataset, int64_t their_row, int64_t row,
+                  std::vector<Number>& kept) {
+    const int64_t piles = request_.piles.size();
+    if (output_.twin() != nullptr && !in_one_piece_)
+      return output_.copy_from_twin(dataset,
+                                    {row * piles + piles_.begin, row * piles + piles_.end});
+    in_pieces({}, [&](Range indices, const Poll& /*poll*/) {
+      const std::vector<int64_t> wide = stored.wholes(
+          dataset, {their_row * piles + indices.begin, their_row * piles + indices.end});
+      give(dataset, row, indices.begin, std::vector<Number>(wide.begin(), wide.end()), kept);
+    });
+  }
+
+  static std::vector<int64_t> stored_row(const Stored& stored, std::string_view dataset,
+                                         int64_t row, int64_t rows) {
+    const int64_t length = stored.size(dataset) / rows;
+    return stored.wholes(dataset, {row * length, (row + 1) * length});
+  }
+
+  Row<int32_t> copy_grundy_row(const EarlierPoint& earlier, int64_t index) {
+    const int64_t theirs = earlier.sweep->index_at(earlier.point, keys::moves.name);
+    Row<int32_t> found;
+    if (request_.stores_grundy) copy_piles(*earlier.stored, "grundy", theirs, index, found.numbers);
+    if (request_.stores_first_piles && begins_row()) {
+      const int64_t sets = earlier.sweep->axis(keys::moves).size();
+      found.summary = stored_row(*earlier.stored, "first_pile", theirs, sets);
+      std::erase(found.summary, -1);
+    }
+    return found;
+  }
+
+  // The slice that begins a row brings in its whole count of losing piles.
+  Row<Move> copy_wins_row(const EarlierPoint& earlier, int64_t row) {
+    const Stored& stored = *earlier.stored;
+    const int64_t theirs = earlier.point / request_.piles.size();
+    Row<Move> found;
+    if (request_.stores_wins) copy_piles(stored, "first_player_wins", theirs, row, found.wins);
+    if (request_.stores_moves) copy_piles(stored, "winning_move", theirs, row, found.numbers);
+    if (!begins_row()) return found;
+    found.losing = stored.whole("losing_piles", theirs);
+    if (request_.stores_powers)
+      found.summary = stored_row(stored, "losing_piles_below", theirs, stored.size("losing_piles"));
+    return found;
   }
 
   const PilesRequest& request_;
   Range piles_;
   bool in_one_piece_;
   BlockOutput& output_;
-  Gathered<int8_t> wins_;
-  Gathered<int32_t> moves_;
-  Gathered<int32_t> grundy_;
-  std::vector<int64_t> positions_;
+  std::optional<WinsTable> normal_wins_;  // of the present set, if its Grundy values gave them
+  int64_t next_piece_ = 0;
   PollParts stages_{never_stop, 1};  // of the present set, sized in nanoseconds
 };
 
@@ -182,29 +251,33 @@ PilesRequest::PilesRequest(const Sweep& asked)
       conventions(asked.points() / piles.size() / sets.size()),
       stores_wins(asked.stores("first_player_wins")),
       stores_moves(asked.stores("winning_move")),
-      stores_grundy(asked.stores("grundy")) {}
+      stores_grundy(asked.stores("grundy")),
+      stores_first_piles(asked.stores("first_pile")),
+      stores_powers(asked.stores("losing_piles_below")),
+      wide_moves(greatest_pile > largest_int32 &&
+                 std::ranges::any_of(telling_sets(sets), [](const Value& set) {
+                   return kind_of(set) != SetKind::listed;
+                 })) {}
 
 Sequence PilesRequest::sequence_of(int64_t row) const {
   return wins_under(sweep.at(keys::convention, row * piles.size()));
-}
-
-// By itself, a pile might try every prime.
-bool PilesRequest::tables_winning_moves(const Value& set, int64_t wanted,
-                                        double table_piles) const {
-  return stores_moves && (is_primes(set) || 4 * static_cast<double>(wanted) >= table_piles);
 }
 
 TableShape PilesRequest::shape_or_refuse(const Value& set, Sequence sequence,
                                          const Poll& poll) const {
   std::optional<TableShape> shape = shape_table(set, sequence, greatest_pile, max_piles, poll);
   if (shape) return std::move(*shape);
-  sweep.refuse("pile", out_of_reach_cause(set, sequence, greatest_pile, max_piles, "max_piles") +
-                           (sequence == Sequence::grundy ? ", or leave grundy out of store" : ""));
+  const std::string dataset = stores_grundy ? "grundy" : "first_pile";
+  sweep.refuse("pile",
+               out_of_reach_cause(set, sequence, greatest_pile, max_piles, "max_piles") +
+                   (sequence == Sequence::grundy ? ", or leave " + dataset + " out of store" : ""));
 }
 
 std::vector<int64_t> compute_piles(const PilesRequest& request, Range sets, Range piles,
                                    bool in_one_piece, BlockOutput& output) {
-  return PilesBlock(request, piles, in_one_piece, output).run(sets);
+  if (request.wide_moves)
+    return PilesBlock<int64_t>(request, piles, in_one_piece, output).run(sets);
+  return PilesBlock<int32_t>(request, piles, in_one_piece, output).run(sets);
 }
 
 }  // namespace parlour::take

@@ -1,7 +1,7 @@
 // The work of one block of take.piles.
 #pragma once
 
-#include "games/take/pile_table.hpp"
+#include "games/take/table/table.hpp"
 #include "study/output.hpp"
 #include "study/sweep.hpp"
 
@@ -17,8 +17,7 @@ struct PilesRequest {
   // A row is the piles of one set under one convention.
   Sequence sequence_of(int64_t row) const;
 
-  // Whether to find the winning moves of a whole table at once, when so many of them are wanted.
-  bool tables_winning_moves(const Value& set, int64_t wanted, double table_piles) const;
+  bool needs_grundy_values() const { return stores_grundy || stores_first_piles; }
 
   const Sweep& sweep;
   const Axis& sets;
@@ -29,11 +28,15 @@ struct PilesRequest {
   bool stores_wins;
   bool stores_moves;
   bool stores_grundy;
+  bool stores_first_piles;
+  bool stores_powers;  // losing_piles_below
+  bool wide_moves;     // whether a winning move may need more than 32 bits
 };
 
 // Puts the datasets that have a value for each pile, and returns how many piles lose, by set and
 // convention. Unless `in_one_piece`, which needs the whole `pile` axis, each row is put by itself
-// in pieces of Plan::usual_chunk_size.
+// in pieces of Plan::usual_chunk_size. The block that begins a row adds first_pile and
+// losing_piles_below to the totals, under their own names and the numbers of their rows.
 std::vector<int64_t> compute_piles(const PilesRequest& request, Range sets, Range piles,
                                    bool in_one_piece, BlockOutput& output);
 

@@ -10,43 +10,57 @@
 namespace parlour::take {
 namespace {
 
-// The times are fits. A named set has more moves as its piles grow, and each move then costs more
-// too: the values take more bands, and the tables leave the cache.
-double grundy_time_for_a_pile(const Value& set, double moves) {
-  if (is_primes(set)) return 70;
-  if (std::holds_alternative<Moves>(set)) return 4 + moves / 6;
-  return 4 + moves * std::min(0.15 + std::pow(moves / 3600, 2), 1.4);
+// The times are fits. A polynomial set has more moves as its piles grow, and more Grundy values
+// too, but fewer of its piles lose.
+double grundy_time_for_a_pile(SetKind kind, double moves) {
+  if (kind == SetKind::primes) return 9;
+  if (kind == SetKind::listed) return 4 + moves / 6;
+  return 2 + moves * (0.02 + std::pow(moves, 0.7) / 1400);
 }
 
-double wins_time_for_a_pile(const Value& set, double moves) {
-  if (is_primes(set)) return 25;
-  if (std::holds_alternative<Moves>(set)) return 1 + std::sqrt(moves) / 2;
-  return 2 + std::pow(moves, 1.3) / 700;
+double wins_time_for_a_pile(SetKind kind, double moves) {
+  if (kind == SetKind::primes) return 4;
+  if (kind == SetKind::polynomial) return 1 + std::pow(moves, 0.45) / 6;
+  return 0.4 + std::sqrt(moves) / 8;
+}
+
+// That of the short moves, which one thread must make.
+double serial_share_of(SetKind kind, double moves) {
+  if (kind == SetKind::polynomial) return std::clamp(400 / (moves + 1), 0.03, 1.0);
+  return kind == SetKind::primes ? 0.4 : 1;
 }
 
 double bytes_with_table(const PilesRequest& request, const Value& set, int64_t piles,
                         double table_piles) {
+  const SetKind kind = kind_of(set);
+  const double moves = rough_move_count(set, request.greatest_pile);
   const auto* listed = std::get_if<Moves>(&set);
   const double ring_piles =
       listed == nullptr ? table_piles : std::min(table_piles, static_cast<double>(listed->back()));
-  const bool tables_moves = request.tables_winning_moves(set, piles, table_piles);
-  const double wins = table_piles + std::max(ring_piles / 5, tables_moves ? 4 * table_piles : 0);
-  // The primes have no ring, but list every pile by its value.
-  const double grundy =
-      request.stores_grundy ? 2 * table_piles + (is_primes(set) ? 5 : 3) * ring_piles : 0;
-  return std::max(wins, grundy) + 16 * rough_move_count(set, request.greatest_pile) +
-         20.0 * Plan::usual_chunk_size;
+  // Beside the table is a ring of up to twice the largest move, or a list of the losers.
+  double wins = table_piles / 8 + ring_piles / (kind == SetKind::polynomial ? 16 : 4);
+  if (kind == SetKind::primes && request.stores_moves) wins += 2 * table_piles;
+  double grundy = 0;
+  if (request.needs_grundy_values()) {
+    const bool is_wide = kind != SetKind::primes && moves > 255;
+    grundy = table_piles * (is_wide ? 2 : 1) + (listed != nullptr ? 3 * ring_piles : 0);
+    if (listed == nullptr) grundy += table_piles / 8;  // who wins
+    if (listed == nullptr && request.conventions > 1) wins += table_piles / 8;
+  }
+  const double looked_up = 2 * table_piles <= static_cast<double>(piles) ? 13 * table_piles : 0;
+  return std::max(wins, grundy) + looked_up + 16 * moves + 20.0 * Plan::usual_chunk_size;
 }
 
 }  // namespace
 
 PilesCost::PilesCost(const PilesRequest& request, const Value& set, int64_t piles) {
+  const SetKind kind = kind_of(set);
   double table_piles = static_cast<double>(request.greatest_pile) + 1;
   double most_piles = table_piles;
   double passes = 1;
   if (const auto* listed = std::get_if<Moves>(&set)) {
     const double typical = typical_piles({listed->back(), std::ssize(*listed)});
-    const int64_t reach = std::min(request.max_piles, most_table_piles) + listed->back();
+    const int64_t reach = std::min(request.max_piles, greatest_table_pile) + listed->back();
     most_piles = std::min(most_piles, static_cast<double>(reach));
     if (16 * typical < table_piles) {
       table_piles = typical;
@@ -54,21 +68,23 @@ PilesCost::PilesCost(const PilesRequest& request, const Value& set, int64_t pile
     }
   }
   const double moves = rough_move_count(set, request.greatest_pile);
-  grundy_table =
-      request.stores_grundy ? 300 + passes * table_piles * grundy_time_for_a_pile(set, moves) : 0;
-  wins_table = 300 + passes * table_piles * wins_time_for_a_pile(set, moves);
+  grundy_table = request.needs_grundy_values()
+                     ? 300 + passes * table_piles * grundy_time_for_a_pile(kind, moves)
+                     : 0;
+  wins_table = 300 + passes * table_piles * wins_time_for_a_pile(kind, moves);
 
-  const double rows_of_wins = request.stores_wins || request.stores_moves ? 1 : 0;
-  const double values = time_for_a_value * static_cast<double>(piles);
-  time = (request.stores_grundy ? grundy_table + values : 0) +
-         static_cast<double>(request.conventions) *
-             (wins_table * (request.stores_moves ? 2 : 1) + rows_of_wins * values);
+  const auto conventions = static_cast<double>(request.conventions);
+  const double rows = (request.stores_grundy ? 1 : 0) +
+                      (request.stores_wins || request.stores_moves ? conventions : 0);
+  const double tables = grundy_table + conventions * wins_table;
+  time = tables + rows * time_for_a_value * static_cast<double>(piles);
+  serial_time = tables * serial_share_of(kind, moves);
 
   memory = bytes_with_table(request, set, piles, table_piles);
-  // The longest table that also holds the winning moves may be a shorter one.
-  const double most_with_moves = std::min(most_piles, 4 * static_cast<double>(piles));
+  // The longest table whose values are all looked up first may be a shorter one.
+  const double most_looked_up = std::min(most_piles, static_cast<double>(piles) / 2);
   most_memory = std::max({memory, bytes_with_table(request, set, piles, most_piles),
-                          bytes_with_table(request, set, piles, most_with_moves)});
+                          bytes_with_table(request, set, piles, most_looked_up)});
 }
 
 bool has_only_short_periods(const PilesRequest& request) {
@@ -87,7 +103,7 @@ bool has_only_short_periods(const PilesRequest& request) {
           count * static_cast<double>(500 + found.preperiod + found.period + moves->back());
       return found.decided();
     };
-    if (request.stores_grundy && !is_short(Sequence::grundy)) return false;
+    if (request.needs_grundy_values() && !is_short(Sequence::grundy)) return false;
     for (int64_t i = 0; i < request.conventions; ++i) {
       if (!is_short(request.sequence_of(index * request.conventions + i))) return false;
     }

@@ -13,9 +13,10 @@ inline constexpr double time_for_a_value = 3;
 struct PilesCost {
   PilesCost(const PilesRequest& request, const Value& set, int64_t piles);
 
-  double grundy_table;  // 0 unless it is stored
+  double grundy_table;  // 0 unless it is needed
   double wins_table;    // for one convention
   double time;
+  double serial_time;  // the part of that which threads cannot share
   double memory;
   double most_memory;  // whatever its period
 };

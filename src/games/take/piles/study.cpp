@@ -10,6 +10,21 @@
 namespace parlour::take {
 namespace {
 
+int64_t grundy_values(const Totals& totals) {
+  int64_t count = 1;
+  for (const auto& [set, piles] : totals.all("first_pile"))
+    count = std::max(count, std::ssize(piles));
+  return count;
+}
+
+// A list that is too short is filled up with -1.
+std::vector<int64_t> in_rows(const Totals::Lists& lists, int64_t length) {
+  std::vector<int64_t> rows(lists.size() * length, -1);
+  int64_t row = 0;
+  for (const auto& [key, list] : lists) std::ranges::copy(list, rows.begin() + row++ * length);
+  return rows;
+}
+
 class PilesPlan : public Plan {
  public:
   explicit PilesPlan(const Sweep& sweep)
@@ -17,7 +32,19 @@ class PilesPlan : public Plan {
     refuse_early();
   }
 
+  std::vector<Axis> dimensions(const Totals& totals) const override {
+    return {Axis::counting("grundy_value", grundy_values(totals)),
+            Axis::counting("power", powers_covered(request_.greatest_pile))};
+  }
+  bool puts_beside_a_table() const override { return request_.stores_first_piles; }
+
+  std::optional<Type> wider_type(std::string_view dataset) const override {
+    if (dataset == "winning_move" && request_.wide_moves) return Type::int64;
+    return std::nullopt;
+  }
+
   int64_t chunk_size(std::string_view dataset) const override {
+    if (dataset == "first_pile" || dataset == "losing_piles_below") return usual_chunk_size;
     if (dataset == "losing_piles") {
       return cut_.slices == 1 ? cut_.sets_in_block * conventions_ : usual_chunk_size;
     }
@@ -32,7 +59,11 @@ class PilesPlan : public Plan {
     for (const Value& set : telling_sets(request_.sets)) {
       bytes = std::max(bytes, PilesCost(request_, set, request_.piles.size()).memory);
     }
-    return {bytes, cut_.slices == 1 ? 0 : 150 * static_cast<double>(request_.sets.size())};
+    const double powers = 100 + 16 * static_cast<double>(powers_covered(request_.greatest_pile));
+    const double totals_of_a_set =
+        (cut_.slices == 1 ? 0 : 150) + (request_.stores_first_piles ? 300 : 0) +
+        (request_.stores_powers ? powers * static_cast<double>(conventions_) : 0);
+    return {bytes, totals_of_a_set * static_cast<double>(request_.sets.size())};
   }
 
   std::optional<double> most_bytes_of_a_search() const override {
@@ -50,6 +81,12 @@ class PilesPlan : public Plan {
     const Range sets = cut_.sets_of(block);
     const PilesCost cost(request_, request_.sets.value(sets.begin), cut_.piles_of(block).size());
     return cost.time * static_cast<double>(sets.size());
+  }
+
+  double most_gain(int64_t block) const override {
+    const Value set = request_.sets.value(cut_.sets_of(block).begin);
+    const PilesCost cost(request_, set, cut_.piles_of(block).size());
+    return cost.time / cost.serial_time;
   }
 
   // A table is stored only once it is whole. With fewer piles, a listed set would be another game.
@@ -71,12 +108,13 @@ class PilesPlan : public Plan {
   }
 
   void finish(const Totals& totals, Output& output) const override {
-    std::vector<int64_t> losing;
-    for (const auto& [set, counts] : totals.all("losing_piles")) {
-      losing.insert(losing.end(), counts.begin(), counts.end());
-    }
-    if (!losing.empty()) output.put("losing_piles", 0, losing);
+    output.put("losing_piles", 0, in_rows(totals.all("losing_piles"), conventions_));
+    output.put("first_pile", 0, in_rows(totals.all("first_pile"), grundy_values(totals)));
+    output.put("losing_piles_below", 0,
+               in_rows(totals.all("losing_piles_below"), powers_covered(request_.greatest_pile)));
   }
+
+  bool copies_twin() const override { return true; }
 
   std::optional<std::string> why_not_reusable(const Sweep& earlier,
                                               const Sweep& ours) const override {
@@ -105,7 +143,7 @@ class PilesPlan : public Plan {
  private:
   // A pile out of reach is refused here if that is quick to tell, and otherwise by its block.
   void refuse_early() const {
-    if (request_.greatest_pile <= std::min(request_.max_piles, most_table_piles - 1)) return;
+    if (request_.greatest_pile <= std::min(request_.max_piles, greatest_table_pile)) return;
     double steps_left = 1e7;
     for (const int64_t index : spread_indices(
              request_.sets.size(), request_.sets.is_listed() ? request_.sets.size() : 2)) {
@@ -118,7 +156,8 @@ class PilesPlan : public Plan {
       for (int64_t row = index * conventions_; row < (index + 1) * conventions_; ++row) {
         request_.shape_or_refuse(set, request_.sequence_of(row), never_stop);
       }
-      if (request_.stores_grundy) request_.shape_or_refuse(set, Sequence::grundy, never_stop);
+      if (request_.needs_grundy_values())
+        request_.shape_or_refuse(set, Sequence::grundy, never_stop);
     }
   }
 
@@ -156,13 +195,24 @@ const Study& piles_study() {
                     .type = Type::int32,
                     .dimensions = {"moves", "pile"},
                     .help = "Grundy value under normal play",
-                    .presence = Presence::by_default}},
-      .limits = {"A pile beyond max_piles, or of 2^31 or more, needs a finite set of moves whose "
-                 "values repeat before both of those limits.",
-                 "A set's piles are held in memory until they repeat, at 2 to 5 bytes each. That "
-                 "work cannot be saved part way, so a run that stops in it begins it again.",
-                 "Each Grundy value of \"squares\", \"cubes\" and \"triangular\" tries every legal "
-                 "move, so with many millions of piles leave grundy out of store."},
+                    .presence = Presence::by_default},
+                   {.name = "first_pile",
+                    .dimensions = {"moves", "grundy_value"},
+                    .help = "the least pile with that Grundy value, among all up to the greatest "
+                            "pile, or -1 if there is none",
+                    .presence = Presence::on_request},
+                   {.name = "losing_piles_below",
+                    .dimensions = {"moves", "convention", "power"},
+                    .help = "how many of all the piles below 2^power the first player loses",
+                    .presence = Presence::on_request}},
+      .limits =
+          {"A pile beyond max_piles or 2^40 needs a finite set of moves whose "
+           "values repeat before both of those limits.",
+           "A set's piles are held in memory until they repeat. Who wins takes 2 to 3 bits a pile, "
+           "and Grundy values take 1 to 2 bytes.",
+           "winning_move has 64 bits where a named set has a pile of 2^31 or more.",
+           "Each Grundy value of \"squares\", \"cubes\" and \"triangular\" tries every legal "
+           "move, so with many millions of piles leave grundy and first_pile out of store."},
       .example = {.keys = "moves = [[1, 2], [2, 5, 7], \"squares\", \"primes\"]\n"
                           "convention = [\"normal\", \"misere\"]\n"
                           "pile = { from = 0, to = 1e5 }\n",

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/resumable.hpp"
 #include "games/take/search/row_search.hpp"
 #include "games/take/search/stride_search.hpp"
 #include "games/take/search/window_search.hpp"
@@ -75,7 +76,9 @@ Periodicity search_long_period(const Moves& moves, Sequence sequence, int64_t ma
 Periodicity search_period(const Moves& moves, Sequence sequence, int64_t max_piles,
                           const Poll& poll) {
   const std::optional<Periodicity> found = search_short_period(moves, sequence, max_piles, poll);
-  return found ? *found : search_long_period(moves, sequence, max_piles, poll);
+  if (found) return *found;
+  return remembered(poll, {"period", {static_cast<int64_t>(sequence), max_piles}, moves},
+                    [&] { return search_long_period(moves, sequence, max_piles, poll); });
 }
 
 double typical_piles(SetSizes sizes) {

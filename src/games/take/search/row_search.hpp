@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "core/state.hpp"
 #include "games/take/pile_stream.hpp"
 #include "games/take/search/rows.hpp"
 
@@ -35,6 +36,7 @@ class RowStream {
 
   RowStream(const Moves& moves, Sequence sequence, int64_t expected_piles, const Poll& poll);
   void next(std::span<Number> values);
+  void visit(State& state) { state(read_, computed_, row_.all()); }
 
  private:
   Pacer pacer_;

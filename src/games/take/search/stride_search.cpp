@@ -4,10 +4,10 @@
 // lowest byte decides which of the next eight piles lose, and so which bits they add. A stride over
 // eight piles is therefore a shift and one look in a table, whatever the moves are.
 //
-// The states repeat with the period of the values. A stride sees only every eighth, so a checkpoint
-// marks the states of eight piles in a row, and one of them is met a period later. Checkpoints are
+// The states repeat with the period of the values. A stride sees only every eighth, so a milestone
+// marks the states of eight piles in a row, and one of them is met a period later. Milestones are
 // a quarter further out each time, and all are kept. So the search ends soon after preperiod +
-// period, and the preperiod lies just before the checkpoint that was met.
+// period, and the preperiod lies just before the milestone that was met.
 //
 // Gain over window_search: 3.5 times for {5, 41, 58, 94, 99} to 2e8 piles, and 7 times for the
 // census of symmetric five-move sets at 70.
@@ -19,6 +19,9 @@
 #include <bit>
 #include <bitset>
 #include <map>
+#include <utility>
+
+#include "core/resumable.hpp"
 
 namespace parlour::take {
 namespace {
@@ -35,42 +38,61 @@ class StrideSearch {
     fill_tables();
   }
 
-  Periodicity run(int64_t max_piles) {
+  Periodicity run(const PieceKey& key, int64_t max_piles) {
+    const Resumable work(pacer_.watched(), key, [&](State& state) {
+      state(place_, milestones_, met_, trailing_, leading_, preperiod_);
+    });
+    const std::vector<Place> loaded = std::exchange(milestones_, {});
+    for (const Place& milestone : loaded) add_milestone(milestone);
+    if (!work.was_loaded()) {
+      place_ = {0, start_};
+      add_milestone(place_);
+    }
     // States repeat from at most a window after the values do.
     const int64_t last_pile = max_piles + window_ + gap_after(max_piles + window_) + stride;
-    Place place{0, start_};
-    while (place.pile <= last_pile) {
-      add_checkpoint(place);
-      const int64_t end = std::min(place.pile + gap_after(place.pile), last_pile + 1);
-      if (const Periodicity found = seek(place, end); found.decided()) {
-        return found.within(max_piles);
+    while (met_.period == 0) {
+      const int64_t latest = milestones_.back().pile;
+      const int64_t end = std::min(latest + gap_after(latest), last_pile + 1);
+      if (place_.pile > last_pile) return {};
+      if (place_.pile >= end) {
+        add_milestone(place_);
+        continue;
       }
+      seek(std::min(end, place_.pile + piles_between_safe_points));
+      work.safe_point();
     }
-    return {};
+    find_preperiod(work);
+    return Periodicity{preperiod_, met_.period}.within(max_piles);
   }
 
  private:
-  using State = std::array<uint64_t, words>;
+  using Bits = std::array<uint64_t, words>;
   struct Place {
     int64_t pile;
-    State state;
+    Bits state;
   };
   struct Mark {
-    size_t checkpoint;
+    size_t milestone;
     int64_t offset;  // in piles beyond it
   };
 
+  struct Meeting {
+    size_t milestone = 0;
+    int64_t period = 0;  // until one is met
+  };
+
   static constexpr int64_t stride = 8;
+  static constexpr int64_t piles_between_safe_points = int64_t{1} << 24;
   static constexpr int64_t least_gap = 4 * 64 * std::max<int64_t>(words, 4);
   static constexpr int filter_bits = 16;
 
   static int64_t gap_after(int64_t pile) { return std::max(least_gap, pile / 4 / stride * stride); }
 
-  static void set_bit(State& state, int64_t bit) { state[bit / 64] |= uint64_t{1} << (bit % 64); }
+  static void set_bit(Bits& state, int64_t bit) { state[bit / 64] |= uint64_t{1} << (bit % 64); }
 
   // For a shift of 1 to 63.
-  static State shifted_with(const State& state, int shift, const State& added) {
-    State result;
+  static Bits shifted_with(const Bits& state, int shift, const Bits& added) {
+    Bits result;
     for (size_t word = 0; word < words; ++word) {
       const uint64_t carried = word + 1 < words ? state[word + 1] << (64 - shift) : 0;
       result[word] = state[word] >> shift | carried | added[word];
@@ -78,26 +100,26 @@ class StrideSearch {
     return result;
   }
 
-  static size_t hash_of(const State& state) {
+  static size_t hash_of(const Bits& state) {
     uint64_t sum = 0;
     for (const uint64_t word : state) sum = (sum + word) * 0x9E3779B97F4A7C15;
     return sum >> (64 - filter_bits);
   }
 
-  static uint8_t low_byte(const State& state) { return static_cast<uint8_t>(state[0]); }
+  static uint8_t low_byte(const Bits& state) { return static_cast<uint8_t>(state[0]); }
 
-  State after_piles(State state, int64_t piles) const {
-    for (; piles > 0; --piles) state = shifted_with(state, 1, state[0] % 2 == 0 ? moves_ : State{});
+  Bits after_piles(Bits state, int64_t piles) const {
+    for (; piles > 0; --piles) state = shifted_with(state, 1, state[0] % 2 == 0 ? moves_ : Bits{});
     return state;
   }
 
-  State after_stride(const State& state) const {
+  Bits after_stride(const Bits& state) const {
     return shifted_with(state, stride, added_[low_byte(state)]);
   }
 
   // A byte's first losing pile sets more of its bits, and the greater byte is done already.
   void fill_tables() {
-    std::array<State, stride> added_by_pile;
+    std::array<Bits, stride> added_by_pile;
     added_by_pile.back() = moves_;
     for (int pile = 0; pile + 1 < stride; ++pile) {
       added_by_pile[pile] = shifted_with(moves_, stride - 1 - pile, {});
@@ -113,25 +135,25 @@ class StrideSearch {
   }
 
   // Of equal states the later mark stays, which gives the nearer recurrence.
-  void add_checkpoint(const Place& place) {
-    State state = place.state;
+  void add_milestone(const Place& place) {
+    Bits state = place.state;
     for (int64_t offset = 0; offset < stride; ++offset) {
-      marks_[state] = {checkpoints_.size(), offset};
+      marks_[state] = {milestones_.size(), offset};
       filter_[hash_of(state)] = true;
       state = after_piles(state, 1);
     }
-    checkpoints_.push_back(place);
+    milestones_.push_back(place);
   }
 
-  // Moves `place` up to `end`, unless it meets a mark on the way.
+  // Moves place_ up to `end`, unless it meets a mark on the way.
   // Inlined, a state of eight words no longer stays in registers.
-  [[gnu::noinline]] Periodicity seek(Place& place, int64_t end) {
-    State state = place.state;
-    int64_t pile = place.pile;
+  [[gnu::noinline]] void seek(int64_t end) {
+    Bits state = place_.state;
+    int64_t pile = place_.pile;
     while (pile < end) {
       const int64_t first = pile;
       const int64_t next_poll = std::min(end, pile + Pacer::usual_stride);
-      State before;
+      Bits before;
       do {
         before = state;
         state = after_stride(state);
@@ -139,52 +161,68 @@ class StrideSearch {
       } while (pile < next_poll && !filter_[hash_of(state)]);
       if (const auto mark = marks_.find(state); mark != marks_.end()) {
         const auto [index, offset] = mark->second;
-        // A checkpoint that is only partly in the cycle could be met after several periods.
-        if (after_piles(before, stride - offset) == checkpoints_[index].state) {
-          const int64_t period = pile - offset - checkpoints_[index].pile;
-          return {preperiod_before(index, period), period};
+        // A milestone that is only partly in the cycle could be met after several periods.
+        if (after_piles(before, stride - offset) == milestones_[index].state) {
+          return meet({index, pile - offset - milestones_[index].pile});
         }
       }
       pacer_.step(pile - first);
     }
-    place = {pile, state};
-    return {};
+    place_ = {pile, state};
   }
 
-  State state_at(int64_t pile) {
-    Place place = *(std::ranges::upper_bound(checkpoints_, pile, {}, &Place::pile) - 1);
-    for (; place.pile + stride <= pile; place.pile += stride) {
-      place.state = after_stride(place.state);
-      pacer_.step(stride);
-    }
-    return after_piles(place.state, pile - place.pile);
-  }
-
-  // The checkpoint before the one that was met is not in the cycle, so some value in the window
+  // The milestone before the one that was met is not in the cycle, so some value in the window
   // before that does not repeat.
-  int64_t preperiod_before(size_t checkpoint, int64_t period) {
-    int64_t pile = checkpoints_[checkpoint < 2 ? 0 : checkpoint - 2].pile;
-    int64_t preperiod = 0;
-    State trailing = state_at(pile);
-    State leading = state_at(pile + period);
-    for (; pile < checkpoints_[checkpoint].pile; pile += stride) {
+  void meet(Meeting meeting) {
+    met_ = meeting;
+    trailing_ = milestones_[met_.milestone < 2 ? 0 : met_.milestone - 2];
+    const int64_t ahead = trailing_.pile + met_.period;
+    leading_ = *(std::ranges::upper_bound(milestones_, ahead, {}, &Place::pile) - 1);
+  }
+
+  void find_preperiod(const Resumable& work) {
+    for (const int64_t ahead = trailing_.pile + met_.period; leading_.pile < ahead;
+         work.safe_point()) {
+      Place leading = leading_;
+      const int64_t end = std::min(ahead, leading.pile + piles_between_safe_points);
+      for (; leading.pile + stride <= end; leading.pile += stride)
+        leading.state = after_stride(leading.state);
+      pacer_.step(end - leading_.pile);
+      leading_ = {end, after_piles(leading.state, end - leading.pile)};
+    }
+    for (const int64_t last = milestones_[met_.milestone].pile; trailing_.pile < last;
+         work.safe_point())
+      compare_up_to(std::min(last, trailing_.pile + piles_between_safe_points));
+  }
+
+  void compare_up_to(int64_t end) {
+    Bits trailing = trailing_.state;
+    Bits leading = leading_.state;
+    int64_t pile = trailing_.pile;
+    for (; pile < end; pile += stride) {
       const unsigned differing = losers_[low_byte(trailing)] ^ losers_[low_byte(leading)];
-      if (differing != 0) preperiod = pile + static_cast<int64_t>(std::bit_width(differing));
+      if (differing != 0) preperiod_ = pile + static_cast<int64_t>(std::bit_width(differing));
       trailing = after_stride(trailing);
       leading = after_stride(leading);
-      pacer_.step(stride);
     }
-    return preperiod;
+    pacer_.step(pile - trailing_.pile);
+    trailing_ = {pile, trailing};
+    leading_ = {pile + met_.period, leading};
   }
 
   int64_t window_;
   Pacer pacer_;
-  State moves_{};
-  State start_{};
-  std::array<State, 256> added_{};     // by the low byte: the bits that a stride adds
+  Bits moves_{};
+  Bits start_{};
+  std::array<Bits, 256> added_{};      // by the low byte: the bits that a stride adds
   std::array<uint8_t, 256> losers_{};  // and which of its piles lose
-  std::vector<Place> checkpoints_;
-  std::map<State, Mark> marks_;
+  Place place_{};
+  Meeting met_;
+  Place trailing_{};
+  Place leading_{};
+  int64_t preperiod_ = 0;
+  std::vector<Place> milestones_;
+  std::map<Bits, Mark> marks_;
   std::bitset<size_t{1} << filter_bits> filter_;  // the hashes of the marks
 };
 
@@ -192,11 +230,14 @@ class StrideSearch {
 
 Periodicity search_in_strides(const Moves& moves, Convention convention, int64_t max_piles,
                               const Poll& poll) {
-  if (moves.back() <= 64) return StrideSearch<1>(moves, convention, poll).run(max_piles);
-  if (moves.back() <= 128) return StrideSearch<2>(moves, convention, poll).run(max_piles);
-  if (moves.back() <= 256) return StrideSearch<4>(moves, convention, poll).run(max_piles);
-  if (moves.back() <= 512) return StrideSearch<8>(moves, convention, poll).run(max_piles);
-  return StrideSearch<16>(moves, convention, poll).run(max_piles);
+  const auto search = [&]<size_t words>() {
+    return StrideSearch<words>(moves, convention, poll)
+        .run({"strides", {static_cast<int64_t>(convention), max_piles}, moves}, max_piles);
+  };
+  if (moves.back() <= 64) return search.operator()<1>();
+  if (moves.back() <= 128) return search.operator()<2>();
+  if (moves.back() <= 256) return search.operator()<4>();
+  return moves.back() <= 512 ? search.operator()<8>() : search.operator()<16>();
 }
 
 }  // namespace parlour::take

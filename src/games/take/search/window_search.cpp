@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/resumable.hpp"
 #include "games/take/search/row_search.hpp"
 
 namespace parlour::take {
@@ -42,70 +43,99 @@ class WindowSearch {
   WindowSearch(const Moves& moves, Sequence sequence, int64_t max_piles, const Poll& poll)
       : moves_(moves), sequence_(sequence), max_piles_(max_piles), poll_(poll.held_at(0)) {}
 
-  Periodicity run() const {
-    const Periodicity bound = find_recurrence();
-    if (!bound.decided()) return {};
-    return Periodicity{least_preperiod(bound), bound.period}.within(max_piles_);
+  Periodicity run() {
+    const Resumable work(poll_, {"windows", {static_cast<int64_t>(sequence_), max_piles_}, moves_},
+                         [&](State& state) { visit(state); });
+    if (!bound_.decided()) find_recurrence(work);
+    if (!bound_.decided()) return {};
+    if (bound_.preperiod > 0) find_preperiod(work);
+    return Periodicity{preperiod_, bound_.period}.within(max_piles_);
   }
 
  private:
   using Numbers = std::vector<typename Stream::Number>;
 
-  Stream new_stream() const { return {moves_, sequence_, max_piles_, poll_}; }
+  Stream& made(std::optional<Stream>& stream) const {
+    if (!stream) stream.emplace(moves_, sequence_, max_piles_, poll_);
+    return *stream;
+  }
+
+  void visit(State& state) {
+    state(bound_, marked_pile_, reach_, passed_, compared_, preperiod_, mark_, recent_,
+          made(leading_));
+    if (bound_.decided()) state(made(trailing_));
+  }
 
   // The least period, and a pile from which it holds.
-  Periodicity find_recurrence() const {
+  void find_recurrence(const Resumable& work) {
     const int64_t window = moves_.back();
-    Stream stream = new_stream();
-    Numbers recent(window);
-    stream.next(recent);
-    int64_t marked_pile = 0;
-    for (int64_t reach = 2 * window;; reach *= 2) {
-      reach = std::min(reach, max_piles_);
-      const Numbers mark = recent;
-      for (int64_t passed = 0; passed < reach;) {
-        const int64_t stretch = std::min(reach - passed, std::max(window, usual_stretch));
-        recent.resize(window + stretch);
-        stream.next(std::span(recent).subspan(window));
-        const auto later = std::span(std::as_const(recent)).subspan(1);
-        if (const auto found = position_of(mark, later, poll_)) {
-          return {marked_pile, passed + 1 + *found};
-        }
-        recent.erase(recent.begin(), recent.begin() + stretch);
-        passed += stretch;
+    if (recent_.empty()) {
+      recent_.resize(window);
+      made(leading_).next(recent_);
+      mark_ = recent_;
+      reach_ = std::min(2 * window, max_piles_);
+    }
+    for (;; work.safe_point()) {
+      if (passed_ == reach_) {
+        if (reach_ == max_piles_ && marked_pile_ >= max_piles_) return;
+        marked_pile_ += std::exchange(passed_, 0);
+        reach_ = std::min(2 * reach_, max_piles_);
+        mark_ = recent_;
       }
-      if (reach == max_piles_ && marked_pile >= max_piles_) return {};
-      marked_pile += reach;
+      const int64_t stretch = std::min(reach_ - passed_, std::max(window, usual_stretch));
+      recent_.resize(window + stretch);
+      leading_->next(std::span(recent_).subspan(window));
+      const auto later = std::span(std::as_const(recent_)).subspan(1);
+      if (const auto found = position_of(mark_, later, poll_)) {
+        bound_ = {marked_pile_, std::exchange(passed_, 0) + 1 + *found};
+        leading_.reset();
+        mark_ = Numbers();
+        recent_ = Numbers();
+        return;
+      }
+      recent_.erase(recent_.begin(), recent_.begin() + stretch);
+      passed_ += stretch;
     }
   }
 
-  int64_t least_preperiod(Periodicity bound) const {
-    if (bound.preperiod == 0) return 0;
-    Stream trailing = new_stream();
-    Stream leading = new_stream();
+  void find_preperiod(const Resumable& work) {
     const int64_t stretch = std::min(usual_stretch, 2 * moves_.back());
     Numbers behind(stretch);
     Numbers ahead(stretch);
-    for (int64_t left = bound.period; left > 0; left -= stretch) {
-      leading.next(std::span(ahead).first(std::min(left, stretch)));
+    const auto offer_safe_point = [&](int64_t piles) {
+      if (piles % usual_stretch < stretch) work.safe_point();
+    };
+    for (; passed_ < bound_.period; offer_safe_point(passed_)) {
+      const int64_t count = std::min(bound_.period - passed_, stretch);
+      made(leading_).next(std::span(ahead).first(count));
+      passed_ += count;
     }
-    int64_t preperiod = 0;
-    for (int64_t pile = 0; pile < std::min(bound.preperiod, preperiod + moves_.back());) {
-      trailing.next(behind);
-      leading.next(ahead);
-      pile += stretch;
+    for (; compared_ < std::min(bound_.preperiod, preperiod_ + moves_.back());
+         offer_safe_point(compared_)) {
+      made(trailing_).next(behind);
+      leading_->next(ahead);
+      compared_ += stretch;
       const auto last_difference = std::mismatch(behind.rbegin(), behind.rend(), ahead.rbegin());
-      if (last_difference.first != behind.rend()) {
-        preperiod = pile - (last_difference.first - behind.rbegin());
-      }
+      if (last_difference.first != behind.rend())
+        preperiod_ = compared_ - (last_difference.first - behind.rbegin());
     }
-    return preperiod;
   }
 
   const Moves& moves_;
   Sequence sequence_;
   int64_t max_piles_;
   Poll poll_;
+
+  std::optional<Stream> leading_;
+  std::optional<Stream> trailing_;
+  Numbers mark_;
+  Numbers recent_;
+  int64_t marked_pile_ = 0;
+  int64_t reach_ = 0;
+  int64_t passed_ = 0;  // since the mark; and once there is a bound, by the leading stream alone
+  Periodicity bound_;
+  int64_t compared_ = 0;
+  int64_t preperiod_ = 0;
 };
 
 }  // namespace
