@@ -35,16 +35,16 @@ QUESTIONS = [
     piles("cubes", "1.6e8", "grundy"),
     piles("primes", "4e8", "grundy"),
     piles("fibonacci", "1.2e9", "grundy"),
-    Question("take.periods, five moves", "moves = [5, 41, 58, 94, 99]; max_piles = 1e10"),
-    Question("take.fairness, a pile of 1e9", "random_move_first = 0.1; pile = 1e9"),
+    Question("take.periods, five moves", "moves = [5, 41, 58, 94, 99]; sequence = 'grundy'; max_piles = 3e9"),
+    Question("take.fairness, a pile of 3e9", "random_move_first = 0.1; pile = 3e9; max_piles = 3e9"),
     Question("cribbage.pouring, 3 players at 141,141", "total = 141141"),
     Question("cribbage.pouring, 5 players at 1,201", "players = 5; total = 1201"),
     Question(
         "cribbage.census, ×3/2 at 2.5e10", "multiplier = '3/2'; rounding = 'down'; total = 2.5e10"
     ),
     Question(
-        "cribbage.map, one start of 5e9 games",
-        "multiplier = '3/2'; rounding = 'down'; a = 1e18; b = '2^61+1'; max_games = 2e9",
+        "cribbage.map, one start of 5e8 games",
+        "multiplier = '3/2'; rounding = 'down'; a = 1e18; b = '2^61+1'; max_games = 5e8",
     ),
     Question("jenga.exact, `row_density` of 290 layers", "layers = 290; store = ['row_density']"),
 ]

@@ -18,16 +18,16 @@ POINTS = {
     "sieve": "take.piles; moves = 'squares'; pile = {from=0, to=2e7}; store = ['winning_move']",
     "grundy": "take.piles; moves = ['cubes', 'primes']; convention = ['misere', 'normal']; "
     "pile = {from=0, to=8e6}; store = ['grundy', 'first_pile', 'losing_piles_below']",
-    "period": "take.periods; moves = [5, 41, 58, 94, 99]; max_piles = 4e8",
-    "grundy period": "take.periods; moves = [5, 41, 58, 94, 99, 300]; sequence = 'grundy'; "
-    "max_piles = 4e7",
-    "fairness": "take.fairness; random_move_first = 0.1; pile = {from=0, to=1e8, step=100}",
+    "period": "take.periods; moves = [5, 41, 58, 94, 99]; max_piles = 2e9",
+    "grundy period": "take.periods; moves = [5, 41, 58, 94, 99]; sequence = 'grundy'; "
+    "max_piles = 3e8",
+    "fairness": "take.fairness; random_move_first = 0.1; pile = {from=0, to=3e8, step=1000}",
     "pouring": "cribbage.pouring; total = 40001; store = ['games_histogram']",
     "census": "cribbage.census; multiplier = '3/2'; rounding = 'down'; total = 2e9",
     "census table": "cribbage.census; multiplier = '3/2'; rounding = 'down'; total = 5e7; "
     "store = ['cycles']",
     "map": "cribbage.map; multiplier = '3/2'; rounding = 'down'; a = 1e18; b = '2^61+1'; "
-    "max_games = 2e8",
+    "max_games = 5e7",
     "densities": "jenga.exact; layers = 150; store = ['row_density']",
 }
 OFTEN = ["env", "PARLOUR_CHECKPOINT_SECONDS=0.1"]

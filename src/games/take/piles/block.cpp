@@ -89,9 +89,8 @@ class PilesBlock {
     GrundyTable table(request_.shape_or_refuse(set, Sequence::grundy, poll));
     const Resumable reading = fill_and_begin_reading(table, index, poll);
     if (request_.stores_grundy) {
-      const Lookup<int32_t> values = lookup_in<int32_t>(table);
-      in_pieces(reading, [&](Range indices, const Poll& own) {
-        give("grundy", index, indices.begin, values.at(indices, own), found.numbers);
+      in_pieces(reading, [&](Range indices, const Poll& /*own*/) {
+        give("grundy", index, indices.begin, values_in<int32_t>(table, indices), found.numbers);
       });
     }
     if (request_.stores_first_piles && begins_row()) found.summary = first_piles(table);
@@ -120,32 +119,30 @@ class PilesBlock {
   }
 
   void read_wins(const Resumable& reading, const WinsTable& table, int64_t row, Row<Move>& found) {
-    std::optional<Lookup<int8_t>> wins;
-    if (request_.stores_wins) wins.emplace(lookup_in<int8_t>(table));
     std::optional<WinningMoves> winning;
-    std::optional<Lookup<Move>> moves;
-    if (request_.stores_moves) {
-      winning.emplace(table);
-      const auto find = [&](auto positions, bool /*is_run*/, auto values, Pacer& pacer) {
-        winning->find(positions, values, pacer);
-      };
-      moves.emplace(table.shape, request_.piles, piles_.size(), find, stages_.next(0));
-    }
+    if (request_.stores_moves) winning.emplace(table);
     in_pieces(reading, [&](Range indices, const Poll& own) {
-      if (wins) give("first_player_wins", row, indices.begin, wins->at(indices, own), found.wins);
-      if (moves) give("winning_move", row, indices.begin, moves->at(indices, own), found.numbers);
+      if (request_.stores_wins)
+        give("first_player_wins", row, indices.begin, values_in<int8_t>(table, indices),
+             found.wins);
+      if (!winning) return;
+      Pacer pacer(own);
+      const auto find = [&](std::span<const int64_t> positions, bool /*is_run*/,
+                            std::span<Move> moves) { winning->find(positions, moves, pacer); };
+      give("winning_move", row, indices.begin,
+           look_up<Move>(table.shape, request_.piles, indices, find), found.numbers);
     });
   }
 
   template <class Number, class Table>
-  Lookup<Number> lookup_in(const Table& table) const {
-    const auto find = [&table](std::span<const int64_t> positions, bool is_run,
-                               std::span<Number> values, Pacer& /*pacer*/) {
+  std::vector<Number> values_in(const Table& table, Range indices) const {
+    const auto find = [&](std::span<const int64_t> positions, bool is_run,
+                          std::span<Number> values) {
       if (is_run) return table.values.read(positions[0], values);
       for (size_t i = 0; i < positions.size(); ++i)
         values[i] = static_cast<Number>(table.values.at(positions[i]));
     };
-    return {table.shape, request_.piles, piles_.size(), find, never_stop};
+    return look_up<Number>(table.shape, request_.piles, indices, find);
   }
 
   // A checkpoint that was saved while the table was read has the whole table.

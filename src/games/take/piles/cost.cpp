@@ -30,8 +30,7 @@ double serial_share_of(SetKind kind, double moves) {
   return kind == SetKind::primes ? 0.4 : 1;
 }
 
-double bytes_with_table(const PilesRequest& request, const Value& set, int64_t piles,
-                        double table_piles) {
+double bytes_with_table(const PilesRequest& request, const Value& set, double table_piles) {
   const SetKind kind = kind_of(set);
   const double moves = rough_move_count(set, request.greatest_pile);
   const auto* listed = std::get_if<Moves>(&set);
@@ -47,8 +46,7 @@ double bytes_with_table(const PilesRequest& request, const Value& set, int64_t p
     if (listed == nullptr) grundy += table_piles / 8;  // who wins
     if (listed == nullptr && request.conventions > 1) wins += table_piles / 8;
   }
-  const double looked_up = 2 * table_piles <= static_cast<double>(piles) ? 13 * table_piles : 0;
-  return std::max(wins, grundy) + looked_up + 16 * moves + 20.0 * Plan::usual_chunk_size;
+  return std::max(wins, grundy) + 16 * moves + 20.0 * Plan::usual_chunk_size;
 }
 
 }  // namespace
@@ -80,11 +78,8 @@ PilesCost::PilesCost(const PilesRequest& request, const Value& set, int64_t pile
   time = tables + rows * time_for_a_value * static_cast<double>(piles);
   serial_time = tables * serial_share_of(kind, moves);
 
-  memory = bytes_with_table(request, set, piles, table_piles);
-  // The longest table whose values are all looked up first may be a shorter one.
-  const double most_looked_up = std::min(most_piles, static_cast<double>(piles) / 2);
-  most_memory = std::max({memory, bytes_with_table(request, set, piles, most_piles),
-                          bytes_with_table(request, set, piles, most_looked_up)});
+  memory = bytes_with_table(request, set, table_piles);
+  most_memory = std::max(memory, bytes_with_table(request, set, most_piles));
 }
 
 bool has_only_short_periods(const PilesRequest& request) {

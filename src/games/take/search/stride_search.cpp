@@ -36,6 +36,7 @@ class StrideSearch {
       set_bit(start_, pile);
     }
     fill_tables();
+    std::ranges::transform(added_, first_added_.begin(), [](const Bits& bits) { return bits[0]; });
   }
 
   Periodicity run(const PieceKey& key, int64_t max_piles) {
@@ -114,7 +115,9 @@ class StrideSearch {
   }
 
   Bits after_stride(const Bits& state) const {
-    return shifted_with(state, stride, added_[low_byte(state)]);
+    Bits added = added_[low_byte(state)];
+    if constexpr (words == 2) added[0] = first_added_[low_byte(state)];
+    return shifted_with(state, stride, added);
   }
 
   // A byte's first losing pile sets more of its bits, and the greater byte is done already.
@@ -158,7 +161,10 @@ class StrideSearch {
         before = state;
         state = after_stride(state);
         pile += stride;
-      } while (pile < next_poll && !filter_[hash_of(state)]);
+        if (filter_[hash_of(state)]) [[unlikely]] {
+          break;
+        }
+      } while (pile < next_poll);
       if (const auto mark = marks_.find(state); mark != marks_.end()) {
         const auto [index, offset] = mark->second;
         // A milestone that is only partly in the cycle could be met after several periods.
@@ -214,7 +220,9 @@ class StrideSearch {
   Pacer pacer_;
   Bits moves_{};
   Bits start_{};
-  std::array<Bits, 256> added_{};      // by the low byte: the bits that a stride adds
+  std::array<Bits, 256> added_{};  // by the low byte: the bits that a stride adds
+  std::array<uint64_t, 256>
+      first_added_{};                  // their first words, whose addresses are quicker to find
   std::array<uint8_t, 256> losers_{};  // and which of its piles lose
   Place place_{};
   Meeting met_;

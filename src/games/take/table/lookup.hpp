@@ -1,57 +1,43 @@
 #pragma once
 
-#include <functional>
+#include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "games/take/table/shape.hpp"
 
 namespace parlour::take {
 
-// Gives what a table holds for the piles of an axis. Any thread may ask.
-template <class Number>
-class Lookup {
- public:
-  // Finds the values at some positions. `is_run` says that each position follows the one before.
-  using Find = std::function<void(std::span<const int64_t> positions, bool is_run,
-                                  std::span<Number> values, Pacer& pacer)>;
-
-  // If many more are wanted than the table has, each is found only once.
-  Lookup(const TableShape& shape, const Axis& piles, int64_t wanted, Find find, const Poll& poll)
-      : shape_(shape), piles_(piles), find_(std::move(find)) {
-    if (wanted < 2 * shape.size) return;
-    std::vector<int64_t> all(shape.size);
-    std::iota(all.begin(), all.end(), 0);
-    known_.resize(shape.size);
-    Pacer pacer(poll);
-    find_(all, true, known_, pacer);
+// What a table holds for those piles of an axis. find(positions, is_run, values) gives the values
+// at a few positions, where `is_run` says that each position follows the one before.
+template <class Number, class Find>
+std::vector<Number> look_up(const TableShape& shape, const Axis& piles, Range indices,
+                            const Find& find) {
+  const Progression* range = piles.progression();
+  const int64_t step = range != nullptr ? range->step : 0;
+  // Beyond the table, the values of a rising range repeat after one lap of the period.
+  int64_t lap = 0;
+  int64_t found = indices.size();
+  if (shape.period > 0 && step > 0) {
+    lap = shape.period / std::gcd(shape.period, step);
+    const int64_t inside =
+        divide_up(std::max<int64_t>(0, shape.size - piles.whole(indices.begin)), step);
+    found = std::min(found, inside + lap);
   }
 
-  // It polls, but its share stands still.
-  std::vector<Number> at(Range indices, const Poll& poll) const {
-    constexpr int64_t batch = 1024;  // so that the positions stay in the cache
-    const Progression* range = piles_.progression();
-    const bool is_run = shape_.period == 0 && range != nullptr && range->step == 1;
-    std::vector<Number> values(indices.size());
-    std::vector<int64_t> positions;
-    Pacer pacer(poll);
-    for (int64_t first = indices.begin; first < indices.end; first += batch) {
-      find_positions(shape_, piles_, {first, std::min(first + batch, indices.end)}, positions);
-      const std::span some(&values[first - indices.begin], positions.size());
-      if (known_.empty()) {
-        find_(positions, is_run, some, pacer);
-      } else {
-        std::ranges::transform(positions, some.begin(),
-                               [known = known_.data()](int64_t at) { return known[at]; });
-      }
-    }
-    return values;
+  constexpr int64_t batch = 1024;  // so that the positions stay in the cache
+  std::array<int64_t, batch> room;
+  std::vector<Number> values(indices.size());
+  for (int64_t i = 0; i < found; i += batch) {
+    const std::span positions(room.data(), std::min(batch, found - i));
+    find_positions(shape, piles, indices.begin + i, positions);
+    const bool is_run =
+        step == 1 && piles.whole(indices.begin + i + std::ssize(positions) - 1) < shape.size;
+    find(positions, is_run, std::span(&values[i], positions.size()));
   }
-
- private:
-  const TableShape& shape_;
-  const Axis& piles_;
-  Find find_;
-  std::vector<Number> known_;
-};
+  for (int64_t i = found; i < indices.size(); i += lap, lap *= 2)
+    std::copy_n(&values[i - lap], std::min(lap, indices.size() - i), &values[i]);
+  return values;
+}
 
 }  // namespace parlour::take

@@ -67,19 +67,18 @@ std::string out_of_reach_cause(const Value& set, Sequence sequence, int64_t grea
                      setting);
 }
 
-void find_positions(const TableShape& shape, const Axis& piles, Range indices,
-                    std::vector<int64_t>& positions) {
-  positions.resize(indices.size());
+void find_positions(const TableShape& shape, const Axis& piles, int64_t first_index,
+                    std::span<int64_t> positions) {
   const Progression* range = piles.progression();
   if (range == nullptr) {
-    for (int64_t i = 0; i < indices.size(); ++i) {
-      positions[i] = shape.position_of(piles.whole(indices.begin + i));
+    for (int64_t i = 0; i < std::ssize(positions); ++i) {
+      positions[i] = shape.position_of(piles.whole(first_index + i));
     }
     return;
   }
 
   const int64_t step = range->step;
-  const int64_t first = piles.whole(indices.begin);
+  const int64_t first = piles.whole(first_index);
   if (shape.period == 0) {
     for (int64_t i = 0; int64_t & position : positions) position = first + i++ * step;
     return;
@@ -91,7 +90,7 @@ void find_positions(const TableShape& shape, const Axis& piles, Range indices,
   const int64_t turn = (step % period + period) % period;
   int64_t position = 0;
   bool was_beyond = false;
-  for (int64_t i = 0; i < indices.size(); ++i) {
+  for (int64_t i = 0; i < std::ssize(positions); ++i) {
     const int64_t pile = first + i * step;
     if (was_beyond && pile >= size) {
       position += position + turn < size ? turn : turn - period;

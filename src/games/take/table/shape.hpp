@@ -44,8 +44,8 @@ std::optional<TableShape> shape_table(const Value& set, Sequence sequence, int64
 std::string out_of_reach_cause(const Value& set, Sequence sequence, int64_t greatest_pile,
                                int64_t max_piles, std::string_view setting);
 
-// The positions of those values of a `pile` axis.
-void find_positions(const TableShape& shape, const Axis& piles, Range indices,
-                    std::vector<int64_t>& positions);
+// The positions of the values of a `pile` axis, from that index on.
+void find_positions(const TableShape& shape, const Axis& piles, int64_t first_index,
+                    std::span<int64_t> positions);
 
 }  // namespace parlour::take

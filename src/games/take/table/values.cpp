@@ -32,7 +32,8 @@ void WinsValues::append(std::span<const uint16_t> values) {
 
 // No value exceeds the number of moves.
 GrundyValues::GrundyValues(const TableShape& shape)
-    : low_(shape.size + 2 * margin), high_(shape.moves.size() < 255 ? margin : low_.size()) {}
+    : low_(shape.size + 2 * margin),
+      high_(shape.moves.size() < 255 ? Zeros<uint8_t>() : Zeros<uint8_t>(low_.size())) {}
 
 void GrundyValues::read(int64_t first, std::span<int32_t> values) const {
   const uint8_t* const low = low_bytes() + first;
@@ -58,11 +59,15 @@ uint64_t GrundyValues::zeros_from(int64_t first) const {
 }
 
 // A value first comes after all the smaller ones have.
-void GrundyValues::append_high_values(std::span<const uint16_t> values) {
-  for (int64_t i = 0; i < std::ssize(values); ++i) {
-    if (values[i] == greatest_code()) first_piles.push_back(filled + i);
-    if (values[i] >= 255) high_[margin + filled + i] = static_cast<uint8_t>((values[i] + 1) >> 8);
+void GrundyValues::append_high_values(std::span<const uint16_t> values, int greatest) {
+  first_piles.reserve(16);
+  for (auto next = values.begin(); greatest_code() <= greatest;) {
+    next = std::find(next, values.end(), greatest_code());
+    first_piles.push_back(filled + (next - values.begin()));
   }
+  if (greatest < 255) return;
+  uint8_t* const high = &high_[margin + filled];
+  for (size_t i = 0; i < values.size(); ++i) high[i] = static_cast<uint8_t>((values[i] + 1) >> 8);
 }
 
 void GrundyValues::visit(State& state) {

@@ -87,7 +87,7 @@ class GrundyValues {
       low[i] = static_cast<uint8_t>(values[i] + 1);
       greatest = std::max(greatest, values[i]);
     }
-    if (greatest >= std::min(greatest_code(), 255)) append_high_values(values);
+    if (greatest >= std::min(greatest_code(), 255)) append_high_values(values, greatest);
     filled += std::ssize(values);
   }
   void visit(State& state);
@@ -96,7 +96,7 @@ class GrundyValues {
   std::vector<int64_t> first_piles;  // of each value so far
 
  private:
-  void append_high_values(std::span<const uint16_t> values);
+  void append_high_values(std::span<const uint16_t> values, int greatest);
 
   Zeros<uint8_t> low_;
   Zeros<uint8_t> high_;
