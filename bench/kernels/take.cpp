@@ -6,6 +6,9 @@
 #include "games/take/fairness/win_chances.hpp"
 #include "games/take/search/period_search.hpp"
 #include "games/take/table/table.hpp"
+#include "games/take/table/winning_moves.hpp"
+
+#include <numeric>
 
 namespace parlour::take {
 namespace {
@@ -120,6 +123,34 @@ void primes_table(benchmark::State& state) {
   state.SetItemsProcessed(state.iterations() * piles);
 }
 BENCHMARK(primes_table)->ArgName("sequence")->Arg(0)->Arg(2);
+
+// These are long enough for far moves.
+void long_squares_sieve(benchmark::State& state) {
+  const int64_t size = state.range(0);
+  const TableShape shape{moves_up_to("squares", size), Sequence::wins, size, 0,
+                         SetKind::polynomial};
+  for ([[maybe_unused]] auto round : state) {
+    benchmark::DoNotOptimize(WinsTable(shape, never_stop).at(size - 1));
+  }
+  state.SetItemsProcessed(state.iterations() * size);
+}
+BENCHMARK(long_squares_sieve)->Arg(1 << 20)->Arg(1 << 23);
+
+void least_winning_moves(benchmark::State& state, const char* set) {
+  const WinsTable wins({moves_up_to(set, piles - 1), Sequence::wins, piles, 0, kind_of(set)},
+                       never_stop);
+  std::vector<int64_t> all(piles);
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<int32_t> moves(piles);
+  Pacer pacer;
+  for ([[maybe_unused]] auto round : state) {
+    WinningMoves(wins).find<int32_t>(all, moves, pacer);
+    benchmark::DoNotOptimize(moves.back());
+  }
+  state.SetItemsProcessed(state.iterations() * piles);
+}
+BENCHMARK_CAPTURE(least_winning_moves, squares, "squares");
+BENCHMARK_CAPTURE(least_winning_moves, primes, "primes");
 
 void squares_literal(benchmark::State& state) {
   const Moves moves = moves_up_to("squares", piles);

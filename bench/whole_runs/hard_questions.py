@@ -35,8 +35,13 @@ QUESTIONS = [
     piles("cubes", "1.6e8", "grundy"),
     piles("primes", "4e8", "grundy"),
     piles("fibonacci", "1.2e9", "grundy"),
-    Question("take.periods, five moves", "moves = [5, 41, 58, 94, 99]; sequence = 'grundy'; max_piles = 3e9"),
-    Question("take.fairness, a pile of 3e9", "random_move_first = 0.1; pile = 3e9; max_piles = 3e9"),
+    Question(
+        "take.periods, one Grundy period",
+        "moves = [5, 41, 58, 94, 99]; sequence = 'grundy'; max_piles = 3e9",
+    ),
+    Question(
+        "take.fairness, a pile of 3e9", "random_move_first = 0.1; pile = 3e9; max_piles = 3e9"
+    ),
     Question("cribbage.pouring, 3 players at 141,141", "total = 141141"),
     Question("cribbage.pouring, 5 players at 1,201", "players = 5; total = 1201"),
     Question(
