@@ -7,6 +7,7 @@ or gives another digest.
 import json
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 from large_node import MANY_THREADS, serial_share
 from timing import Bench, print_header, print_row
@@ -55,6 +56,10 @@ QUESTIONS = [
 ]
 
 
+def command_for(bench: Bench, keys: str) -> list[str | Path]:
+    return [bench.parlour, "run", bench.config(keys), "-q", "-o", bench.result]
+
+
 def digest_of(bench: Bench) -> str:
     return str(json.loads(bench.output_of("info", bench.result, "--json"))["sweeps"]["s"]["digest"])
 
@@ -62,7 +67,7 @@ def digest_of(bench: Bench) -> str:
 def runs_needed(bench: Bench, keys: str, seconds: float) -> int:
     """Every other run has more threads."""
     bench.result.unlink()
-    command = [bench.parlour, "run", bench.config(keys), "-q", "-o", bench.result]
+    command = command_for(bench, keys)
     for runs in range(1, MOST_RUNS + 1):
         options = ["--time-limit", f"{seconds:.2f}s", "--threads", str(bench.threads + runs % 2)]
         run = subprocess.run([*command, *options], capture_output=True, text=True, check=False)
@@ -80,7 +85,7 @@ def print_hard_questions(bench: Bench) -> None:
         whole = bench.run_once(keys)
         digest = digest_of(bench)
         bench.result.unlink()
-        command = [bench.parlour, "run", bench.config(keys), "-q", "-o", bench.result]
+        command = command_for(bench, keys)
         share = serial_share([*command, *MANY_THREADS]).split()[0]
         runs = runs_needed(bench, keys, whole.seconds / 5)
         if digest_of(bench) != digest:

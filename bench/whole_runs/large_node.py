@@ -101,7 +101,7 @@ def lock_share(bench: Bench, command: Sequence[str | Path]) -> str:
 def measure(bench: Bench, job: Large) -> list[str]:
     config = bench.config(f"study = '{job.name.partition(',')[0]}'; {job.keys}")
     other = bench.scratch / "other.h5"
-    run = [bench.parlour, "run", config, "-q"]
+    run: list[str | Path] = [bench.parlour, "run", config, "-q"]
 
     def seconds(command: Sequence[str | Path]) -> float:
         other.unlink(missing_ok=True)
@@ -114,9 +114,9 @@ def measure(bench: Bench, job: Large) -> list[str]:
     parts = [bench.scratch / f"part{index}" for index in range(4)]
     for index, part in enumerate(parts):
         seconds([*run, "--shard", f"{index}/{len(parts)}", "-o", part])
-    reuse = [*run, "--reuse", bench.result, "-o", other]
-    verify = [bench.parlour, "verify", bench.result]
-    merge = [bench.parlour, "merge", "-o", other, *parts]
+    reuse: list[str | Path] = [*run, "--reuse", bench.result, "-o", other]
+    verify: list[str | Path] = [bench.parlour, "verify", bench.result]
+    merge: list[str | Path] = [bench.parlour, "merge", "-o", other, *parts]
     shares = [
         share([*run, "-o", bench.result]),
         share(reuse),

@@ -7,10 +7,9 @@ import signal
 import time
 
 import h5py
+import parlour as package
 import pytest
 from conftest import wait_until
-
-import parlour as package
 
 pytestmark = pytest.mark.slow
 

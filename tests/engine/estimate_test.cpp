@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include <utility>
+#include <atomic>
 
 #include "core/stopwatch.hpp"
 #include "engine/estimate/forecast.hpp"
@@ -51,7 +51,7 @@ class WithTable : public MadeUpPlan {
 
   int64_t blocks() const override { return 10'000; }
   void build_shared_tables(const Poll& poll) const override {
-    if (!std::exchange(is_built_, true)) spin(0.4, poll);
+    if (!is_built_.exchange(true)) spin(0.4, poll);
   }
   void compute(int64_t /*block*/, BlockOutput& output) const override {
     build_shared_tables(output);
@@ -59,7 +59,7 @@ class WithTable : public MadeUpPlan {
   }
 
  private:
-  mutable bool is_built_ = false;
+  mutable std::atomic<bool> is_built_ = false;
 };
 
 TEST(Estimate, CountsASharedTableOnceAndNotInEveryBlock) {
