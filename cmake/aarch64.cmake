@@ -1,5 +1,5 @@
 # Cross-compiles for 64-bit Arm with Debian's g++, and runs the tests under qemu. PARLOUR_SYSROOT in
-# the environment names a folder with Debian's arm64 libraries, as scripts/check-arm makes it.
+# the environment names a folder with Debian's arm64 libraries, as scripts/check-targets makes it.
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR aarch64)
 set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
