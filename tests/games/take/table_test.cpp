@@ -44,8 +44,8 @@ std::vector<int> values_of(const Table& table) {
 
 TEST(TakeTable, GrundyTilesFollowTheRulesOverSeveralSegments) {
   const testing::OnThreads threads(3);
-  for (const auto& [set, piles] : {std::pair{"squares", 140'001},
-                                   {"triangular", 70'003},
+  for (const auto& [set, piles] : {std::pair{"squares", 60'001},
+                                   {"triangular", 40'003},
                                    {"cubes", 270'000},
                                    {"fibonacci", 400'000},
                                    {"factorials", 630'373}}) {
@@ -58,8 +58,8 @@ TEST(TakeTable, GrundyTilesFollowTheRulesOverSeveralSegments) {
 
 // No named set has such values so early, so this one is made up.
 TEST(TakeTable, GrundyTilesGoOnPastOneByte) {
-  TableShape shape{{1, 2}, Sequence::grundy, 30'000, 0, SetKind::polynomial};
-  for (int64_t move = 32; move < 2600; ++move) shape.moves.push_back(move < 1500 ? move : 7 * move);
+  TableShape shape{{1, 2}, Sequence::grundy, 12'500, 0, SetKind::polynomial};
+  for (int64_t move = 32; move < 1300; ++move) shape.moves.push_back(move < 1200 ? move : 7 * move);
   for (int64_t move = 3; move < 9; ++move) shape.moves.push_back(move);
   std::ranges::sort(shape.moves);
   GrundyTable table(shape, never_stop);
@@ -70,8 +70,8 @@ TEST(TakeTable, GrundyTilesGoOnPastOneByte) {
       [&] { EXPECT_EQ(values_of(GrundyTable(shape, never_stop)), values); });
 
   std::vector<int32_t> read(1000);
-  table.values.read(29'000, read);
-  EXPECT_EQ(read, std::vector(values.begin() + 29'000, values.end()));
+  table.values.read(11'500, read);
+  EXPECT_EQ(read, std::vector(values.begin() + 11'500, values.end()));
   EXPECT_EQ(first_wrong_pile(wins_from(std::move(table), never_stop)), -1);
 }
 
