@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "engine/compute/block_keeper.hpp"

@@ -7,6 +7,8 @@
 #include "support/memory_run.hpp"
 #include "support/watching.hpp"
 
+#include <utility>
+
 namespace parlour::take {
 namespace {
 

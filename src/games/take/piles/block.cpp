@@ -1,6 +1,7 @@
 #include "games/take/piles/block.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "games/take/parameters.hpp"
 #include "games/take/piles/cost.hpp"
