@@ -204,6 +204,7 @@ def test_a_draft_that_is_begun_early_gives_the_same_file(parlour):
         assert list(file) == ["config", "first", "map"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_a_run_that_ends_beside_an_early_draft_keeps_its_work(parlour, ending):
     config = parlour.write("c.toml", LARGE + ENDLESS)
