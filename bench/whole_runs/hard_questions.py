@@ -7,7 +7,6 @@ or gives another digest.
 import json
 import subprocess
 from dataclasses import dataclass
-from pathlib import Path
 
 from large_node import MANY_THREADS, serial_share
 from timing import Bench, print_header, print_row
@@ -49,15 +48,15 @@ QUESTIONS = [
         "cribbage.census, ×3/2 at 2.5e10", "multiplier = '3/2'; rounding = 'down'; total = 2.5e10"
     ),
     Question(
+        "cribbage.census, `mean_period` of ×3/2 at 1.5e9",
+        "multiplier = '3/2'; rounding = 'up'; total = 1.5e9; store = ['mean_period']",
+    ),
+    Question(
         "cribbage.map, one start of 5e8 games",
         "multiplier = '3/2'; rounding = 'down'; a = 1e18; b = '2^61+1'; max_games = 5e8",
     ),
     Question("jenga.exact, `row_density` of 290 layers", "layers = 290; store = ['row_density']"),
 ]
-
-
-def command_for(bench: Bench, keys: str) -> list[str | Path]:
-    return [bench.parlour, "run", bench.config(keys), "-q", "-o", bench.result]
 
 
 def digest_of(bench: Bench) -> str:
@@ -67,7 +66,7 @@ def digest_of(bench: Bench) -> str:
 def runs_needed(bench: Bench, keys: str, seconds: float) -> int:
     """Every other run has more threads."""
     bench.result.unlink()
-    command = command_for(bench, keys)
+    command = bench.command(keys)
     for runs in range(1, MOST_RUNS + 1):
         options = ["--time-limit", f"{seconds:.2f}s", "--threads", str(bench.threads + runs % 2)]
         run = subprocess.run([*command, *options], capture_output=True, text=True, check=False)
@@ -85,7 +84,7 @@ def print_hard_questions(bench: Bench) -> None:
         whole = bench.run_once(keys)
         digest = digest_of(bench)
         bench.result.unlink()
-        command = command_for(bench, keys)
+        command = bench.command(keys)
         share = serial_share([*command, *MANY_THREADS]).split()[0]
         runs = runs_needed(bench, keys, whole.seconds / 5)
         if digest_of(bench) != digest:

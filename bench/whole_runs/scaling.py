@@ -65,7 +65,7 @@ def print_unequal_ranks(bench: Bench) -> None:
         for simd, count in (("auto", 1e8), ("portable", 3e7))
     )
     count = round(12 * pace)
-    run = [bench.parlour, "run", bench.config(towers(count)), "-q", "-o", bench.result]
+    run = bench.command(towers(count))
     slow_rank = ["-n", "1", *map(str, run), "--simd", "portable"]
     both = bench.run(towers(count), threads=1, launcher=[*MPIRUN, *slow_rank, ":", "-n", "1"])
     print_row(

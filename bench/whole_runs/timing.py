@@ -67,12 +67,14 @@ class Bench:
         path.write_text("[sweep.s]\n" + keys.replace("; ", "\n"))
         return path
 
+    def command(self, keys: str) -> list[str | Path]:
+        return [self.parlour, "run", self.config(keys), "-q", "-o", self.result]
+
     def run_once(
         self, keys: str, *options: str, threads: int = 0, launcher: Sequence[str] = ()
     ) -> Timing:
         self.result.unlink(missing_ok=True)
-        command = [*launcher, self.parlour, "run", self.config(keys), "-q", "-o", self.result]
-        return timed([*map(str, command), *options], threads or self.threads)
+        return timed([*launcher, *self.command(keys), *options], threads or self.threads)
 
     def run(
         self,

@@ -126,8 +126,10 @@ void for_each_in_parallel(int64_t count, int64_t most_at_once,
 }
 
 bool give_to_idle_thread(std::function<void()> work) {
+  if (!is_in_region() || idle_threads == 0) return false;
+  // A thread that was claimed could not be given back if this failed.
   auto owned = std::make_unique<std::function<void()>>(std::move(work));
-  if (!is_in_region() || !claim_idle_thread()) return false;
+  if (!claim_idle_thread()) return false;
   std::function<void()>* const given = owned.release();
 #pragma omp task firstprivate(given)
   {

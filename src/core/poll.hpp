@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "core/integers.hpp"
+#include "core/state.hpp"
 
 namespace parlour {
 
@@ -130,10 +131,7 @@ class Pacer {
   const Poll& watched() const { return poll_; }
 
   // So that work which is loaded from a checkpoint goes on from its share.
-  template <class State>
-  void visit(State& state) {
-    state(steps_, next_poll_);
-  }
+  void visit(State& state) { state(steps_, next_poll_); }
 
  private:
   Poll poll_;

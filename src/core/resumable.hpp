@@ -92,10 +92,9 @@ auto remembered(const Poll& poll, const PieceKey& key, const Work& work) {
   decltype(work()) result{};
   const VisitState visit = [&](State& state) { state(result); };
   if (keeper->recall(key, visit)) return result;
-  const double start = Stopwatch::now(CLOCK_MONOTONIC_COARSE);  // which is much quicker to read
+  const Stopwatch time(CLOCK_MONOTONIC_COARSE);  // which is much quicker to read
   result = work();
-  if (Stopwatch::now(CLOCK_MONOTONIC_COARSE) - start > seconds_worth_remembering)
-    keeper->remember(key, visit);
+  if (time.seconds() > seconds_worth_remembering) keeper->remember(key, visit);
   return result;
 }
 

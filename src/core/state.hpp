@@ -1,7 +1,10 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -12,7 +15,8 @@ namespace parlour {
 // Saves the variables of some work, or loads them again. One list of them serves both ways, as in
 // state(round, counts, table.all()), so the two cannot disagree.
 //
-// It takes plain data, a span of that, a vector or a string, and anything with a visit(State&).
+// It takes plain data, a span of that, a vector, string, set or map, an atomic, and anything with a
+// visit(State&).
 class State {
  public:
   virtual ~State() = default;
@@ -42,6 +46,28 @@ class State {
   }
 
   template <class Item>
+  void visit_one(std::atomic<Item>& shared) {
+    Item item = shared;
+    visit_one(item);
+    shared = item;
+  }
+
+  template <class Item>
+  void visit_one(std::set<Item>& items) {
+    std::vector<Item> listed(items.begin(), items.end());
+    visit_one(listed);
+    items.insert(listed.begin(), listed.end());
+  }
+
+  template <class Key, class Item>
+  void visit_one(std::map<Key, Item>& items) {
+    std::vector<Key> keys;
+    for (const auto& entry : items) keys.push_back(entry.first);
+    visit_one(keys);
+    for (const Key& key : keys) visit_one(items[key]);
+  }
+
+  template <class Item>
   void visit_one(std::span<Item> items) {
     if constexpr (std::is_trivially_copyable_v<Item>) {
       transfer(std::as_writable_bytes(items));
@@ -52,5 +78,9 @@ class State {
 };
 
 using VisitState = std::function<void(State&)>;
+
+// A state in memory, and back again.
+std::string saved_text(const VisitState& state);
+void load_text(std::string_view text, const VisitState& state);
 
 }  // namespace parlour

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <string>
 
@@ -43,7 +44,7 @@ class Stopping : public Watcher, public Keeper {
     return load(finished_, key.hash(), result);
   }
   void remember(const PieceKey& key, const VisitState& result) override {
-    finished_[key.hash()] = saved(result);
+    finished_[key.hash()] = saved_text(result);
   }
   bool begin(const PieceKey& key, const VisitState& state) override {
     key_ = key.hash();
@@ -54,10 +55,12 @@ class Stopping : public Watcher, public Keeper {
   }
   void end() override { state_ = nullptr; }
   bool is_under_way() const override { return state_ != nullptr; }
-  bool is_due() const override { return left_ == 1; }
+  // So a loop has a safe point after every three items.
+  bool is_due() const override { return ++times_asked_ > 2; }
   void offer_to_save() override {
+    times_asked_ = 0;
     if (!under_way_.empty() || --left_ > 0) return;
-    under_way_[key_] = saved(*state_);
+    under_way_[key_] = saved_text(*state_);
     throw Stopped();
   }
 
@@ -65,38 +68,15 @@ class Stopping : public Watcher, public Keeper {
   struct Stopped : std::exception {};
   using Pieces = std::map<uint64_t, std::string>;
 
-  struct Bytes : State {
-    void transfer(std::span<std::byte> bytes) override {
-      auto* const letters = reinterpret_cast<char*>(bytes.data());
-      if (is_loading) {
-        read += text.copy(letters, bytes.size(), read);
-      } else {
-        text.append(letters, bytes.size());
-      }
-    }
-
-    std::string text;
-    bool is_loading = false;
-    size_t read = 0;
-  };
-
-  static std::string saved(const VisitState& state) {
-    Bytes bytes;
-    state(bytes);
-    return bytes.text;
-  }
-
   static bool load(const Pieces& pieces, uint64_t key, const VisitState& state) {
     if (!pieces.contains(key)) return false;
-    Bytes bytes;
-    bytes.text = pieces.at(key);
-    bytes.is_loading = true;
-    state(bytes);
+    load_text(pieces.at(key), state);
     return true;
   }
 
   int64_t in_a_run_;
   int64_t left_ = 0;
+  mutable std::atomic<int64_t> times_asked_ = 0;
   Pieces finished_;
   Pieces under_way_;
   uint64_t key_ = 0;

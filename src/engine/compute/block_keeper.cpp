@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <cstring>
 
 #include "core/parallel.hpp"
 #include "system/log.hpp"
@@ -22,36 +21,6 @@ double seconds_between_checkpoints() {
   static const char* const wanted = std::getenv("PARLOUR_CHECKPOINT_SECONDS");
   return wanted != nullptr ? std::strtod(wanted, nullptr) : 45;
 }
-
-class SavingToText : public State {
- public:
-  std::string text;
-
- private:
-  void transfer(std::span<std::byte> bytes) override {
-    text.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  }
-};
-
-class LoadingFromText : public State {
- public:
-  explicit LoadingFromText(std::string_view text) : rest_(text) {}
-
- private:
-  void transfer(std::span<std::byte> bytes) override {
-    if (bytes.size() > rest_.size()) throw UnusableCheckpoint("it holds less than was expected");
-    rest_.remove_prefix(rest_.copy(reinterpret_cast<char*>(bytes.data()), bytes.size()));
-  }
-
-  std::string_view rest_;
-};
-
-struct FinishedPiece {
-  uint64_t key = 0;
-  std::string result;
-
-  void visit(State& state) { state(key, result); }
-};
 
 }  // namespace
 
@@ -72,11 +41,8 @@ double BlockKeeper::processor_seconds_so_far() const {
 
 void BlockKeeper::visit_all_but_the_piece(State& state, uint64_t& piece) {
   double seconds = processor_seconds_so_far();
-  std::vector<FinishedPiece> pieces;
-  for (const auto& [key, result] : finished_) pieces.push_back({key, result});
-  state(seconds, run_, pieces, piece);
+  state(seconds, run_, finished_, piece);
   processor_seconds_at_start_ = processor_seconds() - seconds;
-  for (FinishedPiece& each : pieces) finished_[each.key] = std::move(each.result);
 }
 
 void BlockKeeper::load(const Path& file) {
@@ -89,15 +55,12 @@ void BlockKeeper::load(const Path& file) {
 bool BlockKeeper::recall(const PieceKey& key, const VisitState& result) {
   const auto found = finished_.empty() ? finished_.end() : finished_.find(key.hash());
   if (found == finished_.end()) return false;
-  LoadingFromText loading(found->second);
-  result(loading);
+  load_text(found->second, result);
   return true;
 }
 
 void BlockKeeper::remember(const PieceKey& key, const VisitState& result) {
-  SavingToText saving;
-  result(saving);
-  finished_[key.hash()] = std::move(saving.text);
+  finished_[key.hash()] = saved_text(result);
   has_unsaved_pieces_ = true;
   offer_to_save();
 }

@@ -18,18 +18,11 @@ void BlockRun::take(int64_t array, const Chunk& chunk) {
   lock.unlock();
   take_chunk_(array, chunk);
   lock.lock();
-  chunks_.emplace(array, chunk.index);
+  chunks_.insert({array, chunk.index});
   chunks_digest_ += chunk.value_sum * (mix(array + 1) | 1);
 }
 
-void BlockRun::visit(State& state) {
-  bool took = took_earlier_;
-  std::vector<std::array<int64_t, 2>> listed;
-  for (const auto& [array, index] : chunks_) listed.push_back({array, index});
-  state(took, listed, chunks_digest_);
-  took_earlier_ = took;
-  for (const auto& [array, index] : listed) chunks_.emplace(array, index);
-}
+void BlockRun::visit(State& state) { state(took_earlier_, chunks_, chunks_digest_); }
 
 void BlockRun::put(std::string_view dataset, int64_t first, Values values) {
   if (!planned_.sweep.stores(dataset)) return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <functional>
 #include <mutex>
@@ -50,7 +51,7 @@ class BlockRun : public BlockOutput {
   TakeShare take_share_;
   std::atomic<bool> took_earlier_ = false;
   std::mutex noting_;
-  std::set<std::pair<int64_t, int64_t>> chunks_;  // by array and index
+  std::set<std::array<int64_t, 2>> chunks_;  // by array and index
   uint64_t chunks_digest_ = 0;
 };
 

@@ -175,7 +175,7 @@ TEST(Pouring, ASearchIsTheSameOnManyThreadsAndAfterStops) {
   for (const PouringTotal searched : {PouringTotal{2, 3, 14'501}, {3, 5, 481}}) {
     const PouringCensus alone = search_backwards(searched, never_stop);
     const testing::OnThreads threads(3);
-    testing::Stopping stopping(5);
+    testing::Stopping stopping(37);
     EXPECT_EQ(stopping.run([&](const Poll& poll) { return search_backwards(searched, poll); }),
               alone);
     EXPECT_GE(stopping.stops, 2);

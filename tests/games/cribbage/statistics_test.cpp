@@ -18,6 +18,7 @@
 #include "games/cribbage/wide_sum.hpp"
 #include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
+#include "support/stopping.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -145,9 +146,31 @@ void expect_climbs_as_followed(const Stakes& stakes, int64_t end) {
     const auto keep = [&](std::span<const int64_t> arrivals, std::span<const int64_t> lengths) {
       for (size_t i = 0; i < arrivals.size(); ++i) found.at(arrivals[i]) += lengths[i];
     };
-    EXPECT_EQ(visit_climbs(stakes, end, keep), stuck);
+    climbs_below(stakes, end)->follow(keep, {});
+    EXPECT_EQ(stuck_holdings(stakes, end), stuck);
     EXPECT_TRUE(found == followed);
   });
+}
+
+TEST(CensusSums, AreTheSameAfterStopsAmongTheClimbs) {
+  const Stakes stakes{{3, 2}, Rounding::up};
+  const int64_t total = 6'000'001;
+  testing::Stopping stopping(9);
+  const auto count = [&](const Poll& poll) { return fraction_census(stakes, total, true, poll); };
+  EXPECT_EQ(stopping.run(count), count(never_stop));
+
+  testing::Stopping among_climbs(1);
+  const int64_t games = among_climbs.run([&](const Poll& poll) {
+    const std::unique_ptr<Climbs> climbs = climbs_below(stakes, total / 4);
+    int64_t sum = 0;
+    const Resumable work(poll, {"climbs", {}}, [&](State& state) { state(sum, *climbs); });
+    climbs->follow([&](auto /*arrivals*/,
+                       auto lengths) { sum += std::reduce(lengths.begin(), lengths.end()); },
+                   work);
+    return sum;
+  });
+  EXPECT_GE(among_climbs.stops, 1);
+  EXPECT_EQ(games, total / 4 - 1);  // each holding is on one climb
 }
 
 TEST(CensusSums, ClimbsMatchFollowingEachHolding) {

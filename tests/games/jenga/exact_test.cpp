@@ -11,6 +11,7 @@
 #include "games/jenga/fairness/game_tree.hpp"
 #include "games/jenga/parameters.hpp"
 #include "games/jenga/turn_row_grid.hpp"
+#include "support/each_simd_target.hpp"
 #include "support/memory_run.hpp"
 
 namespace parlour::jenga {
@@ -164,6 +165,13 @@ TEST(JengaExact, TheAuditPassesARightRunAndCatchesAWrongValue) {
       run.change(dataset, run.size(dataset) / 2, -1e-6);
     }
   }
+}
+
+TEST(JengaExact, DensitiesHaveTheSameBitsOnEveryTarget) {
+  const std::string keys = "layers = [2, 23]\nside_chance = 0.3\nstore = [\"row_density\"]";
+  const std::vector<double> usual = MemoryRun(exact_study(), keys).reals("row_density");
+  testing::on_each_simd_target(
+      [&] { EXPECT_EQ(MemoryRun(exact_study(), keys).reals("row_density"), usual); });
 }
 
 TEST(JengaExact, RefusesDensitiesPastTheLimit) {

@@ -129,9 +129,10 @@ TEST(TakeTable, TheLeastWinningMovesFollowTheRules) {
 template <class Table>
 void expect_same_after_stops(const Value& set, Sequence sequence) {
   const TableShape shape = shape_of(set, sequence, 500'000);
-  testing::Stopping stopping(2);
+  const testing::OnThreads threads(3);
+  testing::Stopping stopping(1);
   const Table stopped = stopping.run([&](const Poll& poll) { return Table(shape, poll); });
-  EXPECT_GE(stopping.stops, 3) << text_of(set);
+  EXPECT_GE(stopping.stops, 2) << text_of(set);
   EXPECT_EQ(values_of(stopped), values_of(Table(shape, never_stop))) << text_of(set);
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <mutex>
 
-#include "core/poll.hpp"
+#include "core/resumable.hpp"
 #include "games/cribbage/rules.hpp"
 
 namespace parlour::cribbage {
@@ -58,5 +60,23 @@ struct Census {
     return static_cast<double>(sum) / static_cast<double>(starts);
   }
 };
+
+// What a census depends on, for the key of a piece that is saved.
+inline std::array<int64_t, 4> key_numbers(const Stakes& stakes, int64_t total) {
+  return {stakes.multiplier.numerator, stakes.multiplier.denominator, stakes.rounding_offset(),
+          total};
+}
+
+// Adds count_part(next) to count_part(parts - 1) to the census, as work.for_each() does.
+template <class CountPart>
+void add_parts(Census& census, const Resumable& work, int64_t& next, int64_t parts,
+               const Poll& poll, const CountPart& count_part) {
+  std::mutex adding;
+  work.for_each(next, parts, poll, [&](int64_t part) {
+    const Census found = count_part(part);
+    const std::lock_guard lock(adding);
+    census.add_part(found);
+  });
+}
 
 }  // namespace parlour::cribbage

@@ -17,15 +17,14 @@
 namespace parlour::cribbage {
 namespace {
 
-class ClimbRing {
+class ClimbRing final : public Climbs {
  public:
-  ClimbRing(const Stakes& stakes, int64_t end, int64_t climbs, const ClimbVisit& visit)
+  ClimbRing(const Stakes& stakes, int64_t end, int64_t climbs)
       : stakes_(stakes),
         above_one_(stakes.multiplier.numerator - stakes.multiplier.denominator),
         spacing_(stakes.multiplier.denominator / above_one_),
         spacing_remainder_(stakes.multiplier.denominator % above_one_),
         climbs_(climbs),
-        visit_(visit),
         block_size_(suitable_block_size()),
         queue_(climbs, block_size_),
         top_(end - 1),
@@ -33,26 +32,39 @@ class ClimbRing {
     for (int64_t rest = climbs; rest > 0; rest -= block_size_) {
       block_sizes_.push_back(std::min(rest, block_size_));
     }
+    busy_laps_ = skip_busy_laps();
+    lap_ = std::ssize(busy_laps_);
+    next_ = first_leaver();
   }
 
-  void empty() {
-    if (block_sizes_.size() == 1) return empty_one_block();
-    std::vector<Leaver> laps = skip_busy_laps();
-    for (int64_t block = 0; block < std::ssize(block_sizes_); ++block) {
-      for (int64_t lap = 0; lap < std::ssize(laps); ++lap) pass_block(block, lap, laps[lap]);
+  void follow(const ClimbVisit& tell, const Resumable& work) override {
+    tell_ = &tell;
+    const int64_t blocks = std::ssize(block_sizes_);
+    if (blocks <= 1) return empty_one_block();
+    while (busy_block_ < blocks) {
+      const int64_t block = busy_block_++;
+      for (int64_t lap = 0; lap < std::ssize(busy_laps_); ++lap)
+        pass_block(block, lap, busy_laps_[lap]);
+      if (block % 256 == 0) work.safe_point();
     }
 
-    Leaver next = first_leaver();
-    for (int64_t lap = std::ssize(laps); left_ > 0; ++lap) {
+    for (int64_t laps = 1; left_ > 0; ++laps) {
+      Leaver next = next_;
       if (next.rank >= left_) {
-        lap += next.rank / left_;
+        lap_ += next.rank / left_;
         next.rank %= left_;
       }
-      for (int64_t block = 0; block < std::ssize(block_sizes_); ++block) {
-        left_ -= pass_block(block, lap, next);
-      }
+      for (int64_t block = 0; block < blocks; ++block) left_ -= pass_block(block, lap_, next);
+      next_ = next;
+      ++lap_;
+      if (laps % 256 == 0) work.safe_point();
     }
     flush(count_);
+  }
+
+  void visit(State& state) override {
+    state(queue_, block_sizes_, left_, busy_laps_, busy_block_, lap_, next_);
+    state(places_, ranks_, laps_, count_);
   }
 
  private:
@@ -153,7 +165,7 @@ class ClimbRing {
     const std::span places(places_.data(), count);
     queue_.remove(places, ranks_.data());
     for (int64_t& place : places) place = climbs_ - 1 - place;
-    visit_(places, {laps_.data(), count});
+    (*tell_)(places, {laps_.data(), count});
   }
 
   const Stakes stakes_;
@@ -161,24 +173,34 @@ class ClimbRing {
   const int64_t spacing_;
   const int64_t spacing_remainder_;
   const int64_t climbs_;
-  const ClimbVisit& visit_;
+  const ClimbVisit* tell_ = nullptr;
   const int64_t block_size_;
   ShrinkingQueue queue_;
   std::vector<int64_t> block_sizes_;
-  int64_t top_;                             // the holding at which a lap begins
-  int64_t left_;                            // the climbs in the ring
+  int64_t top_;                    // the holding at which a lap begins
+  int64_t left_;                   // the climbs in the ring
+  std::vector<Leaver> busy_laps_;  // the next to leave in each
+  int64_t busy_block_ = 0;         // the next to go through them
+  int64_t lap_ = 0;                // of the later ones
+  Leaver next_{};
   std::array<int64_t, batch_size> places_;  // their blocks, until the queue finds them
   std::array<int16_t, batch_size> ranks_;
   std::array<int64_t, batch_size> laps_;
   size_t count_ = 0;
 };
 
+int64_t gain_of(const Stakes& stakes, int64_t holding) {
+  return static_cast<int64_t>(stakes.grown<int128_t>(holding)) - holding;
+}
+
 }  // namespace
 
-int64_t visit_climbs(const Stakes& stakes, int64_t end, const ClimbVisit& visit) {
-  const int64_t climbs = static_cast<int64_t>(stakes.grown<int128_t>(end - 1)) - (end - 1);
-  if (climbs == 0) return end - 1;
-  ClimbRing(stakes, end, climbs, visit).empty();
+std::unique_ptr<Climbs> climbs_below(const Stakes& stakes, int64_t end) {
+  return std::make_unique<ClimbRing>(stakes, end, gain_of(stakes, end - 1));
+}
+
+int64_t stuck_holdings(const Stakes& stakes, int64_t end) {
+  if (gain_of(stakes, end - 1) == 0) return end - 1;
   const auto [numerator, denominator] = stakes.multiplier;
   return (denominator - stakes.rounding_offset() - 1) / (numerator - denominator);
 }

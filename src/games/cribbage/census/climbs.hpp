@@ -8,8 +8,10 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 
+#include "core/resumable.hpp"
 #include "games/cribbage/rules.hpp"
 
 namespace parlour::cribbage {
@@ -18,8 +20,18 @@ namespace parlour::cribbage {
 using ClimbVisit =
     std::function<void(std::span<const int64_t> arrivals, std::span<const int64_t> lengths)>;
 
-// The table begins at the holding `end`. Returns how many holdings from 1 gain nothing, and so are
-// on no climb.
-int64_t visit_climbs(const Stakes& stakes, int64_t end, const ClimbVisit& visit);
+class Climbs {
+ public:
+  virtual ~Climbs() = default;
+
+  // Tells of all that it has not yet told of, with safe points between them.
+  virtual void follow(const ClimbVisit& tell, const Resumable& work) = 0;
+  virtual void visit(State& state) = 0;
+};
+
+// The table begins at the holding `end`.
+std::unique_ptr<Climbs> climbs_below(const Stakes& stakes, int64_t end);
+// How many holdings from 1 gain nothing, and so are on no climb.
+int64_t stuck_holdings(const Stakes& stakes, int64_t end);
 
 }  // namespace parlour::cribbage

@@ -16,7 +16,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>
@@ -213,19 +212,13 @@ Census descent_census(const Stakes& stakes, int64_t total, DescentPart part, boo
   Census census;
   bool has_endings = false;
   int64_t next = 0;
-  const auto [numerator, denominator] = stakes.multiplier;
-  const Resumable work(
-      poll, {"descent", {numerator, denominator, stakes.rounding_offset(), total, part.number}},
-      [&](State& state) { state(census, has_endings, next); });
-  std::mutex adding;
+  const Resumable work(poll, {"descent", {part.number}, key_numbers(stakes, total)},
+                       [&](State& state) { state(census, has_endings, next); });
   const auto add_pieces = [&](const Poll& of_all, Census (IntervalDescent::*count)()) {
     const int64_t pieces = int64_t{1} << more_games;
-    work.for_each(next, pieces, of_all, [&](int64_t i) {
+    add_parts(census, work, next, pieces, of_all, [&](int64_t i) {
       const DescentPart piece{part.games + more_games, part.number | i << part.games};
-      const Census found =
-          (IntervalDescent(stakes, total, piece, with_sums, of_all.part(i, pieces)).*count)();
-      const std::lock_guard lock(adding);
-      census.add_part(found);
+      return (IntervalDescent(stakes, total, piece, with_sums, of_all.part(i, pieces)).*count)();
     });
   };
   if (!has_endings) add_pieces(poll.between(0, 0.3), &IntervalDescent::with_endings);

@@ -135,15 +135,6 @@ double games_to_find_cycles(const Stakes& stakes, int64_t total) {
   return plays * (4 + mixing * std::log(plays));
 }
 
-PieceKey key_of(std::string_view kind, std::span<const int64_t> numbers) {
-  return {kind, {}, numbers};
-}
-
-std::array<int64_t, 4> numbers_of(const Stakes& stakes, int64_t total) {
-  return {stakes.multiplier.numerator, stakes.multiplier.denominator, stakes.rounding_offset(),
-          total};
-}
-
 // The plays from the last n states take about as long as those from the n before them, so the
 // stretches shrink towards the end. Gives their bounds.
 std::vector<int64_t> stretches_of_equal_work(Range states) {
@@ -177,7 +168,7 @@ Census find_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   const std::vector<int64_t> bounds = stretches_of_equal_work(states);
   std::array<int64_t, 8> latest{};  // of the least states that have been found
   int64_t next = 0;
-  const Resumable work(poll, key_of("cycles", numbers_of(stakes, total)),
+  const Resumable work(poll, {"cycles", {}, key_numbers(stakes, total)},
                        [&](State& state) { state(next, census, latest); });
   std::mutex adding;
   work.for_each(next, std::ssize(bounds) - 1, poll, [&](int64_t i) {
@@ -204,24 +195,6 @@ Entry period_in(Entry entry) {
   return entry & ~Entry{0} >> 2;
 }
 
-// Takes the periods from a sum over the table's states to one over all starts.
-template <class Entry>
-void add_other_periods(const Stakes& stakes, int64_t total, Range states, const Entry* table,
-                       CensusSums& sums, Pacer& pacer) {
-  // A tie is one start, and every other state is two.
-  const Entry of_tie = total % 2 == 0 ? period_in(table[states.size() - 1]) : 0;
-  const int64_t stuck = visit_climbs(stakes, states.begin, [&](auto arrivals, auto lengths) {
-    uint128_t periods = 0;
-    for (size_t i = 0; i < arrivals.size(); ++i) {
-      periods += uint128_t{period_in(table[arrivals[i]])} * static_cast<uint64_t>(lengths[i]);
-    }
-    sums.periods += static_cast<int128_t>(periods);
-    pacer.step(std::ssize(arrivals));
-  });
-  sums.periods = 2 * (sums.periods + stuck) - of_tie;
-  sums.cycles += 2 * stuck;
-}
-
 template <class Entry>
 Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   constexpr Entry passed = ~(~Entry{0} >> 1);  // the other bits tell by which walk
@@ -234,9 +207,10 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
 
   Census census{.cycle = total - 1, .longest_period = 1};
   int128_t periods = 0;
+  const std::unique_ptr<Climbs> climbs = climbs_below(stakes, states.begin);
   const Resumable work(states.size() < least_states_to_share ? poll.unsaved() : poll,
-                       key_of("walks", numbers_of(stakes, total)),
-                       [&](State& state) { state(census, periods, pacer, whole); });
+                       {"walks", {}, key_numbers(stakes, total)},
+                       [&](State& state) { state(census, periods, pacer, whole, *climbs); });
   if (!work.was_loaded()) fill_successors(stakes, total, states, states.size(), table, poll);
   whole.walk(states.size(), work, pacer, [&](int64_t start) {
     const Entry this_walk = passed | static_cast<Entry>(start);
@@ -256,8 +230,20 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
     }
     periods += period_in(table[start]);
   });
-  census.sums.periods = periods;
-  add_other_periods(stakes, total, states, table, census.sums, pacer);
+
+  const ClimbVisit add_periods = [&](auto arrivals, auto lengths) {
+    uint128_t some = 0;
+    for (size_t i = 0; i < arrivals.size(); ++i)
+      some += uint128_t{period_in(table[arrivals[i]])} * static_cast<uint64_t>(lengths[i]);
+    periods += static_cast<int128_t>(some);
+    pacer.step(std::ssize(arrivals));
+  };
+  climbs->follow(add_periods, work);
+  // A tie is one start, and every other state is two.
+  const Entry of_tie = total % 2 == 0 ? period_in(table[states.size() - 1]) : 0;
+  const int64_t stuck = stuck_holdings(stakes, states.begin);
+  census.sums.periods = 2 * (periods + stuck) - of_tie;
+  census.sums.cycles += 2 * stuck;
   return census;
 }
 
@@ -288,7 +274,7 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   if (with_sums) census.sums.games = total - 1 - 2 * states.size();
 
   const Resumable work(states.size() < least_states_to_share ? poll.unsaved() : poll,
-                       key_of("endings", numbers_of(stakes, total)),
+                       {"endings", {}, key_numbers(stakes, total)},
                        [&](State& state) { state(census, pacer, whole); });
   if (!work.was_loaded()) fill_successors(stakes, total, states, states.size() + 1, table, poll);
   whole.walk(states.size(), work, pacer, [&](int64_t walked) {

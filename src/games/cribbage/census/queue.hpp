@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/integers.hpp"
+#include "core/state.hpp"
 
 namespace parlour::cribbage {
 
@@ -28,6 +29,8 @@ class ShrinkingQueue {
   // The members with these blocks and kept ranks leave in this order. Each block is replaced by the
   // member's place in the full queue, and the ranks are used up.
   void remove(std::span<int64_t> blocks, int16_t* ranks);
+
+  void visit(State& state) { state(levels_, leaves_); }
 
  private:
   std::vector<std::vector<QueueNode>> levels_;  // from the top of the blocks' trees down

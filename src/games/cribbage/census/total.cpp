@@ -1,7 +1,6 @@
 #include "games/cribbage/census/total.hpp"
 
 #include <algorithm>
-#include <mutex>
 
 #include "core/resumable.hpp"
 #include "games/cribbage/census/descent.hpp"
@@ -38,15 +37,11 @@ bool descends(const TotalCensus& counted) {
   if (count == 1) return counted.run_part(0, poll, periods);
   Census all;
   int64_t next = 0;
-  const auto [numerator, denominator] = counted.stakes.multiplier;
-  const std::array numbers{numerator, denominator, counted.stakes.rounding_offset(), counted.total};
+  const std::array numbers = key_numbers(counted.stakes, counted.total);
   return remembered(poll, {"all parts", {}, numbers}, [&] {
     const Resumable work(poll, {"parts", {}, numbers}, [&](State& state) { state(all, next); });
-    std::mutex adding;
-    work.for_each(next, count, poll, [&](int64_t part) {
-      const Census found = counted.run_part(part, poll.part(part, count).unsaved(), periods);
-      const std::lock_guard lock(adding);
-      all.add_part(found);
+    add_parts(all, work, next, count, poll, [&](int64_t part) {
+      return counted.run_part(part, poll.part(part, count).unsaved(), periods);
     });
     return all;
   });
@@ -85,9 +80,7 @@ Census TotalCensus::run_part(int64_t part, const Poll& poll, const PeriodTable& 
   };
   constexpr int64_t least_total_to_take_long = 1 << 20;
   if (total < least_total_to_take_long) return count();
-  const auto [numerator, denominator] = stakes.multiplier;
-  return remembered(
-      poll, {"census", {numerator, denominator, stakes.rounding_offset(), total, part}}, count);
+  return remembered(poll, {"census", {part}, key_numbers(stakes, total)}, count);
 }
 
 Census TotalCensus::run(const Poll& poll, const PeriodTable& periods) const {

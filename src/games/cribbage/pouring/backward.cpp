@@ -34,7 +34,7 @@ namespace {
 
 // Rough times, by which it tells its share.
 int64_t nanoseconds_for_a_game(int64_t players) { return 1 + players; }
-constexpr int64_t nanoseconds_for_a_word = 6;
+constexpr int64_t nanoseconds_for_a_word = 3;
 
 // What the threads of one search share.
 struct Tables {
@@ -50,7 +50,7 @@ struct Tables {
         newest(words),
         reached(words),
         regions(words, is_shared ? team_size() : 1) {
-    settled.word(words - 1) = ~uint64_t{0} << numbers.size() % 64;
+    settled.words({words - 1, words})[0] = ~uint64_t{0} << numbers.size() % 64;
   }
 
   // A smaller search takes about a tenth of a second, and is quicker with no locks.
@@ -143,29 +143,22 @@ class Slice {
 
   // Ends a round. Gives how many starts it found, and the first of them.
   std::pair<int64_t, int64_t> settle() {
-    int64_t count = 0;
-    int64_t first = largest_int64;
-    for (int64_t index = words_.begin; index < words_.end; ++index) {
-      const uint64_t found = tables_.reached.word(index) & ~tables_.settled.word(index);
-      tables_.newest.word(index) = found;
-      if (found == 0) continue;
-      if (count == 0) first = 64 * index + std::countr_zero(found);
-      count += std::popcount(found);
-      tables_.settled.word(index) |= found;
-    }
+    const std::span<uint64_t> found = tables_.reached.words(words_);
+    const int64_t count = settle_reached(found, tables_.settled.words(words_));
     nanoseconds_ += nanoseconds_for_a_word * words_.size();
-    return {count, first};
+    if (count == 0) return {0, largest_int64};
+    const auto first = std::ranges::find_if(found, [](uint64_t word) { return word != 0; });
+    return {count, base_ + 64 * (first - found.begin()) + std::countr_zero(*first)};
   }
 
-  void visit_newest(const StartVisit& visit, int64_t games) {
-    for_each_batch([&](int64_t index) { return tables_.newest.word(index); },
-                   [&](int64_t /*base*/) { visit(batches_.starts, games); });
+  void visit_found(const StartVisit& visit, int64_t games) {
+    for_each_batch(tables_.reached, [&] { visit(batches_.starts, games); });
   }
 
   // Whoever holds a multiple of m may have won it from any other player.
   void undo_games_to_newest() {
     BitSetter reached(tables_.reached, tables_.regions);
-    const auto undo_games = [&](int64_t /*base*/) {
+    for_each_batch(tables_.newest, [&] {
       for (int winner = 0; winner < rules_.players; ++winner) {
         copy_possible_winners(rules_, batches_.starts, winner, batches_.winners);
         for (int loser = 0; loser < rules_.players; ++loser) {
@@ -173,20 +166,17 @@ class Slice {
           reached.set(numbers_after(batches_.winners, {winner, loser, true}));
         }
       }
-    };
-    for_each_batch([&](int64_t index) { return tables_.newest.word(index); }, undo_games);
+    });
   }
 
-  // Takes every start as reached, and then takes back those for which every game misses. A game
-  // that is not allowed leaves the start as it is, and so misses too.
+  // Takes every unsettled start as reached, and then takes back those for which every game misses.
+  // A game that is not allowed leaves the start as it is, and so misses too.
   void play_from_unsettled() {
-    const auto unsettled = [&](int64_t index) {
-      tables_.reached.word(index) = ~uint64_t{0};
-      return ~tables_.settled.word(index);
-    };
+    std::ranges::transform(tables_.settled.words(words_), tables_.reached.words(words_).begin(),
+                           std::bit_not());
     StartBatch& starts = batches_.starts;
     StartBatch::Column hits{};
-    for_each_batch(unsettled, [&](int64_t base) {
+    for_each_batch(tables_.reached, [&] {
       for (int winner = 0; winner < rules_.players; ++winner) {
         for (int loser = winner + 1; loser < rules_.players; ++loser) {
           const std::span<const int64_t> numbers = numbers_after(starts, {winner, loser, false});
@@ -196,36 +186,63 @@ class Slice {
         }
       }
       for (const uint32_t tag : std::span(starts.column(rules_.players), starts.count))
-        tables_.reached.clear(base + tag);
+        tables_.reached.clear(base_ + tag);
     });
   }
 
  private:
+  static constexpr int64_t words_in_a_band = 16;
+
   static Batches& batches_of_thread() {
     thread_local const auto batches = std::make_unique<Batches>();
     return *batches;
   }
 
-  // Fills the batch with the starts whose bits are set in word_at(index), and calls take(base)
-  // whenever it is full. A start's number is then the base plus its tag.
-  template <class WordAt, class Take>
-  void for_each_batch(const WordAt& word_at, const Take& take) {
-    std::optional<StartWalk> walk;
+  // The words at which the slice's rows begin, if they are long, and then its end.
+  std::vector<int64_t> long_rows(StartWalk walk) const {
+    std::vector<int64_t> rows{words_.begin};
+    const int64_t end = std::min(64 * words_.end, tables_.numbers.size());
+    while (rules_.players == 3 && walk.row().size() > 128 * words_in_a_band &&
+           walk.row().end < end) {
+      rows.push_back(walk.row().end / 64);
+      walk.go_to_row_of(walk.row().end);
+    }
+    rows.push_back(words_.end);
+    return rows;
+  }
+
+  // Fills the batch with the starts whose bits are set, and calls take() whenever it is full.
+  //
+  // Each start of a row may reach another line of the cache, and the start in its place in the next
+  // row reaches the same one. So long rows are taken together, in narrow bands.
+  template <class Take>
+  void for_each_batch(StartBits& bits, const Take& take) {
+    if (base_ >= tables_.numbers.size()) return;
+    const StartWalk first_row(tables_.numbers, base_);
+    const std::vector<int64_t> rows = long_rows(first_row);
+    const int64_t width = rows.size() > 2 ? words_in_a_band : words_.size();
+    int64_t longest = 0;
+    for (size_t i = 1; i < rows.size(); ++i) longest = std::max(longest, rows[i] - rows[i - 1]);
+
     StartBatch& starts = batches_.starts;
-    uint32_t* const tags = starts.column(rules_.players);
-    for (int64_t index = words_.begin; index < words_.end;) {
-      const int64_t base = 64 * index;
-      size_t count = 0;
-      for (; index < words_.end && count + 64 <= StartBatch::most_starts; ++index) {
-        for (uint64_t bits = word_at(index); bits != 0; bits &= bits - 1)
-          tags[count++] = static_cast<uint32_t>(64 * index - base + std::countr_zero(bits));
+    starts.count = 0;
+    for (int64_t offset = 0; offset < longest; offset += width) {
+      StartWalk walk = first_row;
+      const auto take_batch = [&] {
+        write_holdings(rules_.players, walk, base_, starts);
+        nanoseconds_ += static_cast<int64_t>(starts.count);
+        take();
+        starts.count = 0;
+      };
+      for (size_t row = 0; row + 1 < rows.size(); ++row) {
+        Range left{rows[row] + offset, std::min(rows[row] + offset + width, rows[row + 1])};
+        while (left.begin < left.end) {
+          const auto first_tag = static_cast<uint32_t>(64 * left.begin - base_);
+          left.begin += add_tags(rules_.players, bits.words(left), first_tag, starts);
+          if (left.begin < left.end) take_batch();
+        }
       }
-      if (count == 0) continue;
-      if (!walk) walk.emplace(tables_.numbers, base + tags[0]);
-      walk->write(base, {tags, count}, starts.column(0), StartBatch::stride);
-      starts.count = count;
-      take(base);
-      nanoseconds_ += static_cast<int64_t>(count);
+      if (starts.count > 0) take_batch();
     }
     nanoseconds_ += words_.size();
   }
@@ -240,6 +257,7 @@ class Slice {
   Tables& tables_;
   const BatchRules rules_;
   const Range words_;
+  const int64_t base_ = 64 * words_.begin;  // a start's number is this plus its tag
   Batches& batches_ = batches_of_thread();
   int64_t nanoseconds_ = 0;
 };
@@ -268,8 +286,6 @@ class BackwardSearch {
  private:
   enum class Step { clear_at_once, settle, undo, play, done };
 
-  static constexpr int64_t words_in_a_slice = 1 << 15;
-
   // Gives the next.
   Step take_step(const StartVisit& visit_starts) {
     if (step_ == Step::settle) return settle(visit_starts);
@@ -288,11 +304,12 @@ class BackwardSearch {
     std::mutex adding;
     for_each_slice([&](Slice& slice) {
       const auto [count, first] = slice.settle();
-      if (visit_starts) slice.visit_newest(visit_starts, std::ssize(census_.histogram));
+      if (visit_starts) slice.visit_found(visit_starts, std::ssize(census_.histogram));
       const std::lock_guard lock(adding);
       found_ += count;
       first_found_ = std::min(first_found_, first);
     });
+    std::swap(tables_.newest, tables_.reached);
     const int64_t count = std::exchange(found_, 0);
     if (count == 0) return Step::done;
     hardest_ = std::exchange(first_found_, largest_int64);
@@ -317,6 +334,7 @@ class BackwardSearch {
 
   // Neighbouring slices reach the same lines of the cache, so those that run together lie apart.
   void for_each_slice(const std::function<void(Slice&)>& step) {
+    const int64_t words_in_a_slice = std::clamp<int64_t>(tables_.words >> 8, 1 << 13, 1 << 19);
     const int64_t slices = divide_up(tables_.words, words_in_a_slice);
     const int64_t lanes = std::min<int64_t>(slices, 64);
     const int64_t in_a_lane = divide_up(slices, lanes);
@@ -330,10 +348,8 @@ class BackwardSearch {
   }
 
   void visit(State& state) {
-    int64_t nanoseconds = tables_.nanoseconds;
-    state(step_, next_slice_, census_, found_, first_found_, hardest_, nanoseconds);
+    state(step_, next_slice_, census_, found_, first_found_, hardest_, tables_.nanoseconds);
     state(tables_.settled, tables_.newest, tables_.reached);
-    tables_.nanoseconds = nanoseconds;
   }
 
   Tables tables_;
@@ -360,7 +376,8 @@ PouringCensus search_backwards(const PouringTotal& searched, const Poll& poll,
 double backward_search_bytes(const PouringTotal& searched) {
   const double tables =
       8 * static_cast<double>(searched.players - 2) * static_cast<double>(searched.total);
-  return 3 * rough_starts(searched.players, searched.total) / 8 + tables;
+  const double bits = 3 * rough_starts(searched.players, searched.total) / 8;
+  return bits + tables + std::min(bits, BitSetter::bytes_of_all(team_size()));
 }
 
 double backward_search_nanoseconds(const PouringTotal& searched) {

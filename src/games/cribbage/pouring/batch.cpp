@@ -20,6 +20,7 @@ namespace parlour::cribbage::HWY_NAMESPACE {
 namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using parlour::HWY_NAMESPACE::packed;
+using parlour::HWY_NAMESPACE::packing_orders;
 
 using D = hn::CappedTag<uint32_t, 16>;
 using V = hn::Vec<D>;
@@ -57,6 +58,80 @@ HWY_INLINE void copy_some(int players, const StartBatch& from, StartBatch& to,
 }
 
 }  // namespace
+
+size_t tags_in_lanes(int players, std::span<const uint64_t> words, uint32_t first_tag,
+                     StartBatch& starts) {
+  const hn::CappedTag<int32_t, 8> d;
+  auto* const tags = reinterpret_cast<int32_t*>(starts.column(players));
+  size_t count = starts.count;
+  size_t taken = 0;
+  for (; taken < words.size() && count + 64 <= StartBatch::most_starts; ++taken) {
+    while (taken + 4 < words.size() &&
+           (words[taken] | words[taken + 1] | words[taken + 2] | words[taken + 3]) == 0)
+      taken += 4;
+    const uint64_t word = words[taken];
+    const auto first = static_cast<int32_t>(first_tag + 64 * taken);
+    if ((word & (word - 1)) == 0) {
+      tags[count] = first + std::countr_zero(word);
+      count += word != 0 ? 1 : 0;
+      continue;
+    }
+    auto firsts = hn::Set(d, first);
+    HWY_UNROLL(8) for (int byte = 0; byte < 8; ++byte) {
+      const auto bits = static_cast<uint8_t>(word >> 8 * byte);
+      for (size_t i = 0; i < 8; i += hn::Lanes(d))
+        hn::StoreU(firsts + hn::Load(d, &packing_orders<8>[bits][i]), d, tags + count + i);
+      count += hwy::PopCount(bits);
+      firsts += hn::Set(d, 8);
+    }
+  }
+  starts.count = count;
+  return taken;
+}
+
+// A vector may write past its row's starts, and those of the next row then replace that.
+void holdings_in_lanes(int players, StartWalk& walk, int64_t base, StartBatch& starts) {
+  const D d;
+  const uint32_t* const tags = starts.column(players);
+  const size_t count = starts.count;
+  for (size_t i = 0; i < count;) {
+    walk.go_to_row_of(base + tags[i]);
+    const Rising& first = walk.first_of_row();
+    const V tag = hn::LoadU(d, tags + i);
+    const V along = hn::Sub(tag, hn::Set(d, static_cast<uint32_t>(walk.row().begin - base)));
+    for (int place = 0; place < players - 2; ++place)
+      hn::StoreU(hn::Set(d, first[place]), d, starts.column(place) + i);
+    hn::StoreU(hn::Set(d, first[players - 2]) + along, d, starts.column(players - 2) + i);
+    hn::StoreU(hn::Set(d, first[players - 1]) - along, d, starts.column(players - 1) + i);
+    const auto last_tag = static_cast<uint32_t>(walk.row().end - 1 - base);
+    if (i + hn::Lanes(d) <= count && tags[i + hn::Lanes(d) - 1] <= last_tag) {
+      i += hn::Lanes(d);
+    } else {
+      i += hn::CountTrue(d, hn::And(hn::FirstN(d, count - i), at_most(tag, hn::Set(d, last_tag))));
+    }
+  }
+}
+
+// In most rounds few words have a bit, so the others are only read, and only in one table.
+int64_t settle_in_lanes(std::span<uint64_t> reached, std::span<uint64_t> settled) {
+  constexpr size_t line = 8;
+  size_t count = 0;
+  const auto settle = [&](size_t first, size_t words) HWY_ATTR {
+    uint64_t any = 0;
+    for (size_t i = first; i < first + words; ++i) any |= reached[i];
+    if (any == 0) return;
+    for (size_t i = first; i < first + words; ++i) {
+      const uint64_t found = reached[i] & ~settled[i];
+      reached[i] = found;
+      settled[i] |= found;
+      count += hwy::PopCount(found);
+    }
+  };
+  size_t first = 0;
+  for (; first + line <= reached.size(); first += line) settle(first, line);
+  settle(first, reached.size() - first);
+  return static_cast<int64_t>(count);
+}
 
 // See starts.hpp for the excesses. The splits of a sum into three parts are the nearest whole
 // number to a twelfth of its square. Doubles give that exactly below 2^48 starts, which would need
@@ -143,6 +218,9 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace parlour::cribbage {
+HWY_EXPORT(tags_in_lanes);
+HWY_EXPORT(holdings_in_lanes);
+HWY_EXPORT(settle_in_lanes);
 HWY_EXPORT(numbers_in_lanes);
 HWY_EXPORT(winners_in_lanes);
 HWY_EXPORT(drop_in_lanes);
@@ -155,6 +233,19 @@ BatchRules::BatchRules(int player_count, uint32_t multiplier_used, uint32_t tota
       inverse(
           static_cast<uint32_t>(inverse_modulo_word(multiplier >> std::countr_zero(multiplier)))),
       shift(std::countr_zero(multiplier)) {}
+
+size_t add_tags(int players, std::span<const uint64_t> words, uint32_t first_tag,
+                StartBatch& starts) {
+  return HWY_DYNAMIC_DISPATCH(tags_in_lanes)(players, words, first_tag, starts);
+}
+
+void write_holdings(int players, StartWalk& walk, int64_t base, StartBatch& starts) {
+  HWY_DYNAMIC_DISPATCH(holdings_in_lanes)(players, walk, base, starts);
+}
+
+int64_t settle_reached(std::span<uint64_t> reached, std::span<uint64_t> settled) {
+  return HWY_DYNAMIC_DISPATCH(settle_in_lanes)(reached, settled);
+}
 
 void find_numbers(const BatchRules& rules, const StartNumbers& numbering, const StartBatch& starts,
                   BatchGame game, BatchNumbers& numbers) {

@@ -42,6 +42,17 @@ struct BatchGame {
 
 using BatchNumbers = std::array<int64_t, StartBatch::stride>;
 
+// Adds the tag `first_tag` + i for each set bit i of the words, while there is room for a whole
+// word's. Gives how many words it took.
+size_t add_tags(int players, std::span<const uint64_t> words, uint32_t first_tag,
+                StartBatch& starts);
+
+// Fills in the holdings of the starts whose numbers are `base` plus their tags, which rise.
+void write_holdings(int players, StartWalk& walk, int64_t base, StartBatch& starts);
+
+// Leaves in `reached` only the starts that were not settled, settles them, and counts them.
+int64_t settle_reached(std::span<uint64_t> reached, std::span<uint64_t> settled);
+
 // The number of each start after the game.
 void find_numbers(const BatchRules& rules, const StartNumbers& numbering, const StartBatch& starts,
                   BatchGame game, BatchNumbers& numbers);

@@ -17,7 +17,7 @@ class StartBits {
  public:
   explicit StartBits(int64_t words) : words_(words) {}
 
-  uint64_t& word(int64_t index) { return words_[index]; }
+  std::span<uint64_t> words(Range some) { return words_.all().subspan(some.begin, some.size()); }
   bool has(uint64_t bit) const { return (words_.data()[bit / 64] >> bit % 64 & 1) != 0; }
   void clear(uint64_t bit) { words_.data()[bit / 64] &= ~(uint64_t{1} << bit % 64); }
 
@@ -54,54 +54,72 @@ struct Regions {
   std::vector<Lock> locks;  // none if there is one thread
 };
 
-// For one thread. The bits are all set once this ends.
+// A thread has one at a time. The bits are all set once this ends.
 class BitSetter {
  public:
   BitSetter(StartBits& bits, Regions& regions)
-      : bits_(bits),
-        regions_(regions),
-        counts_(regions.locks.size()),
-        gathered_(std::ssize(counts_) * room) {}
+      : bits_(bits), regions_(regions), counts_(regions.locks.size()) {
+    gathered_.resize(std::max(gathered_.size(), counts_.size() * room));
+  }
   BitSetter(const BitSetter&) = delete;
   BitSetter& operator=(const BitSetter&) = delete;
   ~BitSetter() {
     for (int64_t region = 0; region < std::ssize(counts_); ++region) {
-      if (counts_[region] > 0) set_gathered(region);
+      if (counts_[region] > 0) set_gathered(region, true);
     }
   }
+
+  // At most, for a setter on each of so many threads.
+  static double bytes_of_all(int threads) { return 16.0 * threads * threads * room * 4; }
 
   // At most a batch of them. Neighbours usually share a region.
   void set(std::span<const int64_t> numbers) {
     if (counts_.empty()) return bits_.set_all(0, numbers);
     const int shift = regions_.shift;
-    for (size_t i = 0; i < numbers.size();) {
-      const int64_t region = numbers[i] >> shift;
+    while (!numbers.empty()) {
+      const int64_t region = numbers[0] >> shift;
       const int64_t first = region << shift;
-      uint32_t* const begin = &gathered_[region * room];
-      uint32_t* end = begin + counts_[region];
-      for (uint64_t offset = 0; i < numbers.size() && (offset = numbers[i] - first) >> shift == 0;
-           ++i)
-        *end++ = static_cast<uint32_t>(offset);
-      counts_[region] = end - begin;
-      if (counts_[region] >= enough) set_gathered(region);
+      uint32_t* const offsets = &gathered_[region * room + counts_[region]];
+      size_t count = 0;
+      for (; count + 8 <= numbers.size(); count += 8) {
+        uint64_t all = 0;
+        for (size_t i = count; i < count + 8; ++i) {
+          all |= numbers[i] - first;
+          offsets[i] = static_cast<uint32_t>(numbers[i] - first);
+        }
+        if (all >> shift != 0) break;
+      }
+      for (; count < numbers.size() && numbers[count] >> shift == region; ++count)
+        offsets[count] = static_cast<uint32_t>(numbers[count] - first);
+      numbers = numbers.subspan(count);
+      counts_[region] += static_cast<int64_t>(count);
+      if (counts_[region] >= enough) set_gathered(region, counts_[region] >= most);
     }
   }
 
  private:
   static constexpr int64_t enough = 1024;
-  static constexpr int64_t room = enough + StartBatch::most_starts;
+  static constexpr int64_t most = 3 * enough;
+  static constexpr int64_t room = most + StartBatch::most_starts;
 
-  void set_gathered(int64_t region) {
-    const std::scoped_lock lock(regions_.locks[region].mutex);
+  void set_gathered(int64_t region, bool waits) {
+    std::mutex& mutex = regions_.locks[region].mutex;
+    const auto lock = waits ? std::unique_lock(mutex) : std::unique_lock(mutex, std::try_to_lock);
+    if (!lock) return;
     bits_.set_all<uint32_t>((region << regions_.shift) / 64,
-                            gathered_.all().subspan(region * room, counts_[region]));
+                            std::span(gathered_).subspan(region * room, counts_[region]));
     counts_[region] = 0;
+  }
+
+  static std::vector<uint32_t>& room_of_thread() {
+    thread_local std::vector<uint32_t> kept;
+    return kept;
   }
 
   StartBits& bits_;
   Regions& regions_;
   std::vector<int64_t> counts_;
-  Zeros<uint32_t> gathered_;
+  std::vector<uint32_t>& gathered_ = room_of_thread();
 };
 
 }  // namespace parlour::cribbage

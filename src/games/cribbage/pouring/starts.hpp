@@ -48,12 +48,32 @@ class StartWalk {
 
   // These are for numbers that exist, each no less than the one before.
   Rising start_at(int64_t number);
-  // Player i's holding in the start base + offsets[k] goes to holdings[i * stride + k].
-  void write(int64_t base, std::span<const uint32_t> offsets, uint32_t* holdings, size_t stride);
+  void go_to_row_of(int64_t number) {
+    while (number >= row_.end) next_row();
+  }
+
+  const Range& row() const { return row_; }
+  const Rising& first_of_row() const { return first_; }
 
  private:
   int64_t row_size() const { return (first_[last_] - first_[last_ - 1]) / 2 + 1; }
-  void next_row();
+
+  // Raises the last holding that can rise, and levels those after it.
+  void next_row() {
+    uint32_t rest = first_[last_] + first_[last_ - 1];
+    for (size_t i = last_ - 1; i-- > 0;) {
+      rest += first_[i];
+      const uint32_t raised = first_[i] + 1;
+      if (raised * (last_ + 1 - i) > rest) continue;
+      for (size_t j = i; j < last_; ++j) {
+        first_[j] = raised;
+        rest -= raised;
+      }
+      first_[last_] = rest;
+      break;
+    }
+    row_ = {row_.end, row_.end + row_size()};
+  }
 
   size_t last_;   // the richest player
   Rising first_;  // of the row

@@ -19,10 +19,18 @@
 
 #include "core/resumable.hpp"
 
-namespace parlour::jenga {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "games/jenga/exact/densities.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace parlour::jenga::HWY_NAMESPACE {
 namespace {
+namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr int64_t rows_together = 8;
+constexpr hn::CappedTag<double, rows_together> lanes;
 using ForEachRow = std::array<double, rows_together>;
 
 // Of one state of the chain.
@@ -79,24 +87,28 @@ class Chain {
   explicit Chain(const ExactPoint& point)
       : weight_(point.full_weight()), side_(point.side()), centre_(point.centre()) {}
 
-  template <size_t rows>
-  void play_turn(const States<rows>& before, States<rows>& after) const {
+  // It shows each new state to see(), while that is still at hand.
+  template <size_t rows, class See>
+  void play_turn(const States<rows>& before, States<rows>& after, const See& see) const {
     after.turn = before.turn + 1;
     const int64_t new_rows = after.turn % 3 == 0 ? 1 : 0;
-    after.for_each([&](int64_t full, int64_t half, Chances<rows>& state) {
-      state = full < new_rows ? Chances<rows>{} : reached(before, full - new_rows, half);
+    after.for_each([&](int64_t full, int64_t half, Chances<rows>& state) HWY_ATTR {
+      if (full >= new_rows && reach(before, full - new_rows, half, state)) return see(state);
+      state = {};
     });
   }
 
  private:
-  // The state that has these rows left once a block is out, and before any row is added.
+  // Finds the state that has these rows left once a block is out, and before any row is added,
+  // unless its chance is negligible.
   template <size_t rows>
-  Chances<rows> reached(const States<rows>& before, int64_t full_rows, int64_t half_rows) const {
+  HWY_INLINE bool reach(const States<rows>& before, int64_t full_rows, int64_t half_rows,
+                        Chances<rows>& state) const {
     using State = Chances<rows>;
     const State& by_side = before.or_nothing(full_rows + 1, half_rows - 1);
     const State& by_centre = before.or_nothing(full_rows + 1, half_rows);
     const State& by_half = before.or_nothing(full_rows, half_rows + 1);
-    if (by_side.chance + by_centre.chance + by_half.chance < negligible_chance) return {};
+    if (by_side.chance + by_centre.chance + by_half.chance < negligible_chance) return false;
 
     // The chance, in each of those three states, that one particular row makes that move.
     const auto full = static_cast<double>(full_rows);
@@ -108,18 +120,24 @@ class Chain {
     const double any_side = (full + 1) * side;
     const double any_centre = (full + 1) * centre;
     const double any_last = (half + 1) * last;
-    State state;
     state.chance =
         any_side * by_side.chance + any_centre * by_centre.chance + any_last * by_half.chance;
-    for (size_t i = 0; i != rows; ++i) {
-      state.with_row_full[i] = full * side * by_side.with_row_full[i] +
-                               full * centre * by_centre.with_row_full[i] +
-                               any_last * by_half.with_row_full[i];
-      state.with_row_half[i] =
-          any_side * by_side.with_row_half[i] + any_centre * by_centre.with_row_half[i] +
-          half * last * by_half.with_row_half[i] + side * by_side.with_row_full[i];
+    if constexpr (rows > 0) {
+      for (size_t i = 0; i < rows; i += hn::Lanes(lanes)) {
+        const auto times = [i](double factor, const ForEachRow& chances) HWY_ATTR {
+          return hn::Set(lanes, factor) * hn::LoadU(lanes, &chances[i]);
+        };
+        hn::StoreU(times(full * side, by_side.with_row_full) +
+                       times(full * centre, by_centre.with_row_full) +
+                       times(any_last, by_half.with_row_full),
+                   lanes, &state.with_row_full[i]);
+        hn::StoreU(
+            times(any_side, by_side.with_row_half) + times(any_centre, by_centre.with_row_half) +
+                times(half * last, by_half.with_row_half) + times(side, by_side.with_row_full),
+            lanes, &state.with_row_half[i]);
+      }
     }
-    return state;
+    return true;
   }
 
   double weight_;
@@ -129,18 +147,19 @@ class Chain {
 
 using FollowedStates = States<rows_together>;
 
-ForEachRow densities_of(FollowedStates& states, double side_chance) {
+struct RowSums {
+  void add(const FollowedStates::State& state) {
+    for (size_t i = 0; i < rows_together; i += hn::Lanes(lanes)) {
+      hn::StoreU(hn::LoadU(lanes, &full[i]) + hn::LoadU(lanes, &state.with_row_full[i]), lanes,
+                 &full[i]);
+      hn::StoreU(hn::LoadU(lanes, &half[i]) + hn::LoadU(lanes, &state.with_row_half[i]), lanes,
+                 &half[i]);
+    }
+  }
+
   ForEachRow full{};
   ForEachRow half{};
-  states.for_each([&](int64_t, int64_t, const auto& state) {
-    for (int64_t i = 0; i < rows_together; ++i) {
-      full[i] += state.with_row_full[i];
-      half[i] += state.with_row_half[i];
-    }
-  });
-  for (int64_t i = 0; i < rows_together; ++i) half[i] += (1 + side_chance) * full[i];
-  return half;
-}
+};
 
 constexpr int64_t turns_between_passes = 3 * rows_together;
 
@@ -164,7 +183,7 @@ class PassStarts {
     const std::lock_guard lock(mutex_);
     for (; next_pass_ <= pass; ++next_pass_) {
       for (; now_.turn < next_pass_ * turns_between_passes; std::swap(now_, next_))
-        chain_.play_turn(now_, next_);
+        chain_.play_turn(now_, next_, [](const Chances<0>& /*state*/) {});
       kept_.emplace(next_pass_, now_);
     }
     return std::move(kept_.extract(pass).mapped());
@@ -186,24 +205,35 @@ void follow_rows(const ExactPoint& point, States<0> start, std::span<double> den
   FollowedStates now(point.rows);
   FollowedStates next(point.rows);
   now.turn = start.turn;
-  start.for_each(
-      [&](int64_t full, int64_t half, const auto& state) { now.at(full, half) = {state.chance}; });
+  RowSums sums;
+  start.for_each([&](int64_t full, int64_t half, const auto& state) {
+    sums.add(now.at(full, half) = {state.chance, {state.chance}});
+  });
   const int64_t first_row = point.rows - 1 + start.turn / 3;
-  for (; now.turn < 6 * point.rows; std::swap(now, next)) {
+  for (;; std::swap(now, next)) {
     poll(0);
-    const int64_t newest = (now.turn - start.turn) / 3;
-    if (now.turn % 3 == 0 && newest < rows_together)
-      now.for_each(
-          [&](int64_t, int64_t, auto& state) { state.with_row_full[newest] = state.chance; });
-    std::copy_n(densities_of(now, point.side()).begin(), std::min(newest + 1, rows_together),
-                densities.begin() + now.turn * 3 * point.rows + first_row);
-    chain.play_turn(now, next);
+    for (int64_t i = 0; i <= std::min((now.turn - start.turn) / 3, rows_together - 1); ++i) {
+      densities[now.turn * 3 * point.rows + first_row + i] =
+          sums.half[i] + (1 + point.side()) * sums.full[i];
+    }
+    if (now.turn + 1 == 6 * point.rows) return;
+    const int64_t turns = now.turn + 1 - start.turn;
+    RowSums next_sums;
+    if (turns % 3 == 0 && turns < turns_between_passes) {
+      chain.play_turn(now, next, [&](auto& state) HWY_ATTR {
+        state.with_row_full[turns / 3] = state.chance;
+        next_sums.add(state);
+      });
+    } else {
+      chain.play_turn(now, next, [&](const auto& state) HWY_ATTR { next_sums.add(state); });
+    }
+    sums = next_sums;
   }
 }
 
 }  // namespace
 
-std::vector<double> find_row_densities(const ExactPoint& point, const Poll& poll) {
+std::vector<double> row_densities_in_lanes(const ExactPoint& point, const Poll& poll) {
   const int64_t rows = 3 * point.rows;
   const int64_t last_turn = 6 * point.rows;
   std::vector<double> densities((last_turn + 1) * rows);
@@ -225,9 +255,22 @@ std::vector<double> find_row_densities(const ExactPoint& point, const Poll& poll
   return densities;
 }
 
+}  // namespace parlour::jenga::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace parlour::jenga {
+HWY_EXPORT(row_densities_in_lanes);
+
+std::vector<double> find_row_densities(const ExactPoint& point, const Poll& poll) {
+  return HWY_DYNAMIC_DISPATCH(row_densities_in_lanes)(point, poll);
+}
+
 double row_densities_bytes(int64_t starting_rows) {
   const auto side = static_cast<double>(starting_rows + 1);
-  return side * side * (2 * sizeof(FollowedStates::State) + 27 * sizeof(double));
+  return side * side *
+         (2 * sizeof(HWY_STATIC_DISPATCH(FollowedStates)::State) + 27 * sizeof(double));
 }
 
 }  // namespace parlour::jenga
+#endif

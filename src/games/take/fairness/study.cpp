@@ -114,28 +114,26 @@ class FairnessPlan : public ExactPlan {
     const Game played = game(index);
     WinChances walk(played.moves, played.convention, played.random, greatest_pile_, poll);
     int64_t turn = 0;
-    std::vector<double> found;  // of that turn's piece, by rising pile
+    int64_t rank = 0;  // in that turn's piece, by rising pile
+    const size_t of_other_games = values.size();
     const Resumable work(poll, {"take.fairness", {index}},
-                         [&](State& state) { state(turn, found, walk); });
+                         [&](State& state) { state(turn, rank, values, walk); });
     while (turn < pieces.count()) {
       const Range piece = pieces.range(falls ? pieces.count() - 1 - turn : turn);
-      const auto place_of = [&](int64_t rank) {
-        return range == nullptr ? listed_rising_[rank] : falls ? piece.size() - 1 - rank : rank;
-      };
-      values.resize(values.size() + piece.size());
+      values.resize(of_other_games + piece.size());
       const std::span<double> row = std::span(values).last(piece.size());
       if (earlier) {
         const Range positions{earlier->point + piece.begin, earlier->point + piece.end};
         std::ranges::copy(earlier->stored->reals(chances, positions), row.begin());
       } else {
-        for (int64_t rank = 0; rank < std::ssize(found); ++rank) row[place_of(rank)] = found[rank];
-        for (int64_t rank = std::ssize(found); rank < piece.size(); ++rank) {
-          const int64_t at = place_of(rank);
-          found.push_back(row[at] = walk.at(piles_.whole(piece.begin + at), work));
+        for (; rank < piece.size(); ++rank) {
+          const int64_t in_range = falls ? piece.size() - 1 - rank : rank;
+          const int64_t at = range == nullptr ? listed_rising_[rank] : in_range;
+          row[at] = walk.at(piles_.whole(piece.begin + at), work);
         }
       }
       took(piece);
-      found.clear();
+      rank = 0;
       ++turn;
     }
   }

@@ -26,7 +26,7 @@ double wins_time_for_a_pile(SetKind kind, double moves) {
 
 // That of the short moves, which one thread must make.
 double serial_share_of(SetKind kind, double moves) {
-  if (kind == SetKind::polynomial) return std::clamp(400 / (moves + 1), 0.03, 1.0);
+  if (kind == SetKind::polynomial) return std::clamp(1.3 / std::sqrt(moves + 1), 0.01, 1.0);
   return kind == SetKind::primes ? 0.4 : 1;
 }
 

@@ -2,9 +2,7 @@
 // from a whole tile, and a few vector steps turn each into its bit in a band of 32 codes. A pile's
 // code is the lowest bit that no move has set. Only moves shorter than a tile go pile by pile.
 //
-// The tiles are taken a segment at a time. A far move is one of two segments or more, so what it
-// reaches from a segment lies before the last. All threads work that out, while one finishes the
-// last segment with the shorter moves.
+// The tiles are taken a segment at a time, and threads share the far moves as a Wavefront.
 //
 // A GrundyStream serves any set, but has one thread and two bytes a pile, and keeps no table.
 #include "games/take/table/grundy_tiles.hpp"
@@ -13,7 +11,7 @@
 #include <bit>
 #include <cmath>
 
-#include "core/parallel.hpp"
+#include "games/take/table/wavefront.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "games/take/table/grundy_tiles.cpp"
@@ -76,33 +74,32 @@ HWY_INLINE void reach_band(Codes codes, int64_t first, std::span<const int64_t> 
 }
 
 // Adds what those of the moves that the tile allows reach, in each of the table's bands.
-HWY_INLINE void reach(Codes codes, int64_t first, std::span<const int64_t> moves, Reached* bands) {
+HWY_INLINE void reach_all_bands(Codes codes, int64_t first, std::span<const int64_t> moves,
+                                Reached* bands, int64_t stride) {
   while (!moves.empty() && moves.back() >= first + tile_piles)
     moves = moves.first(moves.size() - 1);
   for (int band = 0; band < codes.bands; ++band) {
     if (codes.high != nullptr) {
-      reach_band<true>(codes, first, moves, band, bands[band]);
+      reach_band<true>(codes, first, moves, band, bands[band * stride]);
     } else {
-      reach_band<false>(codes, first, moves, band, bands[band]);
+      reach_band<false>(codes, first, moves, band, bands[band * stride]);
     }
   }
 }
 
-// What the far moves reach from a segment, by tile and band.
-struct FarCodes {
-  void visit(State& state) { state(bands, reached); }
-
-  int bands = 0;
-  std::vector<Reached> reached;
-};
-
 class Filler {
  public:
+  // What the far moves reach from a segment, by band and tile.
+  struct Part {
+    int bands = 0;
+    std::vector<Reached> reached;
+  };
+
   Filler(const TableShape& shape, GrundyValues& values)
       : values_(values),
         size_(shape.size),
         segment_piles_(
-            std::clamp<int64_t>(std::bit_floor((1U << 23) / shape.moves.size()), 4096, 65'536)) {
+            std::clamp<int64_t>(std::bit_floor((1U << 21) / shape.moves.size()), 512, 32'768)) {
     const auto middle = std::ranges::lower_bound(shape.moves, tile_piles);
     const auto far = std::ranges::lower_bound(shape.moves, 2 * segment_piles_);
     middle_moves_ = {middle, far};
@@ -115,53 +112,52 @@ class Filler {
     std::reverse_copy(near, middle, near_moves_.end() - (middle - near));
   }
 
-  void fill_segment() {
-    const Codes codes(values_);
-    const int64_t next = values_.filled + segment_piles_;
-    const int64_t tiles =
-        divide_up(std::clamp<int64_t>(size_ - next, 0, segment_piles_), tile_piles);
-    const std::span legal(far_moves_.begin(),
-                          std::ranges::lower_bound(far_moves_, next + segment_piles_));
-    const int64_t tiles_in_a_turn = std::max<int64_t>(8, segment_piles_ / 1024);
-    const int64_t turns = legal.empty() ? 0 : divide_up(tiles, tiles_in_a_turn);
-    next_far_.bands = legal.empty() ? 0 : codes.bands;
-    next_far_.reached.resize(tiles * next_far_.bands);
-    for_each_in_parallel(1 + turns, [&](int64_t turn) HWY_ATTR {
-      if (turn == 0) return finish_segment();
-      if (turn == 1) values_.make_room_at(next + (tiles - 1) * tile_piles);
-      const int64_t end = std::min(turn * tiles_in_a_turn, tiles);
-      reach_far(codes, next, {(turn - 1) * tiles_in_a_turn, end}, legal);
-    });
-    std::swap(far_, next_far_);
+  int64_t segment_piles() const { return segment_piles_; }
+  std::span<const int64_t> far_moves() const { return far_moves_; }
+  Codes view() const { return Codes(values_); }
+
+  void begin(Part& part, int64_t first, Codes /*codes*/) {
+    part.bands = 0;
+    values_.make_room_at(first + (tiles_from(first) - 1) * tile_piles);
   }
 
-  void visit(State& state) { state(values_, far_, recent_bits_); }
-
- private:
-  // A few moves at a time, so that the codes that they read stay in the cache for every band.
-  void reach_far(Codes codes, int64_t first, Range tiles, std::span<const int64_t> moves) {
-    constexpr size_t few = 64;
-    Reached* const reached = next_far_.reached.data();
-    std::fill(reached + tiles.begin * codes.bands, reached + tiles.end * codes.bands, Reached{});
-    for (size_t i = 0; i < moves.size(); i += few) {
-      const std::span<const int64_t> some = moves.subspan(i, std::min(few, moves.size() - i));
-      for (int64_t tile = tiles.begin; tile < tiles.end; ++tile)
-        reach(codes, first + tile * tile_piles, some, reached + tile * codes.bands);
+  // A few tiles and moves at a time, so that the codes that they read stay in the cache for every
+  // band.
+  void reach(Part& part, int64_t first, Codes codes, std::span<const int64_t> moves) const {
+    constexpr size_t few_moves = 64;
+    const int64_t few_tiles = std::max<int64_t>(8, segment_piles_ / 512);
+    const int64_t tiles = tiles_from(first);
+    part.reached.resize(tiles * part.bands);
+    part.reached.resize(tiles * codes.bands);
+    part.bands = codes.bands;
+    for (int64_t begin = 0; begin < tiles; begin += few_tiles) {
+      for (size_t i = 0; i < moves.size(); i += few_moves) {
+        const auto some = moves.subspan(i, std::min(few_moves, moves.size() - i));
+        for (int64_t tile = begin; tile < std::min(begin + few_tiles, tiles); ++tile)
+          reach_all_bands(codes, first + tile * tile_piles, some, &part.reached[tile], tiles);
+      }
     }
   }
 
-  void finish_segment() {
+  void finish(const Part& part, int64_t first) {
     std::vector<Reached> reached;
-    const int64_t tiles = divide_up(std::min(segment_piles_, size_ - values_.filled), tile_piles);
+    const int64_t tiles = tiles_from(first);
     for (int64_t tile = 0; tile < tiles; ++tile) {
       const Codes codes(values_);
       reached.resize(codes.bands + 1);  // a tile adds at most a band's worth of codes
       recent_bits_.resize(codes.bands + 1);
       for (int band = 0; band <= codes.bands; ++band)
-        reached[band] = band < far_.bands ? far_.reached[tile * far_.bands + band] : Reached{};
-      reach(codes, values_.filled, middle_moves_, reached.data());
+        reached[band] = band < part.bands ? part.reached[band * tiles + tile] : Reached{};
+      reach_all_bands(codes, values_.filled, middle_moves_, reached.data(), 1);
       finish_tile(reached);
     }
+  }
+
+  void visit(State& state) { state(values_, recent_bits_); }
+
+ private:
+  int64_t tiles_from(int64_t first) const {
+    return divide_up(std::min(segment_piles_, size_ - first), tile_piles);
   }
 
   // No code depends on greater ones, so a pile that reaches a whole band waits for the next.
@@ -236,8 +232,6 @@ class Filler {
   bool has_move_2_;
   std::span<const int64_t> middle_moves_;
   std::span<const int64_t> far_moves_;
-  FarCodes far_;  // for the segment that is to be finished
-  FarCodes next_far_;
   // For each band, the bits of the tile before and of this one.
   std::vector<std::array<uint32_t, 2 * tile_piles>> recent_bits_;
 };
@@ -254,11 +248,7 @@ void fill_tiles(const TableShape& shape, GrundyValues& values, const Poll& poll)
                              shape.moves.begin()));
   const double growth =
       1 + 1.6 * std::log2(static_cast<double>(shape.moves.size()) / in_first_half);
-  while (values.filled < shape.size) {
-    poll(std::pow(static_cast<double>(values.filled) / static_cast<double>(shape.size), growth));
-    filler.fill_segment();
-    work.safe_point();
-  }
+  Wavefront(filler, values.filled).fill(shape.size, work, poll, growth);
 }
 
 }  // namespace parlour::take::HWY_NAMESPACE

@@ -5,17 +5,18 @@
 // its first few members.
 //
 // So those members mark the piles that reach them, 64 at a time, by a shift of the primes' bits.
-// All threads do that for the next segment, while one finishes the present one. It trusts a mark,
-// and where there is none it looks through the rest of the lists.
+// Threads do that for later segments, as a Wavefront. The one that finishes a segment trusts a
+// mark, and where there is none it looks through the rest of the lists.
 #include "games/take/table/primes.hpp"
 
 #include <array>
 #include <bit>
 #include <cstring>
+#include <memory>
 #include <utility>
 
 #include "core/errors.hpp"
-#include "core/parallel.hpp"
+#include "games/take/table/wavefront.hpp"
 
 namespace parlour::take {
 namespace {
@@ -25,95 +26,72 @@ constexpr std::array<int, 8> remainders_of_primes{1, 7, 11, 13, 17, 19, 23, 29};
 
 template <class Values>
 class PrimesFiller {
- public:
-  PrimesFiller(const TableShape& shape, Values& values, size_t long_list)
-      : shape_(shape),
-        values_(values),
-        long_list_(long_list),
-        primes_(bits_of_primes(shape)),
-        segment_piles_(std::min<int64_t>(1 << 16, 64 * divide_up(shape.size, 64))),
-        marks_(segment_piles_),
-        next_marks_(segment_piles_) {}
-
-  void fill(const Poll& poll) {
-    const Resumable work = shape_.filling(poll, [&](State& state) {
-      state(values_, marks_, marking_, recent_, closed_);
-      for (auto& lists : lists_) state(std::span(lists.data(), lists.size()));
-    });
-    while (values_.filled < shape_.size) {
-      poll(static_cast<double>(values_.filled) / static_cast<double>(shape_.size));
-      fill_segment();
-      work.safe_point();
-    }
-  }
-
- private:
   static constexpr int most_values = 16;  // 12 are known
-  static constexpr int64_t piles_in_a_turn = 4096;
   // Who wins is the Grundy value, with all above 0 taken as 1.
   static constexpr bool is_grundy = std::is_same_v<Values, GrundyValues>;
   static constexpr int listed_values = is_grundy ? most_values : 1;
-  using Counts = std::array<std::array<size_t, wheel>, listed_values>;
 
-  void fill_segment() {
-    const int64_t next = values_.filled + segment_piles_;
-    const int64_t piles = std::clamp<int64_t>(shape_.size - next, 0, segment_piles_);
-    const Counts next_marking = choose_markers();
-    for_each_in_parallel(1 + divide_up(piles, piles_in_a_turn), [&](int64_t turn) {
-      if (turn == 0) return finish_segment();
-      const int64_t begin = (turn - 1) * piles_in_a_turn;
-      mark(next + begin, std::span(next_marks_).subspan(begin, piles_in_a_turn),
-           divide_up(std::min(piles - begin, piles_in_a_turn), 64));
+  struct Markers {
+    std::array<std::vector<int64_t>, listed_values> piles;
+    std::array<std::array<size_t, wheel>, listed_values> counts{};  // from each list
+  };
+  using View = std::shared_ptr<const Markers>;
+
+ public:
+  struct Part {
+    View markers;
+    std::vector<uint16_t> marks;
+  };
+
+  PrimesFiller(const TableShape& shape, Values& values, size_t long_list)
+      : shape_(shape), values_(values), long_list_(long_list), primes_(bits_of_primes(shape)) {}
+
+  void fill(const Poll& poll) {
+    const Resumable work = shape_.filling(poll, [&](State& state) {
+      state(values_, recent_, closed_);
+      for (auto& lists : lists_) state(std::span(lists.data(), lists.size()));
     });
-    std::swap(marks_, next_marks_);
-    marking_ = next_marking;
+    Wavefront(*this, values_.filled).fill(shape_.size, work, poll, 1);
   }
 
-  Counts choose_markers() {
+  static int64_t segment_piles() { return 1 << 16; }
+  static std::span<const int64_t> far_moves() { return {}; }
+
+  View view() const {
     constexpr size_t short_list = 64;
     constexpr size_t first_few = 12;
-    Counts counts{};
+    const auto markers = std::make_shared<Markers>();
     for (int value = 0; value < listed_values; ++value) {
-      markers_[value].clear();
+      std::vector<int64_t>& piles = markers->piles[value];
       for (int remainder = 0; remainder < wheel; ++remainder) {
         const std::vector<int64_t>& list = lists_[value][remainder];
         const size_t count = list.size() <= short_list ? list.size() : first_few;
-        markers_[value].insert(markers_[value].end(), list.data(), list.data() + count);
-        counts[value][remainder] = count;
+        piles.insert(piles.end(), list.data(), list.data() + count);
+        markers->counts[value][remainder] = count;
       }
     }
-    return counts;
+    return markers;
   }
 
-  // Bit v of a pile's mark says that it reaches the value v.
-  void mark(int64_t first, std::span<uint16_t> marks, int64_t words) const {
-    static_assert(std::endian::native == std::endian::little);
-    std::array<uint64_t, piles_in_a_turn / 4> fours{};
-    for (int value = 0; value < listed_values && !markers_[value].empty(); ++value) {
-      std::array<uint64_t, piles_in_a_turn / 64> reaching{};
-      for (const int64_t marker : markers_[value]) {
-        const uint64_t* const from = primes_.words() + (first - marker) / 64;
-        const int64_t shift = (first - marker) % 64;
-        for (int64_t i = 0; i < words; ++i)
-          reaching[i] |= from[i] >> shift | from[i + 1] << 1 << (63 - shift);
-      }
-      for (int64_t i = 0; i < words; ++i) {
-        for (int four = 0; four < 16; ++four) {
-          const uint64_t spread = (reaching[i] >> 4 * four & 15) * 0x0000200040008001;
-          fours[16 * i + four] |= (spread & 0x0001000100010001) << value;
-        }
-      }
+  void begin(Part& part, int64_t first, const View& markers) const {
+    part.markers = markers;
+    part.marks.resize(std::min(segment_piles(), 64 * divide_up(shape_.size - first, 64)));
+    for (std::span left(part.marks); !left.empty(); first += piles_in_a_turn) {
+      const std::span some = left.first(std::min(left.size(), piles_in_a_turn));
+      mark(*markers, first, some);
+      left = left.subspan(some.size());
     }
-    std::memcpy(marks.data(), fours.data(), marks.size_bytes());
   }
+
+  static void reach(Part& /*part*/, int64_t /*first*/, const View& /*markers*/,
+                    std::span<const int64_t> /*moves*/) {}
 
   // Writes each pile's value over its mark.
-  void finish_segment() {
-    const int64_t first = values_.filled;
-    const int64_t piles = std::min(segment_piles_, 64 * divide_up(shape_.size - first, 64));
+  void finish(Part& part, int64_t first) {
+    const int64_t piles = std::ssize(part.marks);
     std::array<uint32_t, wheel> unsure{};  // the values that a pile may reach without a mark
     const auto note = [&](int value, int64_t remainder) {
-      if (lists_[value][remainder].size() == marking_[value][remainder] &&
+      if (lists_[value][remainder].size() == part.markers->counts[value][remainder] &&
           !is_closed(value, remainder))
         return;
       for (const int step : remainders_of_primes) unsure[(remainder + step) % wheel] |= 1U << value;
@@ -121,12 +99,12 @@ class PrimesFiller {
     for (int i = 0; i < wheel * listed_values; ++i) note(i / wheel, i % wheel);
 
     auto [back_1, back_2, back_3, back_4, back_5] = recent_;
-    uint16_t* const marks = marks_.data();
+    uint16_t* const marks = part.marks.data();
     if (first == 0 && shape_.sequence == Sequence::misere_wins) marks[0] = marks[1] = 1;
     for (int64_t i = 0, remainder = first % wheel; i < piles; ++i) {
       uint32_t reached = marks[i] | back_5 | back_3 | back_2;
       uint32_t bit = ~reached & (reached + 1);
-      while ((unsure[remainder] & bit) != 0 && reaches(first + i, std::countr_zero(bit))) {
+      while ((unsure[remainder] & bit) != 0 && reaches(part, first + i, std::countr_zero(bit))) {
         reached |= bit;
         bit = ~reached & (reached + 1);
       }
@@ -142,7 +120,33 @@ class PrimesFiller {
       remainder = remainder == wheel - 1 ? 0 : remainder + 1;
     }
     recent_ = {back_1, back_2, back_3, back_4, back_5};
-    values_.append(std::span(marks_).first(piles));
+    values_.append(part.marks);
+  }
+
+ private:
+  static constexpr size_t piles_in_a_turn = 4096;
+
+  // Bit v of a pile's mark says that it reaches the value v.
+  void mark(const Markers& markers, int64_t first, std::span<uint16_t> marks) const {
+    static_assert(std::endian::native == std::endian::little);
+    const int64_t words = std::ssize(marks) / 64;
+    std::array<uint64_t, piles_in_a_turn / 4> fours{};
+    for (int value = 0; value < listed_values && !markers.piles[value].empty(); ++value) {
+      std::array<uint64_t, piles_in_a_turn / 64> reaching{};
+      for (const int64_t marker : markers.piles[value]) {
+        const uint64_t* const from = primes_.words() + (first - marker) / 64;
+        const int64_t shift = (first - marker) % 64;
+        for (int64_t i = 0; i < words; ++i)
+          reaching[i] |= from[i] >> shift | from[i + 1] << 1 << (63 - shift);
+      }
+      for (int64_t i = 0; i < words; ++i) {
+        for (int four = 0; four < 16; ++four) {
+          const uint64_t spread = (reaching[i] >> 4 * four & 15) * 0x0000200040008001;
+          fours[16 * i + four] |= (spread & 0x0001000100010001) << value;
+        }
+      }
+    }
+    std::memcpy(marks.data(), fours.data(), marks.size_bytes());
   }
 
   bool is_closed(int value, int64_t remainder) const {
@@ -159,12 +163,12 @@ class PrimesFiller {
   }
 
   // For a pile of the present segment that has no such mark.
-  bool reaches(int64_t pile, int value) const {
+  bool reaches(const Part& part, int64_t pile, int value) const {
     bool is_all_listed = true;
     for (const int step : remainders_of_primes) {
       const int64_t remainder = (pile + step) % wheel;
       const std::span<const int64_t> piles = lists_[value][remainder];
-      for (const int64_t earlier : piles.subspan(marking_[value][remainder])) {
+      for (const int64_t earlier : piles.subspan(part.markers->counts[value][remainder])) {
         if (primes_.has(pile - earlier)) return true;
       }
       is_all_listed &= !is_closed(value, remainder);
@@ -173,7 +177,7 @@ class PrimesFiller {
     for (const int64_t move : shape_.moves) {
       const int64_t left = pile - move;
       if (left < 0) break;
-      if (value == (left < values_.filled ? values_.at(left) : marks_[left - values_.filled]))
+      if (value == (left < values_.filled ? values_.at(left) : part.marks[left - values_.filled]))
         return true;
     }
     return false;
@@ -183,12 +187,7 @@ class PrimesFiller {
   Values& values_;
   size_t long_list_;
   Bits primes_;
-  int64_t segment_piles_;
   std::array<std::array<std::vector<int64_t>, wheel>, listed_values> lists_;
-  std::array<std::vector<int64_t>, listed_values> markers_;  // for the next segment
-  std::vector<uint16_t> marks_;
-  std::vector<uint16_t> next_marks_;
-  Counts marking_{};                      // how many of each list made marks_
   std::array<uint32_t, wheel> closed_{};  // by remainder, a bit for each value
   std::array<uint32_t, 5> recent_{};      // the bits of the last values
 };
