@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 # C is enabled because FindHDF5 needs it.
-project(parlour VERSION 1.1.0 LANGUAGES C CXX
+project(parlour VERSION 1.2.0 LANGUAGES C CXX
         DESCRIPTION "Research simulator for cribbage stakes, Jenga and subtraction games")
 
 option(PARLOUR_TESTS "Build the tests" OFF)
