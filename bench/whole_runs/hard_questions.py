@@ -45,6 +45,10 @@ QUESTIONS = [
     Question("cribbage.pouring, 3 players at 141,141", "total = 141141"),
     Question("cribbage.pouring, 5 players at 1,201", "players = 5; total = 1201"),
     Question(
+        "cribbage.pouring, 7 players to 680, pruned",
+        "players = 7; total = {from=7, to=680}; min_games = 5",
+    ),
+    Question(
         "cribbage.census, ×3/2 at 2.5e10", "multiplier = '3/2'; rounding = 'down'; total = 2.5e10"
     ),
     Question(

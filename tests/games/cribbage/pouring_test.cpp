@@ -182,6 +182,21 @@ TEST(Pouring, ASearchIsTheSameOnManyThreadsAndAfterStops) {
   }
 }
 
+TEST(Pouring, APrunedSearchIsTheSameOnManyThreadsAndAfterStops) {
+  std::vector<int64_t> totals(140);
+  std::iota(totals.begin(), totals.end(), 6);
+  const PrunedSearch search(6, totals, 3);
+  TripleGames triples(totals.back());
+  triples.fill(never_stop);
+  const auto run = [&](const Poll& poll) { return search_pruned(search, 0, triples, poll); };
+  const std::map<int64_t, HardStart> alone = run(never_stop);
+  EXPECT_EQ(alone.at(123).amounts, search_backwards({2, 6, 123}, never_stop).hardest);
+  const testing::OnThreads threads(3);
+  testing::Stopping stopping(7);
+  EXPECT_EQ(stopping.run(run), alone);
+  EXPECT_GE(stopping.stops, 2);
+}
+
 // OEIS A256001, A383586, A383587 and A383588.
 TEST(Pouring, FindsThePublishedRecords) {
   EXPECT_EQ(least_totals(3, 600, 1, 0), (Purses{3, 6, 11, 15, 23, 27, 45, 81, 105, 195, 329, 597}));

@@ -11,6 +11,11 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
+#include <mutex>
+#include <tuple>
+
+#include "core/resumable.hpp"
 
 namespace parlour::cribbage {
 namespace {
@@ -77,42 +82,38 @@ class ForwardSearch {
   std::array<int64_t, most_players> held_{};
 };
 
+constexpr int16_t not_wanted = -1;
+
 class StartBuilder {
  public:
-  StartBuilder(const PrunedSearch& search, const TripleGames& triples)
+  // By total, it looks for starts that need more than so many games.
+  StartBuilder(const PrunedSearch& search, const TripleGames& triples,
+               std::vector<int16_t> games_to_beat, const Poll& poll)
       : search_(search),
         greatest_total_(search.totals.back()),
         triples_(triples),
+        pacer_(poll),
         forward_(triples, pacer_),
-        games_to_beat_(greatest_total_ + 1, not_wanted),
-        fewest_games_(greatest_total_) {
-    passing_.fill(std::vector<int32_t>(greatest_total_));
-    for (const int64_t total : search.totals) games_to_beat_[total] = search.min_games - 1;
-  }
+        games_to_beat_(std::move(games_to_beat)),
+        fewest_games_(greatest_total_),
+        passing_(std::make_unique_for_overwrite<int32_t[]>(most_players * greatest_total_)) {}
 
-  std::map<int64_t, HardStart> run(int64_t part, const Poll& poll) {
+  // Of the part's starts, those that begin a, b, for b = `first_b` and every `b_step` after it.
+  std::map<int64_t, HardStart> run(int64_t part, int64_t a, int64_t first_b, int64_t b_step) {
     const int64_t players = search_.players;
-    for (int64_t a = 1; players * a <= greatest_total_; ++a) {
-      // The beginnings of four players with more than a each fill a smaller simplex.
-      const double left =
-          1 - static_cast<double>(players * (a - 1)) / static_cast<double>(greatest_total_);
-      pacer_ = Pacer(poll.held_at(1 - left * left * left * left));
-      for (int64_t b = a; a + (players - 1) * b <= greatest_total_; ++b) {
-        if (b % 64 == 0) pacer_.poll();
-        for (int64_t c = search_.least_third(part, a, b);
-             a + b + (players - 2) * c <= greatest_total_; c += search_.parts) {
-          if (triples_.rising(a, b, c) < search_.min_games) continue;
-          start_ = {a, b, c};
-          add_player(a + b + c);
-        }
+    for (int64_t b = first_b; a + (players - 1) * b <= greatest_total_; b += b_step) {
+      if (b % 64 == 0) pacer_.poll();
+      for (int64_t c = search_.least_third(part, a, b);
+           a + b + (players - 2) * c <= greatest_total_; c += search_.parts) {
+        if (triples_.rising(a, b, c) < search_.min_games) continue;
+        start_ = {a, b, c};
+        add_player(a + b + c);
       }
     }
     return hardest_;
   }
 
  private:
-  static constexpr int64_t not_wanted = -1;
-
   void add_player(int64_t sum) {
     const int64_t to_add = search_.players - std::ssize(start_);
     const Range amounts{start_.back(), (greatest_total_ - sum) / to_add + 1};
@@ -142,7 +143,7 @@ class StartBuilder {
       }
     }
     const int64_t min_games = search_.min_games;
-    int32_t* const passing = passing_[start_.size()].data();
+    int32_t* const passing = &passing_[start_.size() * greatest_total_];
     size_t count = 0;
     for (int64_t k = 0; k < size; ++k) {
       passing[count] = static_cast<int32_t>(amounts.begin + k);
@@ -153,7 +154,7 @@ class StartBuilder {
 
   // Starts come in lexicographic order, so only a harder one replaces another.
   void keep_if_hardest(int64_t total) {
-    int64_t& to_beat = games_to_beat_[total];
+    int16_t& to_beat = games_to_beat_[total];
     if (to_beat == not_wanted) return;
     if (to_beat >= search_.min_games && has_triple_within(to_beat)) return;
     while (!forward_.clears_within(start_, to_beat, to_beat)) {
@@ -178,18 +179,62 @@ class StartBuilder {
   const TripleGames& triples_;
   Pacer pacer_;
   ForwardSearch forward_;
-  std::vector<int64_t> games_to_beat_;  // by total
+  std::vector<int16_t> games_to_beat_;
   Purses start_;
   std::vector<uint8_t> fewest_games_;
-  std::array<std::vector<int32_t>, most_players> passing_;  // by the players so far
+  std::unique_ptr<int32_t[]> passing_;  // a list for each number of players so far
   std::map<int64_t, HardStart> hardest_;
+};
+
+// What the pieces of a search have found so far.
+struct Findings {
+  explicit Findings(const PrunedSearch& search)
+      : games_to_beat(search.totals.back() + 1, not_wanted) {
+    for (const int64_t total : search.totals)
+      games_to_beat[total] = static_cast<int16_t>(search.min_games - 1);
+  }
+
+  // Pieces end in any order, so a later one may have an earlier start that is just as hard.
+  void add(const std::map<int64_t, HardStart>& found) {
+    for (const auto& [total, hard] : found) {
+      HardStart& kept = hardest[total];
+      if (std::tie(kept.games, hard.amounts) < std::tie(hard.games, kept.amounts)) kept = hard;
+      games_to_beat[total] = static_cast<int16_t>(kept.games - 1);
+    }
+  }
+
+  std::vector<int16_t> games_to_beat;
+  std::map<int64_t, HardStart> hardest;
 };
 
 }  // namespace
 
+// With many players a part can take hours, so it is cut into pieces by its two poorest players.
 std::map<int64_t, HardStart> search_pruned(const PrunedSearch& search, int64_t part,
                                            const TripleGames& triples, const Poll& poll) {
-  return StartBuilder(search, triples).run(part, poll);
+  Findings findings(search);
+  int64_t next = 0;
+  const Resumable work(
+      poll, {"pruned", {search.players, search.min_games, search.parts, part}, search.totals},
+      [&](State& state) { state(next, findings.games_to_beat, findings.hardest); });
+  const int64_t most_a = search.totals.back() / search.players;
+  const int64_t pieces_of_an_a = search.players <= 5 ? 1 : 32;
+  std::mutex adding;
+  work.for_each(next, most_a * pieces_of_an_a, never_stop, [&](int64_t piece) {
+    // The beginnings of four players with more than a each fill a smaller simplex.
+    const double left =
+        1 - static_cast<double>(piece) / static_cast<double>(most_a * pieces_of_an_a);
+    const Poll held = poll.held_at(1 - left * left * left * left);
+    held(0);
+    std::unique_lock lock(adding);
+    StartBuilder builder(search, triples, findings.games_to_beat, held);
+    lock.unlock();
+    const int64_t a = 1 + piece / pieces_of_an_a;
+    const auto found = builder.run(part, a, a + piece % pieces_of_an_a, pieces_of_an_a);
+    lock.lock();
+    findings.add(found);
+  });
+  return findings.hardest;
 }
 
 }  // namespace parlour::cribbage

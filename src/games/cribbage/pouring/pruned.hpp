@@ -13,6 +13,7 @@ struct HardStart {
   int64_t games = 0;
   Purses amounts;
 
+  void visit(State& state) { state(games, amounts); }
   bool operator==(const HardStart&) const = default;
 };
 

@@ -130,7 +130,8 @@ class PouringPlan : public PointsInPartsPlan {
   }
 
   double most_gain(int64_t block) const override {
-    return is_group(block) ? weight(block) / 1e8 : 1;
+    constexpr double pieces_at_once = 30;  // the first is about that share of a pruned part
+    return is_group(block) ? weight(block) / 1e8 : pieces_at_once;
   }
 
   // A search spends its first seconds on nearly empty tables. Only a group's last point can be
