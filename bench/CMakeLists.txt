@@ -19,6 +19,12 @@ foreach(source ${baselines})
   target_link_libraries(${name}_baseline PRIVATE OpenMP::OpenMP_CXX)
 endforeach()
 
+# A user's study, and the same functions in bare loops. Both are compiled as a user's would be.
+include(../cmake/package/add_program.cmake)
+parlour_add_program(own_study own_study/study.cpp)
+add_executable(own_study_baseline own_study/bare.cpp)
+target_link_libraries(own_study_baseline PRIVATE OpenMP::OpenMP_CXX)
+
 add_executable(processor_pace processor_pace.cpp)
 target_compile_options(processor_pace PRIVATE -O2)
 

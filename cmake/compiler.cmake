@@ -12,10 +12,13 @@ set(CMAKE_CXX_FLAGS_SANITIZE
 set(CMAKE_CXX_FLAGS_THREADS "-O1 -g1 -fsanitize=thread")
 
 add_library(parlour_options INTERFACE)
-target_include_directories(parlour_options INTERFACE "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(parlour_options INTERFACE
+  "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 target_compile_options(parlour_options INTERFACE
   # A fused multiply-add rounds differently, so results would depend on the machine.
   -ffp-contract=off
+  # The same objects make the program and the shared library, and are as quick in both.
+  -fPIC -fvisibility=hidden -fvisibility-inlines-hidden -ftls-model=initial-exec
   -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
   $<$<BOOL:${PARLOUR_WERROR}>:-Werror>)
 

@@ -14,6 +14,21 @@ include(GNUInstallDirs)
 set(data "${CMAKE_INSTALL_DATADIR}/parlour")
 install(TARGETS parlour)
 
+# For users' own studies. The build folder serves find_package(Parlour) as an installation does.
+set_target_properties(parlour_library PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS parlour_library EXPORT ParlourTargets)
+install(DIRECTORY include/parlour TYPE INCLUDE)
+set(package "${CMAKE_INSTALL_LIBDIR}/cmake/Parlour")
+install(EXPORT ParlourTargets NAMESPACE Parlour:: DESTINATION "${package}")
+export(EXPORT ParlourTargets NAMESPACE Parlour::)
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(ParlourConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/ParlourConfigVersion.cmake" DESTINATION "${package}")
+foreach(name ParlourConfig add_program write_main)
+  configure_file(cmake/package/${name}.cmake ${name}.cmake COPYONLY)
+  install(FILES cmake/package/${name}.cmake DESTINATION "${package}")
+endforeach()
+
 # The launchers and the package find each other by relative paths, so an installation can be moved.
 file(RELATIVE_PATH data_from_bin "${CMAKE_INSTALL_FULL_BINDIR}"
      "${CMAKE_INSTALL_FULL_DATADIR}/parlour")
@@ -29,7 +44,7 @@ file(RELATIVE_PATH program "${CMAKE_INSTALL_FULL_DATADIR}/parlour/python/parlour
 file(CREATE_LINK "${program}" "${PROJECT_BINARY_DIR}/packaging/parlour" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/packaging/parlour" DESTINATION "${data}/python/parlour/bin")
 
-install(DIRECTORY python configs DESTINATION "${data}" PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY python configs examples DESTINATION "${data}" PATTERN __pycache__ EXCLUDE)
 install(CODE "set(python_folder [[${data}/python]])")
 install(SCRIPT "${CMAKE_CURRENT_LIST_DIR}/install_python_path.cmake")
 install(DIRECTORY docs TYPE DOC)
@@ -52,7 +67,7 @@ file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/packaging/prerm"
      CONTENT "#!/bin/sh\nset -e\npy3clean --package parlour\n")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA "${PROJECT_BINARY_DIR}/packaging/prerm")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "hdf5-tools, openmpi-bin, slurm-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, hdf5-tools, openmpi-bin, slurm-client")
 
 set(CPACK_SOURCE_GENERATOR TGZ)
 set(CPACK_SOURCE_PACKAGE_FILE_NAME "parlour-${PROJECT_VERSION}")

@@ -10,13 +10,8 @@ function(parlour_layer folder)
     list(FILTER sources EXCLUDE REGEX "/games/[a-z]+/commands/[a-z_]+[.]cpp$")
   endif()
   get_filename_component(name ${folder} NAME)
-  if(folder STREQUAL "cli")
-    set(target parlour)
-    add_executable(${target} ${sources})
-  else()
-    set(target parlour_${name})
-    add_library(${target} STATIC ${sources})
-  endif()
+  set(target parlour_${name})
+  add_library(${target} STATIC ${sources})
   list(TRANSFORM layer_USES REPLACE "^(games/)?(.+)$" "parlour_\\2" OUTPUT_VARIABLE used)
   target_link_libraries(${target} PUBLIC parlour_options ${used} ${layer_LIBRARIES})
   parlour_compile_quickly(${target} parlour_headers)
@@ -32,6 +27,7 @@ parlour_layer(games/cribbage USES core study LIBRARIES external::flint)
 parlour_layer(games/jenga USES core study)
 parlour_layer(games/take USES core study)
 parlour_layer(games USES study games/cribbage games/jenga games/take)
+parlour_layer(user USES core study)
 parlour_layer(config USES core study LIBRARIES tomlplusplus::tomlplusplus external::mpfr Iconv::Iconv)
 parlour_layer(chunk USES core study LIBRARIES external::isal external::deflate)
 parlour_layer(journal USES core system study chunk)
@@ -40,6 +36,28 @@ parlour_layer(engine USES core system study config chunk journal result)
 parlour_layer(cluster USES core system study journal engine)
 parlour_layer(cli USES core system study games config journal result engine cluster
               LIBRARIES CLI11::CLI11)
+
+set_property(DIRECTORY APPEND PROPERTY layer_rules "main games user config cli")
+add_executable(parlour main/parlour.cpp)
+target_link_libraries(parlour PRIVATE parlour_cli)
+
+# All of the program once more, for users' own studies. It shows only <parlour/study.hpp>, and brings
+# its other libraries along, so a study is built with none of their headers.
+if(NOT SKBUILD)
+  add_library(parlour_library SHARED main/library.cpp)
+  add_library(Parlour::Parlour ALIAS parlour_library)
+  target_link_libraries(parlour_library PRIVATE parlour_cli parlour_user)
+  # Nothing in the library itself calls what users' code does.
+  target_link_options(parlour_library PRIVATE
+    "LINKER:--whole-archive,$<TARGET_FILE:parlour_user>,--no-whole-archive" LINKER:-Bsymbolic-functions)
+  target_include_directories(parlour_library INTERFACE
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>)
+  target_compile_features(parlour_library INTERFACE cxx_std_20)
+  target_compile_options(parlour_library INTERFACE -ffp-contract=off)
+  set_target_properties(parlour_library PROPERTIES
+    OUTPUT_NAME parlour EXPORT_NAME Parlour SOVERSION "${PROJECT_VERSION}"
+    LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+endif()
 
 get_directory_property(rules layer_rules)
 add_custom_target(parlour_layers
@@ -59,7 +77,7 @@ else()
 endif()
 
 # No loop in these layers runs once for each item, and they compile far faster this way.
-foreach(target parlour_system parlour_games parlour_config parlour_engine parlour_cluster parlour)
+foreach(target parlour_system parlour_games parlour_config parlour_engine parlour_cluster parlour_cli)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
   # A newer g++ then passes over the precompiled headers, which does no harm.
   set_target_properties(${target} PROPERTIES PCH_WARN_INVALID OFF)

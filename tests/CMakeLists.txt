@@ -38,7 +38,18 @@ parlour_tests(games/take parlour_take)
 parlour_tests(config)
 parlour_tests(journal parlour_journal)
 parlour_tests(engine parlour_engine)
-parlour_tests(conformance parlour_games parlour_cluster)
+parlour_tests(user parlour_user parlour_engine)
+
+# The examples take the conformance test too. In one program, each needs its own name for declare().
+add_library(example_studies OBJECT)
+target_link_libraries(example_studies PRIVATE parlour_options)
+foreach(name two-multipliers all-in own-moves)
+  set(source "${PROJECT_SOURCE_DIR}/examples/${name}/study.cpp")
+  string(MAKE_C_IDENTIFIER "declare_${name}" function)
+  target_sources(example_studies PRIVATE "${source}")
+  set_source_files_properties("${source}" PROPERTIES COMPILE_DEFINITIONS declare=${function})
+endforeach()
+parlour_tests(conformance parlour_games parlour_cluster parlour_user example_studies)
 
 # The check of the layers must be able to fail: here the layer `engine` is allowed too little.
 add_test(NAME layers

@@ -10,6 +10,7 @@ from estimates import print_estimates
 from hard_questions import print_hard_questions
 from large_node import print_large_node
 from limits import print_limits
+from own_studies import print_own_studies
 from ratios import print_awkward_cases, print_headlines
 from scaling import print_cluster_costs, print_growth
 from timing import Bench
@@ -24,6 +25,7 @@ TABLES = {
     "cluster": print_cluster_costs,
     "node": print_large_node,
     "hard": print_hard_questions,
+    "own": print_own_studies,
 }
 
 

@@ -86,7 +86,10 @@ def study_of(named: Mapping[str, xr.Dataset]) -> Study:
                 )
     known = studies()
     if first.attrs["study"] not in known:
-        raise BadInput(f"combine: this Parlour has no study {first.attrs['study']}; upgrade it")
+        raise BadInput(
+            f"combine: this program has no study {first.attrs['study']}; "
+            "set PARLOUR to the path of the program that made it"
+        )
     return dict(known[first.attrs["study"]])
 
 

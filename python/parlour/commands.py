@@ -118,15 +118,19 @@ def integers_in(value: Any) -> Any:
 
 def studies() -> dict[str, Any]:
     """Each study by name, with its `help`, `parameters`, `datasets`, `limits` and `example`."""
-    program = find_program()
-    found: dict[str, Any] = json.loads(printed_studies(program, os.stat(program).st_mtime_ns))
+    found: dict[str, Any] = json.loads(printed_studies(build_of_program()))
     for study in found.values():
         for name, parameter in study["parameters"].items():
             study["parameters"][name] = with_integers(parameter, ["least", "most"])
     return found
 
 
+def build_of_program() -> tuple[str, str]:
+    """It tells one build of the program from another."""
+    program = find_program()
+    return program, str(os.stat(program).st_mtime_ns)
+
+
 @functools.cache
-def printed_studies(program: str, built_at: int) -> str:
-    """The arguments tell one build of the program from another."""
+def printed_studies(build: tuple[str, str]) -> str:
     return call("studies", "--json")

@@ -13,7 +13,7 @@ from typing import Any
 
 import xarray as xr
 
-from .commands import call, options_for
+from .commands import build_of_program, call, options_for
 from .config import toml_of
 from .dataset import dataset_of
 from .errors import BadInput, Failure, Stopped
@@ -28,7 +28,7 @@ Config = FilePath | Mapping[str, Any]
 Files = FilePath | Sequence[FilePath] | None
 TimeLimit = str | float | timedelta | None
 
-# The journal files of the last sweep that was interrupted, under its config and options.
+# The journal files of the last sweep that was interrupted, under its config, options and program.
 interrupted: dict[tuple[str, ...], dict[str, bytes]] = {}
 
 
@@ -60,7 +60,7 @@ def sweep(
     options = options_for({"threads": threads, "time_limit": time_text(time_limit)})
     with tempfile.TemporaryDirectory(prefix="parlour-") as folder:
         output = Path(folder, "sweep.h5").absolute()
-        with keeping_progress(Path(f"{output}.partial"), (text, *reused)):
+        with keeping_progress(Path(f"{output}.partial"), (text, *reused, *build_of_program())):
             follow(["-", "-o", str(output), "--in-memory", *reused, *options], text, progress)
         try:
             return loaded(output, name, tables.get(name))
@@ -77,6 +77,8 @@ def loaded(output: Path, name: str, rows: Rows | None) -> xr.Dataset:
         data = dataset_of(file, name, lazy=False)
     # The file will be gone, so its config is the only record of how these values were made.
     data.attrs["config"] = file.config
+    if "study_sources" in file.attrs:
+        data.attrs["study_sources"] = file.attrs["study_sources"]
     del data.attrs["sweep"]
     return rows.of(data) if rows else data
 

@@ -3,12 +3,14 @@
 #include "cli/commands.hpp"
 #include "cli/contradictions.hpp"
 #include "cli/report.hpp"
+#include "core/errors.hpp"
 #include "core/text.hpp"
 #include "engine/open.hpp"
 #include "games/catalog.hpp"
 #include "journal/index.hpp"
 #include "journal/reader.hpp"
 #include "journal/shards.hpp"
+#include "result/contents.hpp"
 #include "study/json.hpp"
 
 namespace parlour::cli {
@@ -19,6 +21,12 @@ void describe_result(const Path& path, const Arguments& arguments) {
   const Result result(path, all_studies());
   require_sound_labels(result.file, result.config);
   const StoredGroup& root = result.file.root();
+  if (arguments.has("--sources")) {
+    if (!has_users_studies(root))
+      throw BadInput(path.string() +
+                     " has only built-in studies, and so no sources; leave out --sources");
+    return fmt::print("{}", root.text_attribute("study_sources"));
+  }
   const bool is_complete = !is_snapshot(result.file);
   if (arguments.has("--json")) {
     Json sweeps = Json::object();
@@ -56,6 +64,9 @@ int64_t settled_points(const JournalHeader::SweepPlan& sweep, const IndexSet& sa
 
 void describe_journal(const Path& path, const JournalHeader& header, const Arguments& arguments) {
   if (arguments.has("--config")) return fmt::print("{}", header.config);
+  if (arguments.has("--sources"))
+    throw BadInput(path.string() +
+                   " is saved work, and only a result holds sources; leave out --sources");
   const Recovered found = recover(path, header, [] {});
   Json sweeps = Json::object();
   Table table{{"sweep", "study", "saved"}, {}};
@@ -93,6 +104,8 @@ void describe_journal(const Path& path, const JournalHeader& header, const Argum
 
 ExitStatus describe(const Arguments& arguments) {
   refuse_both(arguments, "--json", "--config");
+  refuse_both(arguments, "--json", "--sources");
+  refuse_both(arguments, "--config", "--sources");
   const Path path = arguments.text("FILE");
   if (const std::optional<JournalHeader> header = read_header(path)) {
     describe_journal(path, *header, arguments);
@@ -113,7 +126,8 @@ Command info_command() {
           "Say what a result, a shard's part or a .partial folder holds",
           {{"FILE", Option::required, "", "The result, part or folder"},
            {"--json", Option::flag, "", "As JSON"},
-           {"--config", Option::flag, "", "Print its config, which runs as it is"}},
+           {"--config", Option::flag, "", "Print its config, which runs as it is"},
+           {"--sources", Option::flag, "", "Print the code of the users' own studies in it"}},
           {"parlour info demo.h5", "parlour info demo.h5 --config > again.toml",
            "parlour info demo.h5.partial --json"},
           describe};

@@ -35,6 +35,7 @@ Json json_of(const Parameter& parameter) {
   if (parameter.kind == Kind::word) return json;
   json["least"] = limit_json(parameter.least);
   json["above_least"] = parameter.above_least;
+  json["below_most"] = parameter.below_most;
   json["most"] = limit_json(parameter.most);
   if (parameter.kind == Kind::set) json["most_members"] = parameter.most_members;
   return json;

@@ -43,8 +43,9 @@ std::string bounds_text(const Parameter& parameter) {
   if (parameter.kind == Kind::fraction && parameter.most == Fraction{largest_int64}) {
     return (parameter.above_least ? "above " : "from ") + least;
   }
-  return fmt::format(fmt::runtime(parameter.above_least ? "above {}, up to {}" : "from {} to {}"),
-                     least, limit_text(parameter.most));
+  return fmt::format(
+      fmt::runtime(parameter.above_least ? "above {}, up to {}{}" : "from {} to {}{}"), least,
+      parameter.below_most ? "just below " : "", limit_text(parameter.most));
 }
 
 std::string values_text(const Parameter& parameter) {

@@ -29,7 +29,7 @@ size_t print_verdict(const std::string& group, const Verdict& verdict) {
   return verdict.wrong.size();
 }
 
-size_t count_wrong(const Path& path, const VerifyOptions& options) {
+size_t count_wrong(const Path& path, const VerifyOptions& options, bool& has_foreign_study) {
   if (const Verdict text = verify_digests(open_result(path).root(), {"config"});
       !text.wrong.empty()) {
     return print_verdict("", text);
@@ -44,6 +44,7 @@ size_t count_wrong(const Path& path, const VerifyOptions& options) {
   }
   for (const Sweep& sweep : config.sweeps) {
     fmt::print("{} ({})\n", sweep.name, sweep.study->name);
+    has_foreign_study |= !sweep.study->plan;
     Verdict verdict;
     try {
       reuse_notes_in(file, sweep.name);
@@ -74,11 +75,15 @@ ExitStatus verify_file(const Arguments& arguments) {
     options.longest_block_seconds = Stop::never;
   }
   const std::string path = arguments.text("FILE");
-  if (const size_t wrong = count_wrong(path, options); wrong > 0) {
+  bool has_foreign_study = false;
+  if (const size_t wrong = count_wrong(path, options, has_foreign_study); wrong > 0) {
     fmt::print("{} is WRONG in {} place{}\n", path, wrong, wrong > 1 ? "s" : "");
     return wrong_value;
   }
-  fmt::print("{} passed every check\n", path);
+  fmt::print("{} passed every check{}\n", path,
+             has_foreign_study
+                 ? " that this program can make; it could do no more than check digests"
+                 : "");
   return done;
 }
 

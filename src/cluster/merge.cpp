@@ -152,7 +152,7 @@ void merge(const std::vector<Path>& parts, const Studies& studies, const RunOpti
     for (const Path& part : parts) header_of_part(part, complaints);
     throw BadInput(listed(complaints));
   }
-  Job job(parse_config(common->config, "the parts' config", studies));
+  Job job(config_of_saved(*common, "the work in the parts", studies));
   job.header.reuse = common->reuse;
   job.header.reused_microseconds = common->reused_microseconds;
   const std::vector<Journal> journals =

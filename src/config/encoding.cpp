@@ -48,7 +48,8 @@ class Decoder {
   std::unique_ptr<void, int (*)(iconv_t)> iconv_;
 };
 
-// A byte that is not part of valid UTF-8 is taken as Windows-1252.
+}  // namespace
+
 std::string as_utf8(std::string_view bytes) {
   const std::string_view encoding = encoding_of(bytes);
   Decoder decoder(encoding);
@@ -65,8 +66,6 @@ std::string as_utf8(std::string_view bytes) {
   }
   return text;
 }
-
-}  // namespace
 
 void check_is_text(std::string_view bytes, std::string_view source) {
   if (bytes.starts_with("\x89HDF")) {

@@ -12,4 +12,7 @@ std::string decode_text(std::string_view bytes, std::string_view source);
 // Refuses a file that begins with these bytes unless it may be text.
 void check_is_text(std::string_view bytes, std::string_view source);
 
+// A byte that is not part of valid UTF-8 is taken as Windows-1252.
+std::string as_utf8(std::string_view bytes);
+
 }  // namespace parlour::config

@@ -14,8 +14,8 @@ namespace {
 // The root's own attributes, the keys that belong above any heading, and those that netCDF reads.
 constexpr auto reserved_names = std::to_array<std::string_view>(
     {"format_version", "parlour_version", "git_commit", "created", "command", "seed",
-     "labels_digest", "metadata_keys", "snapshot", "output", "coordinates", "CLASS", "NAME",
-     "DIMENSION_LIST", "REFERENCE_LIST"});
+     "labels_digest", "metadata_keys", "snapshot", "study_sources", "study_declarations", "output",
+     "coordinates", "CLASS", "NAME", "DIMENSION_LIST", "REFERENCE_LIST"});
 
 void check_name(const Node& entry, const std::string& path) {
   if (std::ranges::count(reserved_names, entry.key) > 0) {

@@ -35,7 +35,7 @@ class PieceKey {
   std::span<const int64_t> more_numbers_;
 };
 
-// The engine's side. Only is_due() may be called by a thread that helps with the block.
+// The engine's side. Only the const functions may be called by a thread that helps with the block.
 class Keeper {
  public:
   virtual ~Keeper() = default;
@@ -52,6 +52,8 @@ class Keeper {
   virtual bool is_due() const = 0;
   // Saves if that is due, and may then throw to end the work.
   virtual void offer_to_save() = 0;
+  // A poll lets a stop wait for the next safe point. This is for work that may never reach one.
+  virtual void give_up_if_stopped() const {}
 };
 
 // A long piece of work, for as long as this lasts. One that lies within another is not saved.

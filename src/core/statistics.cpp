@@ -1,5 +1,6 @@
 #include "core/statistics.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -40,9 +41,10 @@ Mean mean_of(int128_t sum, int128_t sum_of_squares, int64_t count) {
 }
 
 // The mean never falls as the sum rises, nor the error as the squares do, so bisection finds both.
-std::optional<SumsBehind> sums_behind(const Mean& mean, int64_t count) {
+std::optional<SumsBehind> sums_behind(const Mean& mean, int64_t count, int64_t least,
+                                      int64_t most) {
   const auto value_at = [&](int128_t sum) { return mean_of(sum, 0, count).value; };
-  const int128_t sum = first_where(0, int128_t{count} << 31,
+  const int128_t sum = first_where(int128_t{count} * least, int128_t{count} * most,
                                    [&](int128_t tried) { return value_at(tried) >= mean.value; });
   if (value_at(sum) != mean.value) return std::nullopt;
   if (count == 1) return SumsBehind{sum, sum * sum, true};
@@ -50,12 +52,24 @@ std::optional<SumsBehind> sums_behind(const Mean& mean, int64_t count) {
   const auto error_at = [&](int128_t squares) {
     return mean_of(sum, squares, count).standard_error;
   };
-  const int128_t squares = first_where(
-      0, sum << 31, [&](int128_t tried) { return error_at(tried) >= mean.standard_error; });
+  const int128_t reach = std::max(-least, most);
+  const int128_t squares = first_where(0, count * reach * reach, [&](int128_t tried) {
+    return error_at(tried) >= mean.standard_error;
+  });
   if (error_at(squares) != mean.standard_error) return std::nullopt;
   return SumsBehind{
       sum, squares,
       value_at(sum + 1) != mean.value && error_at(squares + 1) != mean.standard_error};
+}
+
+bool are_determined_by_their_mean(const Moments& moments) {
+  const auto near = [&](int more_sum, int more_squares) {
+    return mean_of(moments.sum + more_sum, moments.sum_of_squares + more_squares, moments.count);
+  };
+  const Mean mean = near(0, 0);
+  return near(-1, 0).value != mean.value && near(1, 0).value != mean.value &&
+         near(0, -1).standard_error != mean.standard_error &&
+         near(0, 1).standard_error != mean.standard_error;
 }
 
 Chance chance_of(int64_t successes, int64_t trials, int64_t open) {

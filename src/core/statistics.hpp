@@ -38,8 +38,11 @@ struct SumsBehind {
   bool are_the_only_ones = false;
 };
 
-// For a count above 0 of numbers from 0 to 2^31. Empty if no sums give that mean.
-std::optional<SumsBehind> sums_behind(const Mean& mean, int64_t count);
+// For a count above 0 of numbers from `least` to `most`. Empty if no sums give that mean.
+std::optional<SumsBehind> sums_behind(const Mean& mean, int64_t count, int64_t least = 0,
+                                      int64_t most = int64_t{1} << 31);
+// Whether sums_behind() would find these sums and no others.
+bool are_determined_by_their_mean(const Moments& moments);
 
 struct Chance {
   double value = 0;

@@ -14,6 +14,7 @@
 #include "journal/checkpoint.hpp"
 #include "journal/index.hpp"
 #include "result/contents.hpp"
+#include "study/user_code.hpp"
 #include "system/log.hpp"
 
 namespace parlour {
@@ -48,10 +49,15 @@ std::optional<std::string> config_difference(const std::string& there, const Job
   }
 }
 
-std::optional<std::string> model_difference(int64_t there, const JournalHeader::SweepPlan& here) {
-  if (there == here.model_version) return std::nullopt;
-  return fmt::format("is of another model of {}: model_version is {} there and {} here", here.study,
-                     there, here.model_version);
+// It is looked for first, since the config of another model may not be readable.
+std::optional<std::string> model_difference(const std::string& study, int64_t there,
+                                            const Job& job) {
+  for (const Sweep& ours : job.config.sweeps) {
+    if (ours.study->name != study) continue;
+    return there == ours.study->model_version ? std::nullopt
+                                              : std::optional(other_model_text(there, *ours.study));
+  }
+  return std::nullopt;
 }
 
 // A finished file may hold a value that a later release derives otherwise from the same counts.
@@ -91,12 +97,10 @@ void remove_files(const Path& folder, std::initializer_list<std::string_view> ex
 
 std::optional<std::string> difference(const JournalHeader& there, const Job& job,
                                       const Studies& studies) {
-  if (auto found = config_difference(there.config, job, studies)) return found;
-  for (size_t i = 0; i < there.sweeps.size() && i < job.sweeps.size(); ++i) {
-    if (auto found = model_difference(there.sweeps[i].model_version, job.header.sweeps[i])) {
-      return found;
-    }
+  for (const JournalHeader::SweepPlan& sweep : there.sweeps) {
+    if (auto found = model_difference(sweep.study, sweep.model_version, job)) return found;
   }
+  if (auto found = config_difference(there.config, job, studies)) return found;
   if (!there.has_same_blocks(job.header))
     return "was cut into other blocks by another version of Parlour, which can finish it";
   if (there.reuse == job.header.reuse) return std::nullopt;
@@ -186,11 +190,17 @@ Destination::State Destination::look_at_part(const JournalHeader& part) const {
 }
 
 std::optional<std::string> Destination::difference_from_job(const ResultFile& result) const {
+  if (has_users_studies(result.root())) {
+    for (const Sweep& theirs : Result(file_, studies_).config.sweeps) {
+      if (auto found = model_difference(theirs.study->name, theirs.study->model_version, job_))
+        return found;
+    }
+  }
   if (auto found = config_difference(result.config_text(), job_, studies_)) return found;
   if (is_snapshot(result)) return "is a snapshot";
-  for (const JournalHeader::SweepPlan& sweep : job_.header.sweeps) {
-    const int64_t there = result.sweep(sweep.name).whole_attribute("model_version");
-    if (auto found = model_difference(there, sweep)) return found;
+  for (const Sweep& ours : job_.config.sweeps) {
+    const int64_t there = result.sweep(ours.name).whole_attribute("model_version");
+    if (there != ours.study->model_version) return other_model_text(there, *ours.study);
   }
   return std::nullopt;
 }

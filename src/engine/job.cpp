@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/spelling.hpp"
+#include "study/user_code.hpp"
 
 namespace parlour {
 
@@ -36,6 +38,21 @@ Job::Job(Config checked, std::optional<Shard> shard)
     header.sweeps.push_back({sweep.name, study.name, study.model_version, plan_version,
                              planned.plan->blocks(), planned.blocks_together()});
   }
+}
+
+Config config_of_saved(const JournalHeader& saved, const std::string& name,
+                       const Studies& studies) {
+  for (const JournalHeader::SweepPlan& sweep : saved.sweeps) {
+    const auto ours = std::ranges::find(studies, sweep.study, &Study::name);
+    if (ours == studies.end()) {
+      throw BadInput(
+          fmt::format("{} is of the study {}, which this program lacks; use the one that made it",
+                      name, shown(sweep.study)));
+    }
+    if ((*ours)->model_version != sweep.model_version)
+      throw BadInput(name + " " + other_model_text(sweep.model_version, **ours));
+  }
+  return parse_config(saved.config, "the saved config", studies);
 }
 
 }  // namespace parlour

@@ -46,6 +46,9 @@ struct Job {
   std::vector<ReuseLink> reused_files;  // those that header.reuse names
 };
 
+// The config of saved work, which `name` holds. Refuses that of other sources or another program.
+Config config_of_saved(const JournalHeader& saved, const std::string& name, const Studies& studies);
+
 // How a job is carried out, which changes none of its values.
 struct RunOptions {
   Path output;

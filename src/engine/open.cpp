@@ -10,6 +10,7 @@
 #include "engine/reuse/reuse_notes.hpp"
 #include "journal/reader.hpp"
 #include "result/contents.hpp"
+#include "study/user_code.hpp"
 
 namespace parlour {
 namespace {
@@ -30,6 +31,27 @@ namespace {
   throw Failure(name + " is one shard's part, not a result; join the parts with `parlour merge`");
 }
 
+// The file's own account of a user's study stands in for one that this program lacks, or has built
+// from other sources.
+Studies studies_for(const ResultFile& file, Studies studies) {
+  if (!has_users_studies(file.root())) return studies;
+  const std::string text = file.root().text_attribute("study_declarations");
+  try {
+    for (const Study* theirs : studies_declared_in(text)) {
+      const auto ours = std::ranges::find(studies, theirs->name, &Study::name);
+      if (ours == studies.end()) {
+        studies.push_back(theirs);
+      } else if ((*ours)->model_version != theirs->model_version) {
+        *ours = theirs;
+      }
+    }
+  } catch (const Failure&) {
+    throw Failure(file.path().string() +
+                  " is damaged (its attribute study_declarations has changed)");
+  }
+  return studies;
+}
+
 }  // namespace
 
 ResultFile open_result(const Path& path) {
@@ -42,7 +64,8 @@ bool is_snapshot(const ResultFile& file) { return file.root().has_attribute("sna
 Result::Result(const Path& path, const Studies& studies) : file(open_result(path)) {
   try {
     // A typed config loses its byte-order marks, but here one can only be part of a sweep's name.
-    config = parse_config(replaced(file.config_text(), "\ufeff", "\\uFEFF"), "/config", studies);
+    config = parse_config(replaced(file.config_text(), "\ufeff", "\\uFEFF"), "/config",
+                          studies_for(file, studies));
   } catch (const BadInput& unknown) {
     throw Failure(path.string() + " has a config that this version cannot read (" + unknown.what() +
                   "); upgrade to a newer Parlour");

@@ -17,6 +17,7 @@
 #include "journal/shards.hpp"
 #include "journal/writer.hpp"
 #include "result/writer.hpp"
+#include "study/user_code.hpp"
 #include "system/version.hpp"
 
 namespace parlour {
@@ -59,6 +60,14 @@ Attributes root_attributes(const Job& job, const RunOptions& options) {
                               {"created", time_now()},
                               {"command", options.command},
                               {"seed", job.config.seed}});
+  Studies of_user;
+  for (const Sweep& sweep : job.config.sweeps) {
+    if (sweep.study->code && std::ranges::count(of_user, sweep.study) == 0)
+      of_user.push_back(sweep.study);
+  }
+  if (of_user.empty()) return attributes;
+  attributes["study_sources"] = of_user[0]->code->sources;
+  attributes["study_declarations"] = declarations_text(of_user);
   return attributes;
 }
 

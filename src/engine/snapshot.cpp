@@ -93,7 +93,7 @@ void write_from_journals(const Path& draft, const std::vector<Path>& sources,
       throw Failure(source.string() +
                     " holds no saved progress; name a run's output, its .partial folder, or parts");
     if (!job) {
-      Config config = parse_config(header->config, "the saved config", studies);
+      Config config = config_of_saved(*header, source.string(), studies);
       if (!is_directory(path)) config.metadata = metadata_of_part(path);
       job.emplace(std::move(config));
       job->header.reuse = header->reuse;

@@ -144,7 +144,12 @@ Verdict verify_sweep(const Sweep& sweep, const StoredGroup& group, const VerifyO
   if (!verdict.wrong.empty()) return verdict;
 
   const int64_t model_version = group.whole_attribute("model_version");
-  if (model_version < sweep.study->model_version) {
+  if (!sweep.study->plan) {
+    verdict.checked.push_back(
+        fmt::format("nothing more: only the program {}, built from the sources in this file, can "
+                    "compute it again",
+                    sweep.study->code->program));
+  } else if (model_version < sweep.study->model_version) {
     verdict.wrong.push_back(
         fmt::format("it was made by model_version {} of {}, whose results have "
                     "since been corrected; compute it again",

@@ -1,9 +1,13 @@
 #include "games/catalog.hpp"
 
+#include <deque>
+
 namespace parlour {
 
-const Studies& all_studies() {
-  static const Studies studies{
+namespace {
+
+Studies& catalog() {
+  static Studies studies{
 #define STUDY(game, function) &game::function(),
 #define COMMAND(game, function)
 #include "games/catalog.inc"
@@ -11,6 +15,15 @@ const Studies& all_studies() {
 #undef COMMAND
   };
   return studies;
+}
+
+}  // namespace
+
+const Studies& all_studies() { return catalog(); }
+
+void add_study(Study study) {
+  static std::deque<Study> added;
+  catalog().push_back(&added.emplace_back(std::move(study)));
 }
 
 std::vector<Command> game_commands() {

@@ -13,6 +13,8 @@ inline constexpr std::string_view games_in_words =
     "three parlour games (cribbage stakes, Jenga and subtraction games)";
 
 const Studies& all_studies();
+// For a user's own. It comes before any use of all_studies() but for the built-in ones.
+void add_study(Study study);
 std::vector<Command> game_commands();
 
 #define STUDY(game, function) \

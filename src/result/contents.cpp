@@ -15,6 +15,7 @@ using Names = std::vector<std::string>;
 
 // The text attributes of each kind of object. Their order is part of labels_digest.
 const Names root_labels{"parlour_version", "git_commit", "created", "command"};
+const Names user_labels{"study_sources", "study_declarations"};
 const Names sweep_labels{"study", "digest", "findings", "item", "machines", "sample_blocks"};
 
 Names text_attributes_of(const Dataset& dataset) {
@@ -112,6 +113,7 @@ std::string LabelsDigest::with_root(const StoredGroup& root) {
   labels_["config"] = joined_labels(root, "config", text_attributes_of({}));
   std::string all = joined_labels(root, "", root_labels);
   for (const auto& [name, labels] : labels_) all += labels;
+  if (has_users_studies(root)) all += joined_labels(root, "", user_labels);
   return hex_of(XXH3_64bits(all.data(), all.size()));
 }
 
@@ -119,6 +121,8 @@ void require_readable_attributes(const StoredGroup& group, std::string_view data
   for (const std::string& name : group.attribute_names(dataset))
     group.require_readable(name, dataset);
 }
+
+bool has_users_studies(const StoredGroup& root) { return root.has_attribute("study_declarations"); }
 
 Names metadata_keys(const StoredGroup& root) {
   return root.has_attribute("metadata_keys") ? root.texts_attribute("metadata_keys") : Names{};
@@ -128,6 +132,7 @@ Names additions_to(const StoredGroup& root, const std::vector<Sweep>& sweeps) {
   Names additions;
   note_other_attributes(root.attribute_names(),
                         {root_labels,
+                         has_users_studies(root) ? user_labels : Names(),
                          metadata_keys(root),
                          {"format_version", "seed", "labels_digest", "metadata_keys", "snapshot"}},
                         "/", additions);

@@ -38,4 +38,7 @@ std::vector<std::string> metadata_keys(const StoredGroup& root);
 // What else the file holds: "/notes", "the attribute author of /towers".
 std::vector<std::string> additions_to(const StoredGroup& root, const std::vector<Sweep>& sweeps);
 
+// Whether the root has the attributes study_sources and study_declarations.
+bool has_users_studies(const StoredGroup& root);
+
 }  // namespace parlour

@@ -38,7 +38,7 @@ StoredGroup as_stored(const std::shared_ptr<Handle>& group, const std::string& p
 
 Attributes attributes_of(const Sweep& sweep) {
   Attributes attributes{{"study", sweep.study->name},
-                        {"model_version", int64_t{sweep.study->model_version}}};
+                        {"model_version", sweep.study->model_version}};
   for (const Axis& setting : sweep.settings) {
     auto& value = attributes[setting.name()];
     value = setting.text(0);

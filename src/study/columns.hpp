@@ -45,10 +45,17 @@ class Columns {
 
   // The values that a point has in that dataset.
   int64_t width_of(const Dataset& dataset) const;
-  // Of a dataset of numbers. An earlier list of another length differs only in its trailing zeros.
+  // An earlier list of another length differs only in its trailing zeros.
   void copy(const Dataset& dataset, const EarlierPoint& earlier, int64_t point);
   // Puts the datasets that have been asked for.
   void put(Output& output) const;
+  // Text can be put only when all blocks are done, so this moves it to the totals until then.
+  void move_texts_to(Totals& totals);
+  void take_texts_from(const Totals& totals);
+
+  bool has_same_bits(std::string_view dataset, const Columns& other) const;
+  // The same datasets must have been asked for as when it was saved.
+  void visit(State& state);
 
  private:
   struct Filled {

@@ -17,12 +17,14 @@ Table ExactPlan::findings(const Stored& stored, const Totals& /*totals*/) const 
 WholePointsPlan::WholePointsPlan(const Sweep& sweep, Tiling blocks)
     : ExactPlan(sweep), blocks_(std::move(blocks)) {
   for (const Dataset& dataset : sweep.study->datasets) {
-    if (sweep.stores(dataset.name) && is_column(sweep, dataset))
-      stored_columns_.push_back(&dataset);
+    if (!sweep.stores(dataset.name) || !is_column(sweep, dataset)) continue;
+    stored_columns_.push_back(&dataset);
+    text_columns_ += dataset.type == Type::text ? 1 : 0;
   }
 }
 
 int64_t WholePointsPlan::chunk_size(std::string_view dataset) const {
+  if (sweep_.study->dataset(dataset).type == Type::text) return usual_chunk_size;
   const Columns columns(sweep_, {}, dimensions({}));
   return blocks_.tile_size() * columns.width_of(sweep_.study->dataset(dataset));
 }
@@ -30,9 +32,12 @@ int64_t WholePointsPlan::chunk_size(std::string_view dataset) const {
 // Each value is held once in its column, and about once more while it is compressed.
 Plan::Memory WholePointsPlan::memory() const {
   auto values = static_cast<double>(blocks_.tile_size());  // the numbers of the points
+  const Columns columns(sweep_, {}, dimensions({}));
   for (const Dataset* dataset : stored_columns_)
-    values += static_cast<double>(chunk_size(dataset->name));
-  return {.block = 16 * values};
+    values += static_cast<double>(blocks_.tile_size() * columns.width_of(*dataset));
+  constexpr double bytes_for_a_text = 150;
+  return {.block = 16 * values,
+          .shared = bytes_for_a_text * text_columns_ * static_cast<double>(sweep_.points())};
 }
 
 double WholePointsPlan::weight(int64_t block) const {
@@ -46,7 +51,8 @@ double WholePointsPlan::weight(int64_t block) const {
 
 void WholePointsPlan::compute(int64_t block, BlockOutput& output) const {
   const Range points = blocks_.range(block);
-  if (output.twin() != nullptr) return copy_points_from_twin(sweep_, points, output);
+  if (copies_twin() && output.twin() != nullptr)
+    return copy_points_from_twin(sweep_, points, output);
   Columns columns(sweep_, points, dimensions({}));
   std::vector<int64_t> unsolved(points.size());
   std::iota(unsolved.begin(), unsolved.end(), points.begin);
@@ -58,6 +64,14 @@ void WholePointsPlan::compute(int64_t block, BlockOutput& output) const {
   };
   if (output.has_earlier()) std::erase_if(unsolved, take_earlier);
   if (!unsolved.empty()) solve({unsolved, output}, columns);
+  columns.move_texts_to(output.totals);
+  columns.put(output);
+}
+
+void WholePointsPlan::finish(const Totals& totals, Output& output) const {
+  if (text_columns_ == 0) return;
+  Columns columns(sweep_, {0, sweep_.points()}, {});
+  columns.take_texts_from(totals);
   columns.put(output);
 }
 

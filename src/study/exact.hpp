@@ -41,7 +41,7 @@ class ExactPlan : public Plan {
 };
 
 // A block is some consecutive points, and puts their datasets itself, so a billion points need no
-// totals. Its datasets hold numbers.
+// totals. Only text waits in those, until all blocks are done.
 class WholePointsPlan : public ExactPlan {
  public:
   int64_t chunk_size(std::string_view dataset) const override;
@@ -49,7 +49,8 @@ class WholePointsPlan : public ExactPlan {
   int64_t blocks() const final { return blocks_.count(); }
   double weight(int64_t block) const final;
   void compute(int64_t block, BlockOutput& output) const override;
-  bool copies_twin() const final { return true; }
+  void finish(const Totals& totals, Output& output) const override;
+  bool copies_twin() const final { return text_columns_ == 0; }
 
  protected:
   // `blocks` is the cut, a tiling of the sweep's shape.
@@ -63,6 +64,7 @@ class WholePointsPlan : public ExactPlan {
 
  private:
   std::vector<const Dataset*> stored_columns_;
+  int text_columns_ = 0;
 };
 
 // A block does one part of the work on some points, and adds to the totals. The datasets follow

@@ -43,16 +43,21 @@ Value parse_set_text(std::string_view text, const Parameter& parameter, std::str
 
 }  // namespace
 
+bool is_within_limits(Fraction number, const Parameter& parameter) {
+  return (parameter.above_least ? number > parameter.least : number >= parameter.least) &&
+         (parameter.below_most ? number < parameter.most : number <= parameter.most);
+}
+
 void check_limits(Fraction number, const Parameter& parameter, std::string_view place) {
   const auto refuse = [&](std::string_view cause, Fraction limit) {
     throw BadInput(fmt::format("{}: {} is too {} {}", place, typed_text(number), cause,
                                limit.is_whole() ? with_commas(limit.numerator) : limit.text()));
   };
-  if (parameter.above_least && number <= parameter.least) {
-    refuse("small: it must be above", parameter.least);
-  }
-  if (number < parameter.least) refuse("small: the least is", parameter.least);
-  if (number > parameter.most) refuse("large: the most is", parameter.most);
+  if (is_within_limits(number, parameter)) return;
+  if (number <= parameter.least)
+    refuse(parameter.above_least ? "small: it must be above" : "small: the least is",
+           parameter.least);
+  refuse(parameter.below_most ? "large: it must be below" : "large: the most is", parameter.most);
 }
 
 bool is_one_number(std::string_view text) {

@@ -27,7 +27,8 @@ struct Parameter {
   std::string default_value;  // as TOML, such as "1e6", "\"2/3\"" or "[1, 2]"; empty if required
   Fraction least{0};          // the limits of a number, or of each member of a set
   Fraction most{largest_int64};
-  bool above_least = false;        // `least` itself is refused
+  bool above_least = false;  // `least` itself is refused
+  bool below_most = false;
   int64_t most_members = 0;        // of a set
   std::vector<std::string> words;  // the choices of a word, or the named sets
   std::string units;
@@ -108,6 +109,7 @@ Fraction parse_fraction_of(const Parameter& parameter, std::string_view text,
 NumberSet parse_set(const std::vector<std::string_view>& members, const Parameter& parameter,
                     std::string_view place);
 
+bool is_within_limits(Fraction number, const Parameter& parameter);
 // Refuses a number outside the parameter's limits.
 void check_limits(Fraction number, const Parameter& parameter, std::string_view place);
 

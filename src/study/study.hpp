@@ -2,6 +2,7 @@
 // result file's metadata and the reference page all come from these declarations.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -52,10 +53,20 @@ struct Example {
   std::string digest;  // with seed = 1. It changes only with the keys, or with the model_version
 };
 
+// The program that a user has built with studies of their own.
+struct UserCode {
+  std::string program;
+  std::string sources;
+
+  // It is from 2^52 to 2^53, so it is no built-in model_version, and JSON can hold it.
+  int64_t hash() const;
+};
+
 struct Study {
   std::string name;
   std::string help;
-  int model_version = 1;              // raised when a wrong result is corrected
+  // It is raised when a wrong result is corrected. That of a user's study is the hash of its code.
+  int64_t model_version = 1;
   std::string item;                   // what Plan::items counts, in the plural: "towers"
   std::vector<Parameter> parameters;  // axes in the order of the file's dimensions, then settings
   std::vector<Dataset> datasets;
@@ -64,8 +75,10 @@ struct Study {
   // Of a sampled study (sampled.hpp): what it calls one sample, and so the dimension that numbers
   // them.
   std::string sample;
-  // Must be quick, and refuses (Sweep::refuse) what no single parameter's limits can.
-  std::unique_ptr<Plan> (*plan)(const Sweep&) = nullptr;
+  // Must be quick, and refuses (Sweep::refuse) what no single parameter's limits can. It is empty
+  // for a user's study that is known only from a result file.
+  std::function<std::unique_ptr<Plan>(const Sweep&)> plan;
+  std::shared_ptr<const UserCode> code;  // null for a built-in study
 
   const Parameter& parameter(std::string_view parameter_name) const {
     return named(parameters, parameter_name);

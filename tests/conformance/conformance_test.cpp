@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 #include "cluster/merge.hpp"
@@ -16,14 +17,46 @@
 #include "support/scratch_folder.hpp"
 #include "system/log.hpp"
 #include "system/threads.hpp"
+#include "user/studies.hpp"
 
 namespace parlour {
+
+namespace user {
+void declare_two_multipliers(Catalog& catalog);
+void declare_all_in(Catalog& catalog);
+void declare_own_moves(Catalog& catalog);
+}  // namespace user
 
 void PrintTo(const Study* study, std::ostream* stream) { *stream << study->name; }
 
 namespace {
 
 using ::testing::IsEmpty;
+
+// The built-in ones, and those of examples/ with a sweep for each.
+const Studies& tested_studies() {
+  static const Studies studies = [] {
+    static std::deque<Study> examples;
+    Studies all = all_studies();
+    const auto add = [&](void (*declare)(user::Catalog&), Example example) {
+      Study& study =
+          examples.emplace_back(user::studies_of(declare, {"example", "code"}, all).at(0));
+      study.example = std::move(example);
+      all.push_back(&study);
+    };
+    add(user::declare_two_multipliers,
+        {"multiplier_a = 2\nmultiplier_b = [2, 3, 4]\ntotal = { from = 2, to = 200 }",
+         "ae0644548bc71794"});
+    add(user::declare_all_in,
+        {"a = [1, 5]\nb = 2\nc = 3\npoorer_win_chance = ['1/2', '3/4']\nplays = 2e4",
+         "98858ba3f071c7f4"});
+    add(user::declare_own_moves,
+        {"first_moves = [[1, 2], [2, 3]]\nsecond_moves = [[1, 3], [2, 5]]\npiles = 40",
+         "16ba573044f5169a"});
+    return all;
+  }();
+  return studies;
+}
 
 class Conformance : public ::testing::TestWithParam<const Study*> {
  protected:
@@ -32,19 +65,19 @@ class Conformance : public ::testing::TestWithParam<const Study*> {
   Config config(const std::string& name = "example", const ConfigEdits& edits = {}) const {
     return parse_config(
         fmt::format("seed = 1\n[sweep.{}]\nstudy = '{}'\n{}", name, study.name, study.example.keys),
-        "example", all_studies(), edits);
+        "example", tested_studies(), edits);
   }
   Path write(Config wanted, int threads = 2, std::optional<Shard> shard = {}) const {
     Path path = folder / unique_name();
     Communicator alone;
     Stop stop;
     start_team(threads);
-    run(Job(std::move(wanted), shard), all_studies(), {path}, alone, stop);
+    run(Job(std::move(wanted), shard), tested_studies(), {path}, alone, stop);
     return path;
   }
   static StoredGroup only_sweep(const Path& path) {
     const ResultFile file(path);
-    return file.sweep(parse_config(file.config_text(), "", all_studies()).sweeps.at(0).name);
+    return file.sweep(parse_config(file.config_text(), "", tested_studies()).sweeps.at(0).name);
   }
   void expect_pinned(const Path& path) const {
     EXPECT_EQ(only_sweep(path).text_attribute("digest"), study.example.digest);
@@ -91,14 +124,14 @@ TEST_P(Conformance, HasOneDigestForAnyShards) {
     for (int64_t index = count; index-- > 0;)
       parts.push_back(write(config(), 2, Shard{index, count}));
     const Path merged = folder / unique_name();
-    merge(parts, all_studies(), {merged}, Stop());
+    merge(parts, tested_studies(), {merged}, Stop());
     expect_pinned(merged);
   }
 }
 
 TEST_P(Conformance, RunsAgainFromItsStoredConfigUnderAnyName) {
   const std::string stored = ResultFile(write(config("another_name"))).config_text();
-  Config again = parse_config(stored, "/config", all_studies());
+  Config again = parse_config(stored, "/config", tested_studies());
   EXPECT_EQ(resolved_text(again), stored);
   expect_pinned(write(std::move(again)));
 }
@@ -130,7 +163,7 @@ TEST_P(Conformance, PassesVerify) {
   EXPECT_EQ(verdict.checked.size(), 3);
 }
 
-INSTANTIATE_TEST_SUITE_P(EveryStudy, Conformance, ::testing::ValuesIn(all_studies()),
+INSTANTIATE_TEST_SUITE_P(EveryStudy, Conformance, ::testing::ValuesIn(tested_studies()),
                          [](const auto& each) {
                            std::string name = each.param->name;
                            std::ranges::replace(name, '.', '_');

@@ -31,7 +31,7 @@ def examples_of(page):
     return [
         (language, text)
         for language, text in blocks_of(page)
-        if language in ("console", "toml", "python")
+        if language in ("console", "toml", "python", "cpp", "cmake")
         and (page.name, language) not in [("studies.md", "toml"), ("jenga.md", "python")]
     ]
 
@@ -43,6 +43,7 @@ def links_of(page):
 def shell(parlour, command):
     path = f"{parlour.program.parent}:{os.environ['PATH']}"
     settings = {
+        "CMAKE_PREFIX_PATH": str(parlour.program.parent),
         "MPLBACKEND": "agg",
         "PARLOUR": str(parlour.program),
         "PARLOUR_PYTHON": sys.executable,
@@ -64,7 +65,8 @@ def check_transcript(parlour, transcript):
     steps = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M)
     assert steps
     for command, shown in steps:
-        printed = shell(parlour, command.replace("scripts/run", "parlour run configs/demo.toml"))
+        command = command.replace("scripts/run", "parlour run configs/demo.toml")
+        printed = shell(parlour, command.replace("parlour-plot", "scripts/plot"))
         pattern = re.escape(MEASURES.sub("", shown)).replace(re.escape("...\n"), r"(.*\n)*")
         assert re.fullmatch(pattern, MEASURES.sub("", PROGRESS.sub("", printed))), printed
 
@@ -79,6 +81,8 @@ def test_a_page_runs_as_shown(parlour, page):
     for language, text in examples_of(page):
         if language == "console":
             check_transcript(parlour, text)
+        elif page.name == "own-study.md" and language != "python":
+            parlour.write(text.split()[1], text)  # the comment that opens it is its name
         elif language == "toml":
             named = re.match(r"# (\S+\.toml)\n", text)
             parlour("run", parlour.write(named[1] if named else "shown.toml", text), "--dry-run")

@@ -22,6 +22,14 @@ double seconds_between_checkpoints() {
   return wanted != nullptr ? std::strtod(wanted, nullptr) : 45;
 }
 
+class Measuring : public State {
+ public:
+  double bytes = 0;
+
+ private:
+  void transfer(std::span<std::byte> some) override { bytes += static_cast<double>(some.size()); }
+};
+
 }  // namespace
 
 BlockKeeper::BlockKeeper(CheckpointName name, BlockRun& run, JournalWriter& journal,
@@ -33,6 +41,7 @@ BlockKeeper::BlockKeeper(CheckpointName name, BlockRun& run, JournalWriter& jour
       on_save_(std::move(on_save)),
       processor_seconds_at_start_(processor_seconds()),
       working_since_(Stopwatch::now()),
+      saved_at_(working_since_),
       next_save_at_(working_since_ + seconds_between_checkpoints()) {}
 
 double BlockKeeper::processor_seconds_so_far() const {
@@ -90,9 +99,23 @@ bool BlockKeeper::is_due() const {
 
 void BlockKeeper::offer_to_save() {
   if (!is_due()) return;
+  if (!stop_.is_requested()) {
+    const double cost = bytes_of_piece() / bytes_saved_in_a_second_;
+    const double worth_it_at = saved_at_ + times_the_cost_between_saves * cost;
+    next_save_at_ = std::max(next_save_at_, worth_it_at);
+    if (!is_due()) return;
+  }
   save();
   stop_.poll();
 }
+
+double BlockKeeper::bytes_of_piece() const {
+  Measuring measuring;
+  if (is_under_way()) (*state_.load())(measuring);
+  return measuring.bytes;
+}
+
+void BlockKeeper::give_up_if_stopped() const { stop_.poll(grace_seconds); }
 
 void BlockKeeper::poll_stop() const {
   if (!stop_.is_requested()) return;
@@ -122,8 +145,12 @@ void BlockKeeper::save() {
                     "work since it last was: {}",
                     cause_of(fault)));
   }
-  next_save_at_ = Stopwatch::now() + std::max(seconds_between_checkpoints(),
-                                              times_the_cost_between_saves * cost.seconds());
+  // The time for a small one says nothing of the disk's pace.
+  if (const double bytes = bytes_of_piece(); bytes > 1e8)
+    bytes_saved_in_a_second_ = bytes / cost.seconds();
+  saved_at_ = Stopwatch::now();
+  next_save_at_ = saved_at_ + std::max(seconds_between_checkpoints(),
+                                       times_the_cost_between_saves * cost.seconds());
 }
 
 }  // namespace parlour

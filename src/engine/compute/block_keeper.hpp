@@ -35,9 +35,11 @@ class BlockKeeper : public Keeper {
   bool is_under_way() const override { return state_ != nullptr; }
   bool is_due() const override;
   void offer_to_save() override;
+  void give_up_if_stopped() const override;
 
  private:
   void visit_all_but_the_piece(State& state, uint64_t& piece);
+  double bytes_of_piece() const;
   void save();
 
   const CheckpointName name_;
@@ -48,7 +50,9 @@ class BlockKeeper : public Keeper {
 
   double processor_seconds_at_start_;  // less those of earlier runs
   double working_since_;               // by the clock, and not counting any loading
+  double saved_at_;
   double next_save_at_;
+  double bytes_saved_in_a_second_ = 5e8;  // a guess, until a large checkpoint shows it
 
   std::map<uint64_t, std::string> finished_;  // by key
   bool has_unsaved_pieces_ = false;

@@ -11,6 +11,7 @@
 #include "engine/reuse/resumed_reuse.hpp"
 #include "engine/reuse/survey.hpp"
 #include "journal/reader.hpp"
+#include "study/user_code.hpp"
 #include "system/log.hpp"
 
 namespace parlour {
@@ -33,6 +34,13 @@ ReusedFiles open_given(const std::vector<Path>& paths, const Studies& studies, C
 }
 
 void take_all_offered(const ReusedFile& file, Job& job) {
+  for (const ReusedSweep& theirs : file.sweeps) {
+    const Study& study = *theirs.sweep().study;
+    const auto has_its_name = [&](const Sweep& ours) { return ours.study->name == study.name; };
+    if (study.plan || std::ranges::none_of(job.config.sweeps, has_its_name)) continue;
+    log::warning(fmt::format("nothing is taken from {}, since it {}", theirs.place(),
+                             other_model_text(study.model_version, study)));
+  }
   const Survey survey = survey_of(file, job);
   bool gives_any = false;
   for (size_t i = 0; i < job.sweeps.size(); ++i) {

@@ -1,3 +1,5 @@
+#include "cli/program.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <malloc.h>
@@ -52,8 +54,8 @@ std::string version_text() {
 }
 
 // As a shell would take it, and without the program's folder, which means nothing to a reader.
-std::string command_line(const std::vector<std::string>& words) {
-  std::string line = "parlour";
+std::string command_line(const std::string& program, const std::vector<std::string>& words) {
+  std::string line = program;
   for (const std::string& word : words) {
     line += ' ';
     if (!word.empty() && word.find_first_of(" \t\n\"'\\$`*?[]{}()<>|&;#~!") == std::string::npos) {
@@ -99,7 +101,7 @@ CLI::App& group_of(const Command& command, CLI::App& program) {
 // `reached` is the deepest command that the words named.
 [[noreturn]] void refuse(const CLI::App& program, std::string cause) {
   const CLI::App* reached = &program;
-  std::string name = "parlour";
+  std::string name = program.get_name();
   while (!reached->get_subcommands().empty()) {
     reached = reached->get_subcommands()[0];
     name += " " + reached->get_name();
@@ -115,9 +117,9 @@ CLI::App& group_of(const Command& command, CLI::App& program) {
   throw BadInput(fmt::format("{}: {} (see `{} --help`)", name, cause, name));
 }
 
-ExitStatus parse_and_run(std::vector<std::string> words) {
-  Arguments arguments{{}, command_line(words), recorded_sweeps};
-  CLI::App program(introduction(), "parlour");
+ExitStatus parse_and_run(const std::string& name, std::vector<std::string> words) {
+  Arguments arguments{{}, command_line(name, words), recorded_sweeps};
+  CLI::App program(introduction(), name);
   program.require_subcommand(1);
   program.set_version_flag("--version", version_text);
 
@@ -159,14 +161,13 @@ ExitStatus parse_and_run(std::vector<std::string> words) {
 }
 
 }  // namespace
-}  // namespace parlour::cli
 
-int main(int count, char** words) {
+int run_program(int count, char** words, const std::function<std::string()>& add_studies) {
   // By default each block's buffers go back to the system, and the next must fault them in again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 8 << 20);
   std::signal(SIGXFSZ, SIG_IGN);  // so that a file size limit fails a write as a full disk does
-  return parlour::cli::reporting_faults([&] {
-    return parlour::cli::parse_and_run({words + 1, words + count});
-  });
+  return reporting_faults([&] { return parse_and_run(add_studies(), {words + 1, words + count}); });
 }
+
+}  // namespace parlour::cli
