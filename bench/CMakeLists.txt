@@ -5,7 +5,7 @@ file(GLOB kernel_cases CONFIGURE_DEPENDS kernels/*.cpp)
 foreach(source ${kernel_cases})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name}_bench ${source})
-  target_link_libraries(${name}_bench PRIVATE parlour_games parlour_chunk
+  target_link_libraries(${name}_bench PRIVATE parlour_games parlour_chunk parlour_user
                         benchmark::benchmark_main)
   parlour_compile_quickly(${name}_bench parlour_headers)
 endforeach()

@@ -20,10 +20,10 @@ int64_t sum_of_dice(Random& random, int64_t faces, int64_t dice) {
   return sum;
 }
 
-// The steps of Collatz's rule until the number is below a millionth of its start, or is 1.
+// The steps of Collatz's rule until the number is below a sixteenth of its start, or is 1.
 inline int64_t steps_to_fall(int64_t start) {
   int64_t steps = 0;
-  for (int64_t number = start; number > 1 + (start >> 20); ++steps)
+  for (int64_t number = start; number > 1 + (start >> 4); ++steps)
     number = number % 2 == 0 ? number / 2 : (3 * number + 1) / 2;
   return steps;
 }

@@ -16,6 +16,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #pragma GCC visibility push(default)
@@ -121,25 +123,24 @@ inline std::uint32_t place_of(std::uint32_t id, Ids ids) {
 // <random> do not, so this is no generator for them.
 class Random {
  public:
-  // 64 random bits, by Blackman and Vigna's xoroshiro128++.
+  // 64 random bits, by Wang Yi's wyrand.
   std::uint64_t bits() {
-    const std::uint64_t drawn = std::rotl(first_ + second_, 17) + first_;
-    const std::uint64_t both = first_ ^ second_;
-    first_ = std::rotl(first_, 49) ^ both ^ both << 21;
-    second_ = std::rotl(both, 28);
-    return drawn;
+    counter_ += 0xA0761D6478BD642F;
+    const __uint128_t product = __uint128_t{counter_} * (counter_ ^ 0xE7037ED1A0B428DB);
+    return static_cast<std::uint64_t>(product >> 64) ^ static_cast<std::uint64_t>(product);
   }
 
   // One of 0 to count - 1, each with exactly the same chance, by Lemire's method.
   std::int64_t below(std::int64_t count) {
     if (count < 1) detail::refuse_count(count);
-    const auto size = static_cast<std::uint64_t>(count);
-    for (;;) {
-      const __uint128_t scaled = __uint128_t{bits()} * size;
-      const auto rest = static_cast<std::uint64_t>(scaled);
-      if (rest >= size || rest >= (0 - size) % size) [[likely]]
-        return static_cast<std::int64_t>(scaled >> 64);
+    auto size = static_cast<std::uint64_t>(count);
+    asm("" : "+r"(size));  // or g++ makes a slower, signed product
+    __uint128_t scaled = __uint128_t{bits()} * size;
+    if (static_cast<std::uint64_t>(scaled) < size) [[unlikely]] {
+      while (static_cast<std::uint64_t>(scaled) < (0 - size) % size)
+        scaled = __uint128_t{bits()} * size;
     }
+    return static_cast<std::int64_t>(scaled >> 64);
   }
 
   // True with exactly that chance, as in happens({1, 3}).
@@ -154,28 +155,24 @@ class Random {
   double normal() {
     has_spare_ = !has_spare_;
     if (!has_spare_) return spare_;
-    const Normals drawn = two_normals(*this);
-    first_ = drawn.first;
-    second_ = drawn.second;
+    const Normals drawn = two_normals(counter_);
+    counter_ = drawn.counter;
     spare_ = drawn.spare;
     return drawn.one;
   }
 
  private:
   friend class Sample;
-  friend struct detail::Access;
 
   // It goes by value, so that the state can stay in registers.
   struct Normals {
     double one;
     double spare;
-    std::uint64_t first;
-    std::uint64_t second;
+    std::uint64_t counter;
   };
-  static Normals two_normals(Random random);
+  static Normals two_normals(std::uint64_t counter);
 
-  std::uint64_t first_ = 0;
-  std::uint64_t second_ = 0;
+  std::uint64_t counter_ = 0;
   double spare_ = 0;
   bool has_spare_ = false;
 };
@@ -263,28 +260,27 @@ class Sample : public Call {
   // The loop is here so that the compiler sees it together with the function. A sample's generator
   // is seeded while the one before it is played, which hides the time for that.
   template <class Play>
-  void play_batch(const Play& play, std::uint32_t& playing, const std::uint32_t& count) const {
+  void play_batch(const Play& shared, std::uint32_t& playing, const std::uint32_t& count) const {
+    // With a copy of its handles, the compiler knows that they do not change.
+    using Kept = std::conditional_t<std::is_trivially_copyable_v<Play> && sizeof(Play) <= 256, Play,
+                                    Play const&>;
+    const Kept play = shared;
     Sample sample = *this;
     Random next = sample.next_random();
     for (std::uint32_t i = 0; i < count; ++i, ++sample.observations_) {
       playing = i;
-      sample.random = next;
-      next = sample.next_random();
+      sample.random = std::exchange(next, sample.next_random());
       play(sample);
     }
   }
 
-  // Each half is a stream of Steele, Lea and Flood's SplitMix64.
+  // Its seed is from Steele, Lea and Flood's SplitMix64.
   Random next_random() {
-    const auto next_of = [](std::uint64_t& counter) {
-      std::uint64_t mixed = counter += seed_step;
-      mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
-      mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
-      return mixed ^ mixed >> 31;
-    };
+    std::uint64_t mixed = seed_counter_ += seed_step;
+    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
     Random seeded;
-    seeded.first_ = next_of(seeds_.first_);
-    seeded.second_ = next_of(seeds_.second_);
+    seeded.counter_ = mixed ^ mixed >> 31 ^ salt_;
     return seeded;
   }
 
@@ -293,7 +289,8 @@ class Sample : public Call {
   }
 
   static constexpr std::uint64_t seed_step = 0x9E3779B97F4A7C15;
-  Random seeds_;
+  std::uint64_t seed_counter_ = 0;
+  std::uint64_t salt_ = 0;
   std::int64_t* observations_ = nullptr;
 };
 

@@ -76,8 +76,8 @@ struct Access {
 
   // For the batch from that sample on. A dataset has `most_in_a_batch` observations in a row.
   static void begin_batch(Sample& sample, StreamKey key, uint64_t first, int64_t* observations) {
-    sample.seeds_.first_ = key.key + first * Sample::seed_step;
-    sample.seeds_.second_ = key.salt + first * Sample::seed_step;
+    sample.seed_counter_ = key.key + first * Sample::seed_step;
+    sample.salt_ = key.salt;
     sample.observations_ = observations;
   }
 

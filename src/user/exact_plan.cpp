@@ -17,6 +17,7 @@ namespace {
 struct Target {
   const detail::SetDataset* declared;
   int64_t width;
+  bool is_one_whole = declared->type == Type::int64 && !declared->dimension;
   std::optional<Column<int64_t>> wholes;
   std::optional<Column<double>> reals;
   std::optional<Column<std::string>> texts;
@@ -57,16 +58,20 @@ class Solver final : public detail::Caller {
   }
 
   void solve(std::span<const int64_t> points, Range& left) {
-    constexpr int64_t points_between_looks = 16;
+    constexpr int64_t points_between_looks = 32;
+    int64_t next_look = left.begin + 1;
     try {
-      for (int64_t solved = 1; left.size() > 0 && !must_end_; ++solved) {
+      while (left.size() > 0) {
         point_ = points[left.begin];
         arguments_.move_to(point_);
         declared_.solve(given_);
-        require_no_stop();
-        for (size_t i = 0; i < cells_.size(); ++i) take(std::exchange(cells_[i], {}), targets_[i]);
-        ++left.begin;
-        if ((solved == 1 || solved % points_between_looks == 0) && is_out_of_time()) return;
+        if (has_polled_long_) require_no_stop();
+        detail::Access::Cell* cell = cells_.data();
+        for (const Target& target : targets_) take(*cell++, target);
+        if (++left.begin < next_look && !has_polled_long_) [[likely]]
+          continue;
+        if (is_out_of_time()) return;
+        next_look += points_between_looks;
       }
     } catch (...) {
       rethrow_at(fmt::format("{} at {}", sweep_.study->name, sweep_.point_text(point_)));
@@ -91,21 +96,21 @@ class Solver final : public detail::Caller {
   }
 
  private:
-  void end_soon() override { must_end_ = true; }
+  void end_soon() override { has_polled_long_ = true; }
 
-  void take(detail::Access::Cell cell, const Target& target) const {
-    const detail::SetDataset& dataset = *target.declared;
-    if (!cell.is_set) refuse_unset(dataset);
-    if (dataset.dimension) return take_array(target);
-    if (target.wholes) {
-      require_within(dataset, cell.bits);
+  void take(detail::Access::Cell& cell, const Target& target) const {
+    if (!std::exchange(cell.is_set, false)) refuse_unset(*target.declared);
+    if (target.is_one_whole) [[likely]] {
+      require_within(*target.declared, cell.bits);
       (*target.wholes)[point_] = cell.bits;
+    } else if (target.declared->dimension) {
+      take_array(target);
     } else if (target.reals) {
       (*target.reals)[point_] = with_one_nan(std::bit_cast<double>(cell.bits));
     }
   }
 
-  void take_array(const Target& target) const {
+  [[gnu::noinline]] void take_array(const Target& target) const {
     if (target.wholes) {
       for (const int64_t value : target.wholes->list(point_))
         require_within(*target.declared, value);
@@ -121,7 +126,7 @@ class Solver final : public detail::Caller {
   std::vector<detail::Access::Cell> cells_;
   Point given_;
   int64_t point_ = 0;
-  bool must_end_ = false;
+  bool has_polled_long_ = false;
 };
 
 // Frozen: see Plan.

@@ -28,14 +28,16 @@ double logarithm(double number) {
 
 }  // namespace
 
-Random::Normals Random::two_normals(Random random) {
+Random::Normals Random::two_normals(std::uint64_t counter) {
+  Random random;
+  random.counter_ = counter;
   for (;;) {
     const double x = 2 * random.uniform() - 1;
     const double y = 2 * random.uniform() - 1;
     const double square = x * x + y * y;
     if (square >= 1 || square == 0) continue;
     const double scale = std::sqrt(-2 * logarithm(square) / square);
-    return {scale * x, scale * y, random.first_, random.second_};
+    return {scale * x, scale * y, random.counter_};
   }
 }
 

@@ -164,11 +164,8 @@ class UsersSampledPlan : public SampledPlan {
     std::mutex adding;
     const auto take_from = [&](Sampler& sampler, int64_t stretch) {
       const std::lock_guard lock(adding);
-      for (int64_t each = 0; each < datasets_; ++each) {
-        const Sums found = std::exchange(sampler.sums[each], {});
-        all.sums[stretch * datasets_ + each].values += found.values;
-        all.sums[stretch * datasets_ + each].squares += found.squares;
-      }
+      for (int64_t each = 0; each < datasets_; ++each)
+        all.sums[stretch * datasets_ + each] += std::exchange(sampler.sums[each], {});
       for (int64_t cell = 0; cell < layout_.cells; ++cell)
         all.cells[stretch * layout_.cells + cell] += std::exchange(sampler.cells[cell], 0);
     };

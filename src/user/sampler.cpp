@@ -7,20 +7,6 @@
 #include <algorithm>
 
 namespace parlour::user {
-namespace {
-
-constexpr int64_t unset = std::numeric_limits<int64_t>::min();
-
-// Limits lie within 2^62 of 0, so a value is outside them just when a difference has its top bit.
-bool are_all_within(std::span<const int64_t> values, Limits limits) {
-  const auto least = static_cast<uint64_t>(limits.least);
-  const auto most = static_cast<uint64_t>(limits.most);
-  uint64_t signs = 0;
-  for (const uint64_t value : values) signs |= (value - least) | (most - value);
-  return signs >> 63 == 0;
-}
-
-}  // namespace
 
 CellLayout::CellLayout(const Sweep& sweep, const detail::Declaration& declared) {
   const std::vector<Axis> scales = declared.scales(sweep);
@@ -54,7 +40,6 @@ bool Sampler::play(int64_t point, Range& samples) {
       detail::Access::begin_batch(given_, key, samples.begin, observations_.data());
       declared_.play_batch(given_, playing_, count_);
       require_no_stop();
-      check_batch();
       tally_batch();
       samples.begin += count_;
       if (is_out_of_time()) return false;
@@ -71,45 +56,27 @@ std::span<int64_t> Sampler::observations_of(size_t dataset) {
   return std::span(observations_).subspan(dataset * detail::Access::most_in_a_batch, count_);
 }
 
-void Sampler::check_batch() {
-  for (size_t i = 0; i < sums.size(); ++i) {
-    const detail::SetDataset& dataset = declared_.datasets[i];
-    const std::span<const int64_t> values = observations_of(i);
-    if (are_all_within(values, dataset.limits)) continue;
-    for (playing_ = 0; playing_ < count_; ++playing_) {
-      if (values[playing_] == unset) refuse_unset(dataset);
-      require_within(dataset, values[playing_]);
-    }
-  }
-}
-
 void Sampler::tally_batch() {
   for (size_t i = 0; i < layout_.places.size(); ++i) {
     const auto [offset, own_values] = layout_.places[i];
     int64_t* const counts = &cells[offset];
-    for (const int64_t value : observations_of(declared_.histograms[i].dataset))
-      ++counts[std::clamp(value, own_values.begin, own_values.end - 1) - own_values.begin];
+    const auto first = static_cast<uint64_t>(own_values.begin);
+    const auto last_cell = static_cast<uint64_t>(own_values.size() - 1);
+#pragma GCC unroll 4
+    for (const int64_t value : observations_of(declared_.histograms[i].dataset)) {
+      uint64_t cell = value - first;
+      if (cell > last_cell) [[unlikely]]
+        cell = value < own_values.begin ? 0 : last_cell;
+      ++counts[cell];
+    }
   }
   for (size_t i = 0; i < sums.size(); ++i) {
+    const detail::SetDataset& dataset = declared_.datasets[i];
     const std::span<int64_t> values = observations_of(i);
-    uint64_t sum = 0;
-    uint64_t squares = 0;
-    uint64_t all_bits = 0;
-    for (const uint64_t value : values) {
-      sum += value;
-      squares += uint64_t{static_cast<uint32_t>(value)} * static_cast<uint32_t>(value);
-      all_bits |= value;
-    }
-    if (all_bits >> 28 == 0) {  // and so a batch's squares fit 64 bits
-      sums[i].values += sum;
-      sums[i].squares += squares;
-    } else {
-      for (const int64_t value : values) {
-        sums[i].values += value;
-        sums[i].squares += int128_t{value} * value;
-      }
-    }
-    std::ranges::fill(values, unset);
+    if (take_batch(values, dataset.limits, sums[i])) continue;
+    for (playing_ = 0; values[playing_] != unset; ++playing_)
+      require_within(dataset, values[playing_]);
+    refuse_unset(dataset);
   }
 }
 

@@ -5,17 +5,10 @@
 
 #include "study/cursors.hpp"
 #include "user/arguments.hpp"
+#include "user/batch_sums.hpp"
 #include "user/turns.hpp"
 
 namespace parlour::user {
-
-// Of one point's observations for one dataset.
-struct Sums {
-  int128_t values = 0;
-  int128_t squares = 0;
-
-  bool operator==(const Sums&) const = default;
-};
 
 // Where the histograms' cells lie in one list.
 struct CellLayout {
@@ -44,7 +37,6 @@ class Sampler final : public detail::Caller {
 
  private:
   void end_soon() override { count_ = playing_ + 1; }
-  void check_batch();
   void tally_batch();
   std::span<int64_t> observations_of(size_t dataset);
 

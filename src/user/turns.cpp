@@ -95,6 +95,7 @@ void detail::Caller::poll() {
     if (const Keeper* keeper = poll_.keeper()) keeper->give_up_if_stopped();
   } catch (...) {
     stop_ = std::current_exception();
+    end_soon();
     throw;
   }
 }

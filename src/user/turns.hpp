@@ -35,7 +35,7 @@ class detail::Caller {
   void require_no_stop() const {
     if (stop_) std::rethrow_exception(stop_);
   }
-  // A poll calls it once the turn should end after this call.
+  // A poll calls it once the turn should end after this call, and before it throws.
   virtual void end_soon() = 0;
 
  private:

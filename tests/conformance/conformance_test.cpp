@@ -49,7 +49,7 @@ const Studies& tested_studies() {
          "ae0644548bc71794"});
     add(user::declare_all_in,
         {"a = [1, 5]\nb = 2\nc = 3\npoorer_win_chance = ['1/2', '3/4']\nplays = 2e4",
-         "98858ba3f071c7f4"});
+         "2d1850f0fc3ae0ff"});
     add(user::declare_own_moves,
         {"first_moves = [[1, 2], [2, 3]]\nsecond_moves = [[1, 3], [2, 5]]\npiles = 40",
          "16ba573044f5169a"});

@@ -37,7 +37,8 @@ def examples_of(page):
 
 
 def links_of(page):
-    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    prose = re.sub(r"(?ms)^```.*?^```", "", page.read_text("utf-8"))
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
 
 
 def shell(parlour, command):
