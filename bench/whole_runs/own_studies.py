@@ -5,9 +5,15 @@ from timing import Bench, print_header, print_row, timed
 SAMPLES = 200_000_000
 POINTS = 50_000_000
 CASES = {
-    "samples: roll until a nine": (f"study='rolls'; faces=9; plays={SAMPLES}", f"rolls {SAMPLES} 9 0"),
+    "samples: roll until a nine": (
+        f"study='rolls'; faces=9; plays={SAMPLES}",
+        f"rolls {SAMPLES} 9 0",
+    ),
     "samples: add 16 dice": (f"study='dice'; faces=6; plays={SAMPLES}", f"dice {SAMPLES} 6 16"),
-    "points: Collatz's rule": (f"study='collatz'; start={{from=1, to={POINTS}}}", f"collatz {POINTS}"),
+    "points: Collatz's rule": (
+        f"study='collatz'; start={{from=1, to={POINTS}}}",
+        f"collatz {POINTS}",
+    ),
 }
 
 
@@ -20,6 +26,8 @@ def print_own_studies(bench: Bench) -> None:
             bench.result.unlink(missing_ok=True)
             run = [bench.build / "bench/own_study", *bench.command(keys)[1:]]
             ours.append(timed(run, bench.threads))
-            bare.append(timed([bench.build / "bench/own_study_baseline", *arguments.split()], bench.threads))
+            bare.append(
+                timed([bench.build / "bench/own_study_baseline", *arguments.split()], bench.threads)
+            )
         nanoseconds = 1e9 * min(bare).cpu_seconds / int(arguments.split()[1])
         print_row(name, f"{nanoseconds:.0f} ns", f"{min(bare).seconds / min(ours).seconds:.2f}")

@@ -16,6 +16,8 @@
 namespace parlour::cli {
 namespace {
 
+constexpr const char* always_stored = "always stored";
+
 // A parameter or a dataset.
 struct Entry {
   std::string name;
@@ -90,7 +92,7 @@ std::string dimensions_text(const Dataset& dataset, const Study& study) {
 }
 
 Entry entry_of(const Dataset& dataset, const Study& study) {
-  constexpr std::array presences{"always stored", "stored by default", "stored on request",
+  constexpr std::array presences{always_stored, "stored by default", "stored on request",
                                  "stored under a precision",
                                  "stored under a precision, and in a snapshot"};
   Entry entry{dataset.name,
@@ -106,10 +108,10 @@ Entry entry_of(const Dataset& dataset, const Study& study) {
 
 std::vector<Section> sections_of(const Study& study) {
   std::vector<Section> sections{
-      {"Axes, swept in every combination", "axis | values | default or required"},
-      {"Settings, with one value each", "setting | value | default or required"},
+      {"Axes, swept in every combination", "axis | values"},
+      {"Settings, with one value each", "setting | value"},
       {"Datasets, in whose dimensions \"axes\" stands for all the axes above",
-       "dataset | type and dimensions | when"}};
+       "dataset | type and dimensions"}};
   for (const Parameter& parameter : study.parameters) {
     sections[parameter.role == Role::axis ? 0 : 1].entries.push_back(entry_of(parameter));
   }
@@ -144,19 +146,35 @@ std::string escaped(std::string_view text) {
   return markdown;
 }
 
+// The page describes these once, for all studies.
+bool is_common(const std::string& name, const Study& study) {
+  const std::array<std::string_view, 6> of_sampling{sampling::seed.name,
+                                                    sampling::common_random_numbers.name,
+                                                    sampling::precision.name,
+                                                    sampling::absolute_precision.name,
+                                                    "samples",
+                                                    "precision_met"};
+  return !study.sample.empty() && (std::ranges::count(of_sampling, name) > 0 ||
+                                   name.ends_with("_low95") || name.ends_with("_high95"));
+}
+
 std::string study_markdown(const Study& study) {
   std::string page = fmt::format("\n## {}\n\n{}\n```toml\n{}```\n", study.name,
                                  wrapped("", escaped(summary_of(study))), example_of(study));
   for (const Section& section : sections_of(study)) {
-    page += fmt::format("\n| {} | meaning |\n|---|---|---|---|\n", section.columns);
+    page += fmt::format("\n| {} | meaning |\n|---|---|---|\n", section.columns);
     for (const Entry& entry : section.entries) {
-      page += fmt::format("| `{}` | {} | {} | {} |\n", entry.name, entry.form, entry.rule,
-                          escaped(entry.help));
+      if (is_common(entry.name, study)) continue;
+      page +=
+          fmt::format("| `{}` | {}{} | {} |\n", entry.name, entry.form,
+                      entry.rule == always_stored ? "" : "; " + entry.rule, escaped(entry.help));
     }
   }
   if (!study.limits.empty()) page += "\nLimits:\n\n";
   for (const std::string& limit : study.limits) page += wrapped("- ", escaped(limit));
-  return page + fmt::format("\nModel version {}.\n", study.model_version);
+  return study.model_version == 1
+             ? page
+             : page + fmt::format("\nModel version {}.\n", study.model_version);
 }
 
 }  // namespace
@@ -209,24 +227,21 @@ std::string reference_page(const Studies& studies) {
       "# Studies\n\n"
       "<!-- scripts/test writes this page from the declarations, with `parlour studies "
       "--markdown`. -->\n\n"
-      "A sweep names one study, and gives values to its *axes* and *settings*. An axis can have "
-      "many\n"
-      "values, and the sweep has a *point* for every combination of them. A setting has one "
-      "value.\n"
-      "[Configs](config.md) gives the syntax, and the [tutorial](tutorial.md) explains the "
-      "games.\n\n"
-      "The result holds the study's *datasets*. Those that are stored on request are kept only if\n"
-      "`store` lists them. Those that are stored by default are kept unless `store` leaves them "
-      "out.\n"
-      "In a dataset's dimensions, the word `axes` stands for all the study's axes, in the order "
-      "of\n"
-      "their table. `parlour studies STUDY` prints one section of this page.\n\n"
-      "| study | what it computes |\n|---|---|\n";
-  for (const Study* study : studies) {
-    std::string anchor = study->name;
-    std::erase(anchor, '.');
-    page += fmt::format("| [`{}`](#{}) | {} |\n", study->name, anchor, escaped(summary_of(*study)));
-  }
+      "A sweep names one study, and gives values to its *axes* and *settings*, as "
+      "[Configs](config.md) describes.\n"
+      "The result holds the study's *datasets*. One that is stored on request is kept only if "
+      "`store` lists it,\n"
+      "and one that is stored by default is kept unless `store` leaves it out. In a dataset's "
+      "dimensions, `axes`\n"
+      "stands for all the study's axes, in order. `parlour studies STUDY` prints one section of "
+      "this page.\n\n"
+      "A study that has `precision_of` draws samples. It also has the axis "
+      "[`seed`](designs.md#several-seeds), the settings\n"
+      "[`common_random_numbers`](designs.md#common-random-numbers) and\n"
+      "[`precision` and `absolute_precision`](growing.md#stopping-at-a-precision), and under a "
+      "precision the datasets `samples`\n"
+      "and `precision_met`. Each of its chances comes with `NAME_low95` and `NAME_high95`, the "
+      "ends of its 95% Wilson interval.\n";
   for (const Study* study : studies) page += study_markdown(*study);
   return page;
 }

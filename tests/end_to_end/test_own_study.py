@@ -8,10 +8,9 @@ import subprocess
 
 import h5py
 import numpy as np
+import parlour as package
 import pytest
 from conftest import PROGRAM, ROOT, Parlour, wait_for_line, wait_until
-
-import parlour as package
 
 pytestmark = pytest.mark.slow
 EXAMPLES = ["two-multipliers", "all-in", "own-moves"]
@@ -166,14 +165,18 @@ def test_own_moves_follow_the_rules(own):
     assert np.flatnonzero(data.second_wins_starting.values).tolist() == [1, 3]
     alike = package.sweep("take.partizan", first_moves=[[2, 5]], second_moves=[[2, 5]], piles=99)
     take = package.sweep("take.piles", moves=[[2, 5]], pile=range(99))
-    assert (alike.second_wins_starting.values.ravel() == take.first_player_wins.values.ravel()).all()
+    assert (
+        alike.second_wins_starting.values.ravel() == take.first_player_wins.values.ravel()
+    ).all()
 
 
 def test_a_sampled_study_has_seeds_precisions_and_common_numbers(own):
     own("all-in")
     keys = {"a": 1, "b": 2, "c": 3}
     for judged in "a_out_chance", "mean_games":
-        found = package.sweep("cribbage.all_in", **keys, plays=1e12, precision=0.01, precision_of=judged)
+        found = package.sweep(
+            "cribbage.all_in", **keys, plays=1e12, precision=0.01, precision_of=judged
+        )
         assert found.precision_met.item() == 1
         assert 1e4 < found.samples.item() < 1e5
         fixed = package.sweep("cribbage.all_in", **keys, plays=found.samples.item())

@@ -229,7 +229,7 @@ def test_long_sets_get_short_labels(make, study, keys):
     moves = [[1, 2], list(range(1, 47)), list(range(1, 1415))]
     path = make(long=f'study = "take.{study}"\nmoves = {moves}\n{keys}')
     figure = figures(path, "long")[""]
-    texts = [text.get_text() for text in figure.findobj(Text)]
+    texts = [text.get_text().replace("\n", " ") for text in figure.findobj(Text)]
     assert any("1,2,3,...,1414 (1,414 moves)" in text for text in texts)
     figure.draw_without_rendering()  # at full resolution, since tiny text is rounded up to pixels
     assert all(panel.get_position().width > 0.2 for panel in figure.axes if panel.get_xlabel())
@@ -246,7 +246,7 @@ def as_new_studies(monkeypatch):
 
 
 def default_panels(path, name, **at):
-    return {panel.get_ylabel(): panel for panel in panels(path, name, **at)}
+    return {panel.get_ylabel().replace("\n", " "): panel for panel in panels(path, name, **at)}
 
 
 @pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
@@ -315,7 +315,7 @@ def test_a_sweep_with_nothing_to_draw_is_named_and_the_rest_are_drawn(make, as_n
         empty='study = "cribbage.survivors"\n' + SMALLEST["cribbage.survivors"],
         single='study = "take.periods"\n' + SMALLEST["take.periods"],
     )
-    cli.plot(argparse.Namespace(file=path, sweep=None, at=[], output=None))
+    cli.plot(argparse.Namespace(file=path, sweep=None, at=[], output=None, format="pdf,png", width=None))
     printed, warned = capsys.readouterr()
     (line,) = warned.splitlines()
     assert "sweep 'empty' has no figure" in line

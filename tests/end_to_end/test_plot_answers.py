@@ -17,7 +17,7 @@ pytestmark = [
 CONFIG = """
 seed = 1
 [sweep]
-rare = { study = "jenga.physical", placement_sd_mm = [0, 0.8, 3], drag_sd_mm = 0.3, tremor_sd_deg = 0.2, towers = 2000 }
+rare = { study = "jenga.physical", placement_sd_mm = [0, 0.8, 3], drag_sd_mm = 0.3, tremor_sd_deg = 0.2, towers = 8000 }
 thirds = { study = "cribbage.census", multiplier = "3/2", rounding = ["up", "nearest"], total = { from = 10, to = 1e4, count = 12, scale = "log" }, store = ["cycles", "mean_period"] }
 lone_total = { study = "cribbage.census", total = 12 }
 lone_move = { study = "take.census", largest_move = 7, store = ["period_table"] }
@@ -109,7 +109,7 @@ def test_rare_falls_are_seen_with_their_uncertainty(path, file):
 
 def test_the_intervals_of_histograms_are_those_of_the_program(path):
     data = stored(path, "rare")
-    ends = intervals.wilson(data.fall_row_histogram.sum("row").values, 2000)
+    ends = intervals.wilson(data.fall_row_histogram.sum("row").values, 8000)
     np.testing.assert_allclose(ends, [data.fall_chance_low95, data.fall_chance_high95], rtol=1e-4)
 
 
@@ -131,7 +131,7 @@ def test_a_census_of_one_point_promises_no_line(file):
     (panel,) = main_figure(file, "lone_total").axes
     # Of the splits of 12, only 3 : 9, 6 : 6 and 9 : 3 end.
     assert [bar.get_height() for bar in panel.patches] == [3, 0, 8]
-    assert "longest period (games): 2" in panel.texts[-1].get_text()
+    assert "longest period (games): 2" in panel.get_title()
 
     periods, preperiods, table = main_figure(file, "lone_move").axes
     lines = [*periods.lines, *preperiods.get_legend().get_lines()]

@@ -18,13 +18,14 @@ from .result import sweep_of, sweeps_of
 from .sweep import Sweep
 
 
-def plot(source: xr.Dataset | Result) -> list[Figure]:
+def plot(source: xr.Dataset | Result, *, width: float | None = None) -> list[Figure]:
     """The figures that parlour-plot draws: of every sweep of a Result, or of one sweep's Dataset.
 
-    To draw a slice, choose it first with `sel` or `isel`.
+    To draw a slice, choose it first with `sel` or `isel`. `width` is the printed width in mm.
     """
+    width = None if width is None else style.checked_width(width, "width")
     if isinstance(source, Result):
-        return draw(sweeps_of(source))
+        return draw(sweeps_of(source), width)
     if not isinstance(source, xr.Dataset) or "study" not in source.attrs:
         raise refusal("plot", source, "give a Result, or a sweep's Dataset with its attrs")
     for name, scale in source.coords.items():
@@ -34,7 +35,7 @@ def plot(source: xr.Dataset | Result) -> list[Figure]:
     source = without_additions(source)
     already_open = plt.get_fignums()
     try:
-        return draw([sweep_of(source, snapshot=bool(source.attrs.get("snapshot")))])
+        return draw([sweep_of(source, snapshot=bool(source.attrs.get("snapshot")))], width)
     except KeyError as lacking:
         for begun in set(plt.get_fignums()).difference(already_open):
             plt.close(begun)
@@ -56,9 +57,8 @@ def without_additions(data: xr.Dataset) -> xr.Dataset:
     return data.drop_vars(computed)
 
 
-def draw(sweeps: list[Sweep]) -> list[Figure]:
+def draw(sweeps: list[Sweep], width: float | None) -> list[Figure]:
     # This loads the backend. A notebook's changes settings as it loads, which the style would undo.
     plt.draw_if_interactive()
-    with plt.style.context(["default", style.SETTINGS]):
-        shown = [replace(sweep, blank_figure=plt.figure) for sweep in sweeps]
-        return [figure for sweep in shown for _, figure in figures_of(sweep, shown)]
+    shown = [replace(sweep, blank_figure=plt.figure, width=width) for sweep in sweeps]
+    return [figure for sweep in shown for _, figure in figures_of(sweep, shown)]

@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 
 from ..errors import BadInput
 from ..questions import ask
+from .labels import labels_of_values
 
 Array = NDArray[Any]
 Span = range | tuple[int, ...]  # rising positions, which only linked axes leave gaps in
 
 PIECE = 1 << 20
 FARTHEST = Fraction(10**100)  # beyond every axis, and well within a float
+MOST_COMPARED = 100  # values at each end of a scale, for the digits of its labels
 LONGEST_SET = 24  # characters of a label
 
 
@@ -120,6 +122,14 @@ class Axis:
             return np.asarray(self.all_values()[positions])
         return np.concatenate([self.part(i, i + 1).all_values() for i in positions])
 
+    def has_unit_steps(self) -> bool:
+        """Whether each value is 1 more than the one before, or each 1 less."""
+        steps: set[int] = set()
+        for start in range(0, len(self) - 1, PIECE):
+            some = np.diff(self.part(start, start + PIECE + 1).all_values())
+            steps |= {some.min(), some.max()}
+        return steps in (set(), {1}, {-1})
+
     def text(self, position: int = 0) -> str:
         return self.texts(np.array([position]))[0]
 
@@ -128,6 +138,28 @@ class Axis:
         if self.parts:
             return list(map(exact_text, self.fractions(positions)))
         return list(map(text_of, self.values(positions).tolist()))
+
+    def label(self, position: int = 0) -> str:
+        return self.labels(np.array([position]))[0]
+
+    def labels(self, positions: Array) -> list[str]:
+        """As `texts`, but with one form for the whole scale, and only the digits that it needs."""
+        whole = replace(self, span=range(self.scale.size))
+        if self.scale.dtype.kind != "f" or len(whole) == 1:
+            return self.texts(positions)
+        shown = self.values(positions).tolist()
+        # A long scale's closest values are nearly always at one of its ends.
+        ends = [whole.part(0, MOST_COMPARED), whole.part(-MOST_COMPARED, len(whole))]
+        values = sorted({*shown, *(value for end in ends for value in end.all_values().tolist())})
+        has_twins = self.parts and any(
+            len(end.distinct()[0]) > len(set(end.all_values())) for end in ends
+        )
+        if has_twins or len(values) == 1:
+            return self.texts(positions)
+        # Play changes entirely at a whole multiplier.
+        wholes = [float(round(value)) for value in values] if self.parts else []
+        labels = dict(zip(values, labels_of_values(values, wholes), strict=True))
+        return [labels[value] for value in shown]
 
     def fractions(self, positions: Array) -> list[Fraction]:
         parts = [replace(self, scale=part).values(positions).tolist() for part in self.parts or ()]

@@ -1,19 +1,16 @@
 """What a figure says about itself: the values that it shows, and what it leaves out.
 
 While a figure is drawn, each panel's title is a list of phrases, one to a line. `finish` moves the
-phrases that all panels share to a caption under the figure, and wraps the rest.
+phrases that all panels share to a caption under the figure, and lays the figure out.
 """
 
-import textwrap
 from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from . import style
+from . import layout, style
 from .sweep import POINT, SEED, Sweep
-
-LETTERS_PER_INCH = 14
 
 
 def shown_axes(sweep: Sweep, names: Sequence[str]) -> list[str]:
@@ -24,7 +21,7 @@ def shown_axes(sweep: Sweep, names: Sequence[str]) -> list[str]:
 def value_of(sweep: Sweep, name: str) -> str:
     if name == SEED and sweep.seeds > 1:
         return f"{sweep.seeds:,} seeds together"
-    return style.plain(f"{name} = {sweep.axes[name].text()}")
+    return style.plain(f"{name} = {sweep.axes[name].label()}")
 
 
 def values_of(sweep: Sweep, name: str) -> str:
@@ -32,7 +29,7 @@ def values_of(sweep: Sweep, name: str) -> str:
     axis = sweep.axes[name]
     if len(axis) == 1:
         return value_of(sweep, name)
-    return f"{len(axis):,} values of {name} from {axis.text()} to {axis.text(len(axis) - 1)}"
+    return f"{len(axis):,} values of {name} from {axis.label()} to {axis.label(len(axis) - 1)}"
 
 
 def add(panel: Axes, *phrases: str) -> None:
@@ -48,21 +45,9 @@ def describe(panel: Axes, sweep: Sweep, names: Sequence[str]) -> None:
         add(panel, f"only {shown} of {count:,} {what}")
 
 
-def wrapped(phrases: Sequence[str], inches: float) -> str:
-    """Breaks lines between phrases, and inside only one that is too long for a line."""
-    width = int(inches * LETTERS_PER_INCH)
-    whole = [each.replace(" ", "\N{NBSP}") if len(each) < width else each for each in phrases]
-    text = textwrap.fill(", ".join(whole), width, break_on_hyphens=False)
-    return text.replace("\N{NBSP}", " ")
-
-
 def finish(figure: Figure, remarks: Sequence[str]) -> None:
-    places = [panel for panel in figure.axes if panel.get_label() != "<colorbar>"]
+    places = list(figure.axes)
     titles = [panel.get_title().splitlines() for panel in places]
     shared = [each for each in titles[0] if len(places) > 1 and all(each in t for t in titles)]
-    columns = places[0].get_gridspec().ncols
-    for panel, title in zip(places, titles, strict=True):
-        own = [each for each in title if each not in shared]
-        panel.set_title(wrapped(own, figure.get_figwidth() / columns - 1.6))
-    if caption := [*shared, *remarks]:
-        figure.supxlabel(wrapped(caption, figure.get_figwidth() - 0.5), fontsize="small")
+    own = [[each for each in title if each not in shared] for title in titles]
+    layout.arrange(figure, places, own, [*shared, *remarks])

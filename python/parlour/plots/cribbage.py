@@ -12,6 +12,7 @@ from matplotlib.patches import Patch
 
 from . import captions, histograms, panels, scales, style
 from .axis import Array
+from .keys import ask_for_colours, ask_for_legend
 from .series import key, legend, series_of
 from .sweep import Sweep
 
@@ -32,20 +33,20 @@ MOST_BAR_CHARTS = 4  # of multipliers, beyond which a curve says more
 def outcome_map(sweep: Sweep) -> Figure:
     has_picture = sweep.stores("outcome") or sweep.varying(["a_bin", "b_bin"])
     if not has_picture and len(sweep.axes["multiplier"]) > MOST_BAR_CHARTS:
-        figure, (panel,) = style.new_figure(sweep, "The share of starts that end", size=(7, 4.6))
+        figure, (panel,) = style.new_figure(sweep, "The share of starts that end")
         draw_ending_shares(panel, sweep, "multiplier", ["rounding"])
         return figure
     slices = sweep.slices(RULES, style.MOST_PANELS)
-    figure, places = style.new_figure(sweep, "How each start ends", len(slices), size=(6.6, 5.4))
+    figure, places = style.new_figure(sweep, "How each start ends", len(slices))
     for panel, each in zip(places, slices, strict=True):
         captions.describe(panel, each, RULES)
         panel.set_box_aspect(1)
         if each.stores("period") and each.axes["multiplier"].all_values()[0] < 2:
-            draw_periods(figure, panel, each)
+            draw_periods(panel, each)
         elif each.stores("outcome") and max(len(each.axes[n]) for n in "ab") <= style.MOST_CELLS:
             draw_outcomes(panel, each)
         elif has_picture:
-            draw_exceptions(figure, panel, each)
+            draw_exceptions(panel, each)
         else:
             draw_counts(panel, each)
     return figure
@@ -54,9 +55,10 @@ def outcome_map(sweep: Sweep) -> Figure:
 def draw_counts(panel: Axes, sweep: Sweep) -> None:
     names = [name for name in OUTCOMES if sweep.stores(name)]
     counts = [sum(sweep.values(name).tolist()) for name in names]
-    bars = panel.bar(names, counts, color=[OUTCOMES[name] for name in names], edgecolor="k")
-    panel.bar_label(bars, [f"{int(count):,}" if np.isfinite(count) else "" for count in counts])
+    panel.bar(names, counts, color=[OUTCOMES[name] for name in names], edgecolor="k", linewidth=0.6)
+    panel.bar_label(panel.containers[0], [f"{int(n):,}" if np.isfinite(n) else "" for n in counts])
     panel.set(xlabel="outcome", ylabel="starts")
+    panel.margins(y=0.2)
 
 
 def draw_outcomes(panel: Axes, sweep: Sweep) -> None:
@@ -68,10 +70,10 @@ def draw_outcomes(panel: Axes, sweep: Sweep) -> None:
         for code, (name, colour) in enumerate(OUTCOMES.items(), start=1)
         if (codes == code).any()
     ]
-    panel.legend(handles=keys, loc="upper left", bbox_to_anchor=(1, 1))
+    ask_for_legend(panel, keys)
 
 
-def draw_periods(figure: Figure, panel: Axes, sweep: Sweep) -> None:
+def draw_periods(panel: Axes, sweep: Sweep) -> None:
     """Below doubling almost every start cycles, so a map of outcomes would be of one colour."""
     bins = {"a": style.MOST_CELLS, "b": style.MOST_CELLS}
     longest = sweep.pooled("period", bins, np.maximum)
@@ -79,12 +81,12 @@ def draw_periods(figure: Figure, panel: Axes, sweep: Sweep) -> None:
     cells = np.where(longest > 0, longest, np.nan)
     shown = panels.image(panel, sweep.axes["a"], sweep.axes["b"], cells, norm=scale, cmap="viridis")
     pooling = "longest " * (max(len(sweep.axes[name]) for name in bins) > style.MOST_CELLS)
-    figure.colorbar(shown, ax=panel, label=f"{pooling}period (games; white: no cycle found)")
+    ask_for_colours(shown, f"{pooling}period (games; white: no cycle found)")
     ended = sweep.pooled("period", {}, of=np.logical_not)
     captions.add(panel, f"starts that end: {ended:,.0f}")
 
 
-def draw_exceptions(figure: Figure, panel: Axes, sweep: Sweep) -> None:
+def draw_exceptions(panel: Axes, sweep: Sweep) -> None:
     """With many starts to a cell, shades the share that lack the commonest outcome.
 
     Showing one start of each cell, or its commonest outcome, would lose the thin rays.
@@ -105,7 +107,7 @@ def draw_exceptions(figure: Figure, panel: Axes, sweep: Sweep) -> None:
     shown = panels.image(
         panel, across, up, np.where(share > 0, share, np.nan), norm=scale, cmap=SHADES
     )
-    figure.colorbar(shown, ax=panel, label=f"share of starts that {UNLIKE[usual]} (white: none)")
+    ask_for_colours(shown, f"share of starts that {UNLIKE[usual]} (white: none)")
 
 
 def count_of(sweep: Sweep, outcome: str) -> float:
@@ -138,7 +140,7 @@ def note_undecided(panel: Axes, sweep: Sweep) -> None:
 def random_starts(sweep: Sweep) -> Figure:
     has_means = sweep.stores("mean_games")
     all_end = not (sweep.pooled("cycle", {}) or sweep.pooled("undecided", {}))
-    figure, places = style.new_figure(sweep, "Random starts", 2 - all_end + has_means, (6.4, 4.4))
+    figure, places = style.new_figure(sweep, "Random starts", 2 - all_end + has_means)
     name = panels.main_axis(sweep, ["multiplier", "max_amount"])
     if all_end:
         for panel in places:
@@ -163,7 +165,7 @@ def draw_mean_games(panel: Axes, sweep: Sweep, name: str) -> None:
         x, order = panel.lines[0].get_xdata(), np.argsort(m)
         look = {"color": "black", "linestyle": "--", "linewidth": 0.8, "marker": ""}
         panel.plot(x, (m / (m - 2))[order], **look)
-        legend(panel, all_series, [key("$m/(m-2)$", all_series, **look)])
+        legend(panel, all_series, [key("m/(m \N{MINUS SIGN} 2)", all_series, **look)])
     scales.fit_heights([panel])
 
 

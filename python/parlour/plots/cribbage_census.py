@@ -32,7 +32,7 @@ def figure_of(sweep: Sweep) -> Figure:
     shares = sweep.varying(["multiplier", "total"]) if ends and cycles else []
     wanted = [*(OF_ENDINGS if ends else []), *(OF_CYCLES if cycles else [])]
     datasets = [name for name in wanted if sweep.stores(name)]
-    figure, places = style.new_figure(sweep, TITLE, len(shares) + len(datasets), (6.2, 4.2))
+    figure, places = style.new_figure(sweep, TITLE, len(shares) + len(datasets))
     for panel, name in zip(places, shares, strict=False):
         if name == "total":
             cribbage.draw_ending_shares(panel, sweep, name, cribbage.RULES)
@@ -53,9 +53,7 @@ def single_totals(sweep: Sweep) -> Figure:
         captions.describe(panel, point, AXES)
         cribbage.draw_counts(panel, point)
         values = {label: point.values(n).item() for n, label in LABELS.items() if point.stores(n)}
-        lines = [f"{label}: {rounded(value):,}" for label, value in values.items() if value > 0]
-        panel.text(0.03, 0.98, "\n".join(lines), transform=panel.transAxes, va="top", size="small")
-        panel.margins(y=0.1 + 0.07 * len(lines))
+        captions.add(panel, *(f"{label}: {rounded(n):,}" for label, n in values.items() if n > 0))
     return figure
 
 

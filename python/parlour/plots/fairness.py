@@ -4,6 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from . import captions, panels, style
+from .keys import ask_for_colours
 from .sweep import Sweep
 
 CHANCE = "first_player_win_chance"
@@ -49,5 +50,5 @@ def by_rates(sweep: Sweep) -> Figure:
         cells = each.mean(CHANCE, dict.fromkeys(RATES, style.MOST_CELLS))
         shown = panels.image(panel, first, second, cells, cmap="PuOr", vmin=0, vmax=1)
         captions.describe(panel, each, names)
-    figure.colorbar(shown, ax=places, label=LABEL)
+    ask_for_colours(shown, LABEL, is_for_all=True)
     return figure

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+import matplotlib.style
 from matplotlib.figure import Figure
 
 from . import (
@@ -15,7 +16,7 @@ from . import (
     linked,
     physical,
     pouring,
-    series,
+    style,
     take,
 )
 from .style import Drawing
@@ -65,7 +66,7 @@ def drawings_of(sweep: Sweep, file: Sequence[Sweep]) -> dict[str, Drawing]:
 
 def figures_of(sweep: Sweep, file: Sequence[Sweep]) -> Iterator[tuple[str, Figure]]:
     for kind, drawing in drawings_of(sweep, file).items():
-        figure = drawing(sweep)
-        captions.finish(figure, [GAPS] if sweep.combined else [])
-        series.drop_repeated_legends(figure)
+        with matplotlib.style.context(["default", style.SETTINGS]):
+            figure = drawing(sweep)
+            captions.finish(figure, [GAPS] if sweep.combined else [])
         yield kind, figure

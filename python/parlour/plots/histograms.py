@@ -11,6 +11,7 @@ from .series import Series, legend, series_of
 from .sweep import Sweep
 
 LOG_BINS = 40
+FEWEST_SAMPLES = 30  # with fewer, the shares are mostly noise, and their intervals hide the rest
 
 
 def reach(counts: Array) -> int:
@@ -58,6 +59,8 @@ def draw(
     all_series = series_of(panel, sweep, sorted(names, key=lambda name: name != first))
     rows = np.array([every_count(series.sweep, dataset) for series in all_series])
     totals, chosen = rows.sum(axis=1), sweep.axes[last]
+    is_drawn = totals >= (FEWEST_SAMPLES if sweep.sampled and totals.max() >= FEWEST_SAMPLES else 1)
+    rows[~is_drawn] = 0
     used = rows[:, chosen.span].any(axis=0)
     rows = (np.cumsum(rows, axis=1) if cumulative else rows)[:, chosen.span]
     overflows = ends_in_overflow(sweep, dataset) and bool(used[-1])
@@ -65,7 +68,7 @@ def draw(
     starts, x = bins_along(panel, sweep.narrowed(cells), last, logarithmic and not used[0])
     widths = np.diff(starts, append=len(cells))
     beside = mark_overflow(panel, x, chosen) if overflows else None
-    for series, row, count in zip(all_series, rows, totals, strict=True):
+    for series, row, count in zip(all_series, rows, totals * is_drawn, strict=True):
         if count and len(chosen) > overflows:
             binned = row[starts] if cumulative else np.add.reduceat(row[: len(cells)], starts)
             if logarithmic:  # where an empty bin is a gap
@@ -77,6 +80,10 @@ def draw(
     if logarithmic and len(scales.heights([panel])):
         scales.stretch([panel], "log")
     captions.add(panel, "" if totals.any() else "there are none to count")
+    if totals[~is_drawn].any():
+        captions.add(panel, f"without those of n under {FEWEST_SAMPLES}")
+    if "cells also hold" in sweep.data[dataset].attrs["long_name"] and used[-1]:
+        captions.add(panel, "the histogram's last cell also holds all greater values")
     remarks = [f"n = {count:,.0f}" for count in totals]
     legend(panel, [replace(s, remark=r) for s, r in zip(all_series, remarks, strict=True)])
 
@@ -104,7 +111,7 @@ def mark_overflow(panel: Axes, x: Array, cells: Axis) -> Array:
     panel.axvspan(left, right, color=style.PALE, zorder=0)
     words = f"{int(cells.text(len(cells) - 1)):,} or more, in all"
     where = {"transform": panel.get_xaxis_transform(), "rotation": 90, "ha": "center"}
-    panel.text(middle, 0.03, words, va="bottom", fontsize="small", **where)
+    panel.text(middle, 0.03, words, va="bottom", **where)
     return np.array([middle])
 
 
@@ -118,7 +125,7 @@ def draw_shares(
     joined: bool,
 ) -> None:
     """Each bin's share, divided by the number of cells in it."""
-    look = {"markersize": 2.5} if joined else {"linestyle": "", "markersize": 5}
+    look = {"markersize": 1.6} if joined else {"linestyle": "", "markersize": 3.5}
     panels.draw(panel, series, x, counts / trials / widths, **look)
     if series.sweep.sampled:
         low, high = intervals.wilson(counts, trials)

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from . import captions, histograms, intervals, panels, scales, style
 from .axis import Array
+from .keys import ask_for_colours
 from .series import Series, key, legend, series_of
 from .sweep import SEED, Sweep
 
@@ -53,7 +54,7 @@ def lengths(sweep: Sweep, file: Sequence[Sweep]) -> Figure:
     (first,) = sweep.slices(others := panels.others(sweep, "mean_turns", main), 1)
     has_errors = has_curve and bool(find(EXACT, "mean_turns", first, others, file))
     count = 1 + has_means + has_errors
-    figure, places = style.new_figure(sweep, "The length of a game", count, (6.6, 4.2))
+    figure, places = style.new_figure(sweep, "The length of a game", count)
     draw_distributions(places[0], sweep, sorted(names, key=lambda name: name != main), file)
     if has_curve:
         draw_means(places[1], sweep, main, file)
@@ -89,7 +90,7 @@ def draw_distributions(
     panel.set(xlabel="length (turns)", ylabel="chance", ylim=(0, None))
     panel.locator_params("x", integer=True)
     captions.add(panel, f"without lengths under 1/{1 / RAREST:,.0f} as likely as the peak")
-    bar = {"marker": "", "linewidth": 7, "alpha": BAR_OPACITY, "solid_capstyle": "butt"}
+    bar = {"marker": "", "linewidth": 5, "alpha": BAR_OPACITY, "solid_capstyle": "butt"}
     finish_legend(panel, all_series, kinds, LOOKS | {"exact": bar})
 
 
@@ -195,5 +196,5 @@ def densities(sweep: Sweep, file: Sequence[Sweep]) -> Figure:
             whose = "each seed's " if source.seeds > 1 else ""
             captions.add(panel, f"{whose}standard errors are at most {error:.2g}" if error else "")
         panel.text(0.03, 0.97, kind, transform=panel.transAxes, va="top")
-    figure.colorbar(shown, ax=places, label="mean blocks still to come out of the row")
+    ask_for_colours(shown, "mean blocks still to come out of the row", is_for_all=True)
     return figure

@@ -55,7 +55,9 @@ def against_coordinates(sweep: Sweep, datasets: Sequence[str]) -> Figure:
         sweep = sweep.narrowed(points.picked(points.bin_starts(MOST_DOTS)))
         title += f", {MOST_DOTS:,} of {len(points):,} points"
     columns = len(sweep.linked)
-    figure, places = style.new_figure(sweep, title, len(datasets) * columns, (5.8, 3), columns)
+    figure, places = style.new_figure(
+        sweep, title, len(datasets) * columns, columns * (columns > 1)
+    )
     for i, panel in enumerate(places):
         row, column = divmod(i, columns)
         x = place_points(panel, sweep.axes[sweep.linked[column]])
@@ -76,12 +78,13 @@ def place_points(panel: Axes, axis: Axis) -> Array:
 
 
 def draw_dots(panel: Axes, sweep: Sweep, dataset: str, x: Array) -> None:
+    sweep = default.without_unknown(panel, sweep, dataset)
     bins, attributes = {POINT: len(x)}, sweep.data[dataset].attrs
     is_code, crowded = "flag_meanings" in attributes, len(x) > style.MOST_POINTS
     if is_code and sweep.seeds > 1:  # codes have no mean
         (sweep,) = sweep.split(SEED, [0])
     note = intervals.note(sweep, dataset)
-    look = {"markersize": 1, "markeredgewidth": 0, "rasterized": True} if crowded else {}
+    look = {"markersize": 0.7, "markeredgewidth": 0, "rasterized": True} if crowded else {}
     all_series = series_of(panel, sweep, panels.others(sweep, dataset, POINT))
     for series in all_series:
         panels.draw(panel, series, x, series.sweep.mean(dataset, bins), linestyle="", **look)

@@ -27,13 +27,13 @@ def others(sweep: Sweep, dataset: str, *drawn: str) -> list[str]:
 
 def dots(x: Array) -> dict[str, Any]:
     """The look of values that have too little in common with their neighbours to be joined."""
-    size = 2.5 if len(x) > style.MOST_MARKERS else 4.5
+    size = 1.6 if len(x) > style.MOST_MARKERS else 3.2
     look = {"linestyle": "", "markersize": size, "markeredgewidth": 0}
     return look | {"rasterized": len(x) >= style.MOST_POINTS}
 
 
 def draw(
-    panel: Axes, series: Series, x: Array, y: Array, markersize: float = 3.5, **look: Any
+    panel: Axes, series: Series, x: Array, y: Array, markersize: float = 2.4, **look: Any
 ) -> None:
     order = np.argsort(x)
     marked = len(x) <= style.MOST_MARKERS or look.get("linestyle") == ""
@@ -86,8 +86,7 @@ def apart(sweep: Sweep, names: Sequence[str], preferred: Sequence[str]) -> list[
 def grid(sweep: Sweep, title: str, names: Sequence[str]) -> tuple[Figure, list[tuple[Axes, Sweep]]]:
     """A figure with a panel for each slice of these axes. The panels share one vertical scale."""
     slices = sweep.slices(names, style.MOST_PANELS)
-    size = (5.4, 4) if len(slices) > 1 else (7.5, 4.8)
-    figure, places = style.new_figure(sweep, title, len(slices), size)
+    figure, places = style.new_figure(sweep, title, len(slices))
     for panel in places[1:]:
         panel.sharey(places[0])
     for panel in places[: -places[0].get_gridspec().ncols]:

@@ -68,9 +68,7 @@ def first_player_chances(sweep: Sweep) -> Figure:
 
 
 def overview(sweep: Sweep) -> Figure:
-    figure, (falls, means, rows, lengths) = style.new_figure(
-        sweep, "Towers that fall", 4, (6.8, 4.4)
-    )
+    figure, (falls, means, rows, lengths) = style.new_figure(sweep, "Towers that fall", 4)
     main = main_axis(sweep)
     (sweep,) = sweep.slices(axes_apart(sweep), 1)
     panels.curves(falls, sweep, "fall_chance", main, FALL_LABEL)
@@ -106,7 +104,7 @@ def draw_falls_by_turn(panel: Axes, sweep: Sweep, names: list[str]) -> None:
         began = ended.sum() - np.cumsum(ended) + fell
         enough = began[chosen] >= min(FEWEST_TOWERS, max(began[0], 1))
         x, turns = sweep.axes["turn"].all_values()[enough] + 1, chosen[enough]
-        panels.draw(panel, series, x, fell[turns] / began[turns], markersize=2.5, linewidth=1)
+        panels.draw(panel, series, x, fell[turns] / began[turns], markersize=1.6, linewidth=0.8)
         intervals.band(panel, series, x, *intervals.wilson(fell[turns], began[turns]))
         entries.append(replace(series, remark=f"{fell.sum():,.0f} falls"))
     captions.add(panel, intervals.NOTE, f"until fewer than {FEWEST_TOWERS} towers are in play")

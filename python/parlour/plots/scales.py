@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import matplotlib.axis
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, NullFormatter, NullLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from . import captions, style
 from .axis import Array, Axis
@@ -17,9 +17,7 @@ WIDE = 50  # a value this many times less than the greatest is lost on a linear 
 def tick_by_position(side: matplotlib.axis.Axis, axis: Axis) -> None:
     """For words, and for numbers that a linear scale cannot place."""
     positions = axis.bin_starts(8 if side.axis_name == "x" else 24)
-    texts = [style.plain(axis.text(position)) for position in positions]
-    slanted = side.axis_name == "x" and sum(map(len, texts)) > 40
-    side.set_ticks(positions, texts, **({"rotation": 30, "ha": "right"} if slanted else {}))
+    side.set_ticks(positions, list(map(style.plain, axis.labels(positions))))
 
 
 def fits_floats(axis: Axis, values: Array) -> bool:
@@ -83,8 +81,8 @@ def along_path(panel: Axes, sweep: Sweep, leader: str) -> Array:
     for i in range(1, len(x)):
         if abs(across[i] - across[ticks[-1]]) >= np.ptp(across) / 12:
             ticks.append(i)
-    rows = [sweep.axes[name].all_values() for name in sweep.linked]
-    panel.set_xticks(x[ticks], ["\n".join(f"{row[i]:.4g}" for row in rows) for i in ticks])
+    rows = [sweep.axes[name].labels(np.array(ticks)) for name in sweep.linked]
+    panel.set_xticks(x[ticks], ["\n".join(column) for column in zip(*rows, strict=True)])
     panel.xaxis.set_minor_locator(NullLocator())
     panel.set_xlabel("\n".join(map(style.label_of, sweep.linked)))
     return x
@@ -136,9 +134,6 @@ def stretch(places: Sequence[Axes], scale: str) -> None:
     limits = transform.inverted().transform(np.array([room.min() - margin, room.max() + margin]))
     for panel in places:
         panel.set_ylim(*limits)
-        if scale == "logit":
-            panel.yaxis.set_major_formatter("{x:.12g}")
-            panel.yaxis.set_minor_formatter(NullFormatter())
     for edge, value, marker in (0, 0, "v"), (1, top, "^"):
         moved = [move_to_edge(panel, edge, value, marker) for panel in places]
         for panel in places if any(moved) else []:
@@ -154,7 +149,7 @@ def move_to_edge(panel: Axes, edge: int, value: float, marker: str) -> bool:
             line.set_ydata(np.where(beyond, np.nan, y))
             look = {"facecolors": "white", "edgecolors": line.get_color(), "linewidths": 0.7}
             where = {"transform": panel.get_xaxis_transform(), "clip_on": False, "zorder": 3}
-            size = 22 if len(x) <= style.MOST_MARKERS else 8
+            size = 12 if len(x) <= style.MOST_MARKERS else 5
             panel.scatter(
                 x[beyond], np.full(beyond.sum(), edge), size, marker=marker, **look, **where
             )

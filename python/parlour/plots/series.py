@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex, to_rgb
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from . import captions, style
+from .keys import ask_for_legend
 from .sweep import Sweep
 
 
@@ -30,7 +30,8 @@ class Series:
 
     @property
     def values(self) -> str:
-        return ", ".join(self.sweep.axes[name].text() for name in self.names)
+        labels = [self.sweep.axes[name].label() for name in self.names]
+        return ("; " if any("," in label for label in labels) else ", ").join(labels)
 
 
 def series_of(panel: Axes, sweep: Sweep, names: Sequence[str]) -> list[Series]:
@@ -75,26 +76,13 @@ def key(label: str, all_series: Sequence[Series], **look: Any) -> Line2D:
 
 
 def legend(panel: Axes, all_series: Sequence[Series], keys: Sequence[Line2D] = ()) -> None:
-    """Beside the panel, where it hides nothing. Its title names the axes whose values it lists."""
+    """Under the panel, where it hides nothing. Its title names the axes whose values it lists."""
     entries = []
     for series in all_series:
         values = series.values
         label = f"{values} ({series.remark})" if values and series.remark else values
-        look = {"color": series.colour, "marker": series.marker, "markersize": 5, "linestyle": ""}
+        look = {"color": series.colour, "marker": series.marker, "markersize": 4, "linestyle": ""}
         if label or series.remark:
             entries.append(Line2D([], [], label=style.plain(label or series.remark), **look))
     if handles := [*entries, *keys]:
-        title = style.plain(",\n".join(all_series[0].names))
-        panel.legend(handles=handles, title=title, loc="upper left", bbox_to_anchor=(1, 1))
-
-
-def drop_repeated_legends(figure: Figure) -> None:
-    """Of the panels that have the same legend, only the one furthest to the right keeps it."""
-    seen = set()
-    places = [panel for panel in figure.axes if panel.get_legend()]
-    for panel in sorted(places, key=lambda panel: -panel.get_subplotspec().colspan.start):
-        box = panel.get_legend()
-        words = tuple(text.get_text() for text in [box.get_title(), *box.get_texts()])
-        if words in seen:
-            box.remove()
-        seen.add(words)
+        ask_for_legend(panel, handles, style.plain(", ".join(all_series[0].names)))

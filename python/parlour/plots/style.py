@@ -2,11 +2,15 @@
 
 import math
 from collections.abc import Callable
+from numbers import Real
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..errors import BadInput
+from .layout import PAD, TICK
+from .ruler import TEXT_SIZE, TITLE_SIZE
 from .sweep import Sweep
 
 Drawing = Callable[[Sweep], Figure]
@@ -18,26 +22,34 @@ PALE = "#EBEBEB"
 MOST_SERIES = 2 * len(COLOURS)
 MOST_PANELS = 9
 MOST_COLUMNS = 3
+# In millimetres. The usual width is that of a journal's page, and a lone panel needs less.
+USUAL_WIDTH, LONE_WIDTH, LEAST_PANEL_WIDTH = 180, 120, 55
+LEAST_WIDTH, MOST_WIDTH = 55, 1000
 MOST_MARKERS = 100  # of a curve
 MOST_POINTS = 2000  # of a curve
 MOST_CELLS = 800  # along one side of an image, so that each has a pixel in the PNG
 
 SETTINGS: dict[Any, Any] = {
-    "axes.formatter.min_exponent": 3,
-    "axes.formatter.use_mathtext": True,
-    "axes.formatter.useoffset": False,
+    "axes.labelpad": PAD,
+    "axes.linewidth": 0.6,
     "axes.spines.right": False,
     "axes.spines.top": False,
-    "axes.titlesize": "small",
-    "font.size": 10,
-    "legend.fontsize": "small",
+    "axes.titlepad": PAD + 1,
+    "axes.titlesize": TEXT_SIZE,
+    "figure.dpi": 150,
+    "figure.labelsize": TEXT_SIZE,
+    "figure.titlesize": TITLE_SIZE,
+    "font.size": TEXT_SIZE,
     "legend.frameon": False,
-    "legend.handletextpad": 0.4,
-    "legend.title_fontsize": "small",
-    "lines.linewidth": 1.3,
-    "lines.markersize": 3.5,
+    "lines.linewidth": 1,
+    "lines.markeredgewidth": 0.7,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
-    "savefig.dpi": 220,
+    "savefig.dpi": 300,
+    "svg.hashsalt": "parlour",  # or the same figure would have other bytes each time
+    "text.hinting": "none",
+    **{f"{side}tick.major.{part}": TICK / 2 for side in "xy" for part in ("size", "pad")},
+    **{f"{side}tick.major.width": 0.6 for side in "xy"},
+    **{f"{side}tick.minor.width": 0.4 for side in "xy"},
 }
 
 LABELS = {
@@ -76,16 +88,21 @@ def plain(text: str) -> str:
     return text.replace("$", r"\$")
 
 
+def checked_width(width: object, place: str) -> float:
+    if isinstance(width, Real) and LEAST_WIDTH <= float(width) <= MOST_WIDTH:
+        return float(width)
+    raise BadInput(f"{place}: give the printed width in mm, from {LEAST_WIDTH} to {MOST_WIDTH:,}")
+
+
 def new_figure(
-    sweep: Sweep,
-    title: str,
-    panels: int = 1,
-    size: tuple[float, float] = (5.8, 4.2),
-    columns: int = 0,
+    sweep: Sweep, title: str, panels: int = 1, columns: int = 0
 ) -> tuple[Figure, list[Axes]]:
-    columns = columns or (2 if panels == 4 else min(panels, MOST_COLUMNS))
+    """It has fewer columns if its width has no room for them. The layout gives it its height."""
+    width = sweep.width or (USUAL_WIDTH if panels > 1 else LONE_WIDTH)
+    columns = columns or (2 if panels == 4 else panels)
+    columns = min(columns, MOST_COLUMNS, int(width // LEAST_PANEL_WIDTH))
     rows = math.ceil(panels / columns)
-    figure = sweep.blank_figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    figure = sweep.blank_figure(figsize=(width / 25.4, 1))
     name = f" ({sweep.name})" if sweep.name else ""
     warning = "\nsnapshot of an unfinished run" if sweep.snapshot else ""
     figure.suptitle(plain(f"{title}{name}{warning}"))

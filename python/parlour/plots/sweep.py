@@ -36,6 +36,9 @@ class Sweep:
     linked: tuple[str, ...] = ()  # the axes that run along POINT, and are narrowed with it
     snapshot: bool = False
     blank_figure: Callable[..., Figure] = Figure
+    width: float | None = None  # of its figures in mm, unless that is the usual one
+    # For some datasets, the number that stands for no value, and is read as a gap.
+    hidden: Mapping[str, int] = field(default_factory=dict)
     # For each axis that a figure has no room for: how many values it shows, and out of how many.
     thinned: Mapping[str, tuple[int, int]] = field(default_factory=dict)
 
@@ -183,7 +186,7 @@ class Sweep:
     ) -> Array:
         """As `pooled`, but the mean of each bin: the value itself where a bin holds one."""
         sums = self.pooled(dataset, bins, of=of)
-        if self.data.variables[dataset].dtype.kind == "f":
+        if self.data.variables[dataset].dtype.kind == "f" or dataset in self.hidden:
             return np.asarray(sums / self.pooled(dataset, bins, of=np.ones_like))
         counts = np.ones(())
         for name, most in bins.items():
@@ -226,4 +229,7 @@ class Sweep:
         cuts = [range(0, len(axis), step) for axis, step in zip(axes, steps, strict=True)]
         for corner in itertools.product(*cuts):
             parts = [a.part(i, i + n) for a, i, n in zip(axes, corner, steps, strict=True)]
-            yield corner, self.narrowed(*parts).values(dataset).reshape([len(p) for p in parts])
+            block = self.narrowed(*parts).values(dataset).reshape([len(p) for p in parts])
+            if dataset in self.hidden:
+                block = np.where(block == self.hidden[dataset], np.nan, block)
+            yield corner, block

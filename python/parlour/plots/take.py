@@ -1,5 +1,6 @@
 """The figures of the subtraction games."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,14 +11,16 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from . import captions, panels, scales, style
+from .keys import ask_for_colours, ask_for_legend
 from .series import key, legend, series_of
 from .sweep import Sweep
 
 MOST_SETS = 100  # rows of an image that can still be told apart
 MOST_PILES = 300
+LEAST_FITTED_POWER = 10
 GRUNDY = "Grundy value (normal play)"
 NOUNS = {"period": "period", "preperiod": "pre-period"}
-UNSURE: dict[str, Any] = {"linestyle": "", "marker": "^", "markersize": 9, "fillstyle": "none"}
+UNSURE: dict[str, Any] = {"linestyle": "", "marker": "^", "markersize": 6, "fillstyle": "none"}
 
 
 def piles(sweep: Sweep) -> Figure:
@@ -41,15 +44,17 @@ def piles(sweep: Sweep) -> Figure:
         elif has_wins and pile_count > len(moves):
             draw_losing_piles(panel, part)
         elif has_wins:
-            label = "share of piles that the first player wins"
+            label = "share of the swept piles that the first player wins"
             panels.curves(panel, part, "first_player_wins", "moves", label)
         else:
-            panels.curves(panel, part, "losing_piles", "moves", "piles that the first player loses")
+            panels.curves(
+                panel, part, "losing_piles", "moves", "swept piles that the first player loses"
+            )
     for panel in places[len(parts) : count]:
         if small:
             values = sweep.pooled("grundy", {"pile": MOST_PILES, "moves": MOST_SETS})
             shown = panels.image(panel, sweep.axes["pile"], moves, values, cmap="viridis", vmin=0)
-            figure.colorbar(shown, ax=panel, label=GRUNDY, ticks=MaxNLocator(integer=True))
+            ask_for_colours(shown, GRUNDY, ticks=MaxNLocator(integer=True))
         else:
             mean = "mean " if pile_count > style.MOST_POINTS else ""
             panels.curves(panel, sweep, "grundy", "pile", mean + GRUNDY, joined=False)
@@ -60,8 +65,8 @@ def draw_first_piles(panel: Axes, sweep: Sweep) -> None:
     all_series = series_of(panel, sweep, ["moves"])
     for series in all_series:
         first = series.sweep.values("first_pile")
-        values = np.flatnonzero(first >= 0)
-        panels.draw(panel, series, values, first[values])
+        values = series.sweep.axes["grundy_value"].all_values()
+        panels.draw(panel, series, values[first >= 0], first[first >= 0])
     panel.set(xlabel=GRUNDY, ylabel="least pile with that value")
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     scales.fit_heights([panel])
@@ -70,10 +75,17 @@ def draw_first_piles(panel: Axes, sweep: Sweep) -> None:
 
 def draw_losing_piles_below(panel: Axes, sweep: Sweep) -> None:
     all_series = series_of(panel, sweep, ["moves", "convention"])
-    for series in all_series:
+    for i, series in enumerate(all_series):
+        powers = series.sweep.axes["power"].all_values()
         counts = series.sweep.values("losing_piles_below")
-        panels.draw(panel, series, np.arange(len(counts)), counts)
-    panel.set(xlabel="power $k$", ylabel="piles below $2^k$ that the first player loses")
+        panels.draw(panel, series, powers, counts)
+        fitted = (powers >= max(powers.max() / 2, LEAST_FITTED_POWER)) & (counts > 0)
+        if fitted.sum() >= 3:
+            slope = np.polyfit(powers[fitted], np.log2(counts[fitted]), 1)[0]
+            all_series[i] = replace(
+                series, remark=f"exponent {slope:.3f} from k = {powers[fitted].min()}"
+            )
+    panel.set(xlabel="power k", ylabel="piles below 2ᵏ that the first player loses")
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     scales.fit_heights([panel])
     legend(panel, all_series)
@@ -92,7 +104,13 @@ def draw_losing_piles(panel: Axes, sweep: Sweep) -> None:
         )
         so_far = np.where(np.isnan(lost[order]), np.nan, np.nancumsum(lost[order]))
         panels.draw(panel, series, x[order], so_far)
-    panel.set_ylabel("piles so far that the first player loses")
+    pile = sweep.axes["pile"]
+    ends = sorted(pile.values(np.array([0, len(pile) - 1])).tolist())
+    if ends == [0, len(pile) - 1] and sweep.axes["pile"].has_unit_steps():
+        panel.set_ylabel("piles so far that the first player loses")
+    else:
+        panel.set_ylabel("swept piles so far that the first player loses")
+        captions.add(panel, f"among only {captions.values_of(sweep, 'pile')}")
     legend(panel, all_series)
 
 
@@ -103,7 +121,7 @@ def draw_winners(panel: Axes, sweep: Sweep) -> None:
     panels.image(panel, sweep.axes["pile"], sweep.axes["moves"], wins, cmap=palette, vmin=0, vmax=1)
     captions.describe(panel, sweep, ["convention"])
     keys = [Patch(facecolor=c, edgecolor="grey", label=name) for name, c in colours.items()]
-    panel.legend(handles=keys, title="first player", loc="upper left", bbox_to_anchor=(1, 1))
+    ask_for_legend(panel, keys, "first player")
 
 
 def periods(sweep: Sweep) -> Figure:
@@ -135,7 +153,7 @@ def census(sweep: Sweep) -> Figure:
     has_preperiods = bool(sweep.pooled("longest_preperiod", {}))
     datasets = list(NOUNS) if has_preperiods else ["period"]
     count = len(datasets) + sweep.stores("period_table")
-    figure, places = style.new_figure(sweep, "Period records", count, (6.8, 4.6))
+    figure, places = style.new_figure(sweep, "Period records", count)
     main = panels.main_axis(sweep, ["largest_move", "move_count"])
     for panel, dataset in zip(places, datasets, strict=False):
         draw_records(panel, sweep, dataset, main)
