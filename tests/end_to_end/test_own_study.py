@@ -121,6 +121,16 @@ def test_an_example_is_short_and_any_program_reads_its_result(own, name, monkeyp
     assert f"out-{sweep}.png" in program.files()
 
 
+def test_a_study_written_for_a_release_keeps_its_values_and_its_saved_work(parlour, prefix):
+    shutil.copytree(ROOT / "tests/release/1.2.0/own", parlour.folder, dirs_exist_ok=True)
+    build(parlour.folder, prefix)
+    parlour.program = parlour.folder / "build/own"
+    assert "blocks computed again" in parlour("verify", "own.h5").stdout
+    parlour("run", "own.toml", "--shard", "0/2", "-o", "new.part")
+    parlour("merge", "-o", "merged.h5", "new.part", "own-1-of-2.part")
+    assert parlour.digests("merged.h5") == parlour.digests("own.h5")
+
+
 def test_unequal_multipliers_follow_the_rules(own):
     def fate(a, total, factors):
         seen = set()

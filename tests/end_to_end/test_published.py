@@ -9,6 +9,8 @@ import pytest
 from conftest import ROOT, wait_for_line
 
 RESULTS = sorted(ROOT.glob("configs/results/*.toml"))
+# One block of these takes too long to compute again here.
+LONG_BLOCKS = {"first-piles", "squares-losing", "pouring-hard-totals", "pouring-seven-eight"}
 
 
 def path_of(name):
@@ -24,7 +26,8 @@ def read(name, sweep):
 @pytest.mark.parametrize("config", RESULTS, ids=lambda config: config.stem)
 def test_a_dataset_verifies_and_is_of_its_config(parlour, config):
     result = shutil.copy(path_of(config.stem), parlour.folder)
-    assert "passed" in parlour("verify", result, "--samples", 1).stdout
+    samples = 0 if config.stem in LONG_BLOCKS else 1
+    assert "passed" in parlour("verify", result, "--samples", samples).stdout
     # Started, not run, since computing it again would take hours.
     run = parlour.start("run", config, "-o", result)
     assert "finished already" in wait_for_line(run, "finished already|^computing")
@@ -132,6 +135,62 @@ def test_pouring_records_begin_as_published_and_hold_by_the_rules(sweep, least_t
         start = [int(amount) for amount in table["hardest_start"][first].split(b",")]
         assert table["total"][first] == sum(start) == total
         assert games_by_the_rules(start) == games
+
+
+@pytest.mark.parametrize(
+    ("sweep", "games", "total"),
+    [
+        *[("seven_all", *record) for record in enumerate([7, 28, 61, 204], 1)],
+        ("seven_5", 5, 594),
+        *[("eight_all", *record) for record in enumerate([8, 36, 80], 1)],
+        ("eight_4", 4, 295),
+        ("eight_5", 5, 956),
+    ],
+)
+def test_records_of_seven_and_eight_players_hold_by_the_rules(sweep, games, total):
+    table = read("pouring-seven-eight", sweep)
+    first = np.flatnonzero(table["most_games"] >= games)[0]
+    start = [int(amount) for amount in table["hardest_start"][first].split(b",")]
+    assert table["total"][first] == sum(start) == total
+    assert games_by_the_rules(start) == games
+
+
+# The 24th term of OEIS A256001, and the 11th of A383586
+@pytest.mark.parametrize(("sweep", "games", "players"), [("three", 24, 3), ("four", 11, 4)])
+def test_hard_totals_need_the_published_games(sweep, games, players):
+    table = read("pouring-hard-totals", sweep)
+    assert table["most_games"] == games == np.flatnonzero(table["games_histogram"])[-1]
+    # The ways to split the total into at most that many parts, once each player has a unit.
+    ways = np.ones(table["total"] - players + 1, dtype=np.int64)
+    for part in range(2, players + 1):
+        for rest in range(part):
+            ways[rest::part] = np.cumsum(ways[rest::part])
+    assert table["games_histogram"].sum() == ways[-1]
+
+
+def test_first_piles_begin_as_published():
+    factorials, fibonacci = read("first-piles", "first")["first_pile"].tolist()
+    # OEIS A355556
+    assert factorials == [
+        0, 1, 2, 6, 5050, 5056, 5064, 40520, 40696, 630373, 40348521, 483383076, 6302798387,
+        *[-1] * 7,
+    ]  # fmt: skip
+    # OEIS A019307, and our next term
+    assert fibonacci == [
+        0, 1, 2, 3, 8, 9, 144, 145, 167, 627, 2677, 2725, 2726, 12071, 48652, 206025, 63331966,
+        307304209, 1357691960, 5751518039,
+    ]  # fmt: skip
+
+
+def test_losing_squares_begin_by_the_rules_and_grow_as_published():
+    below = read("squares-losing", "squares")["losing_piles_below"]
+    wins, squares = np.zeros(2**21, dtype=bool), np.arange(1, 2**10) ** 2
+    for pile in range(2**20):
+        if not wins[pile]:
+            wins[pile + squares] = True
+    assert list(below[:21]) == [np.count_nonzero(~wins[: 2**power]) for power in range(21)]
+    exponent = np.polyfit(np.arange(17, 34), np.log2(below[17:]), 1)[0]
+    assert round(exponent, 3) == 0.699  # Eppstein gives about 0.7
 
 
 @pytest.mark.parametrize(

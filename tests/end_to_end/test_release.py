@@ -37,6 +37,7 @@ RELEASES = {
     for release in (
         Release("1.0.0", "907e7e966bc7", stopped_on="2 ranks of 1 thread"),
         Release("1.1.0", "522a1e15b5e3", stopped_on="portable, 1 thread"),
+        Release("1.2.0", "02f96895a7a6", stopped_on="portable, 1 thread"),
     )
 }
 
@@ -154,6 +155,13 @@ def test_the_stopped_run_resumes_from_its_saved_blocks(parlour, release):
             machines = file[name].attrs["machines"]
             assert (release.stopped_on in machines) == (sweep["blocks_saved"] > 0)
             assert ("2 threads" in machines) == (sweep["blocks_saved"] < sweep["blocks"])
+
+
+@pytest.mark.slow
+@only("1.2.0")
+def test_a_run_that_stopped_inside_a_block_resumes(parlour, release):
+    parlour("run", "long.toml", "-o", "long.h5")
+    assert "5074081436" in parlour("export", "long.h5", "period").stdout
 
 
 def test_the_part_merges_with_new_ones(parlour, release):
