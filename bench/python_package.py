@@ -1,4 +1,4 @@
-"""Measures the Python figures of docs/performance.md. The axis of 1e10 values takes a minute or two to make.
+"""Measures the Python figures of docs/performance.md. The long axis takes minutes to make.
 
 usage: PYTHONPATH=python python3 bench/python_package.py [tiny | many | long]...
 """

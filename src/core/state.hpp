@@ -62,6 +62,7 @@ class State {
   template <class Key, class Item>
   void visit_one(std::map<Key, Item>& items) {
     std::vector<Key> keys;
+    keys.reserve(items.size());
     for (const auto& entry : items) keys.push_back(entry.first);
     visit_one(keys);
     for (const Key& key : keys) visit_one(items[key]);

@@ -315,7 +315,9 @@ def test_a_sweep_with_nothing_to_draw_is_named_and_the_rest_are_drawn(make, as_n
         empty='study = "cribbage.survivors"\n' + SMALLEST["cribbage.survivors"],
         single='study = "take.periods"\n' + SMALLEST["take.periods"],
     )
-    cli.plot(argparse.Namespace(file=path, sweep=None, at=[], output=None, format="pdf,png", width=None))
+    cli.plot(
+        argparse.Namespace(file=path, sweep=None, at=[], output=None, format="pdf,png", width=None)
+    )
     printed, warned = capsys.readouterr()
     (line,) = warned.splitlines()
     assert "sweep 'empty' has no figure" in line

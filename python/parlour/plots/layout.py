@@ -40,7 +40,7 @@ class Page:
 
     @property
     def width(self) -> float:
-        return 72 * self.figure.get_figwidth()
+        return 72 * float(self.figure.get_figwidth())
 
     def share_of(self, x: float, y: float) -> tuple[float, float]:
         return x / self.width, 1 - y / self.height
@@ -124,7 +124,9 @@ def arrange(
     rows, columns = panels[0].get_gridspec().get_geometry()
     width = (room - GAP * (columns - 1)) / columns
     is_square = panels[0].get_box_aspect() is not None
-    height = min(max((PAGE - 30 * MM) / rows - 17 * MM, LEAST_HEIGHT), 0.4 * width + 16 * MM, 0.3 * PAGE)
+    height = min(
+        max((PAGE - 30 * MM) / rows - 17 * MM, LEAST_HEIGHT), 0.4 * width + 16 * MM, 0.3 * PAGE
+    )
     height = max(0.7 * width if is_square else height, LEAST_HEIGHT)
     cells = [Cell(panel, title, width, height) for panel, title in zip(panels, titles, strict=True)]
 

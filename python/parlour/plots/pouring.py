@@ -144,5 +144,8 @@ def draw_hardest(panel: Axes, sweep: Sweep) -> None:
 
 def draw_games_needed(panel: Axes, sweep: Sweep) -> None:
     histograms.draw(panel, sweep, "games_histogram", "players", logarithmic=True, pooled="total")
-    captions.add(panel, "all totals together" if sweep.varying(["total"]) else captions.value_of(sweep, "total"))
+    captions.add(
+        panel,
+        "all totals together" if sweep.varying(["total"]) else captions.value_of(sweep, "total"),
+    )
     panel.set(xlabel="games needed", ylabel="share of the starts that can be cleared")

@@ -62,7 +62,7 @@ class Label:
 
 
 def reads_along(side: matplotlib.axis.Axis) -> bool:
-    return side.axis_name == "x" and side.get_major_ticks(1)[0].label1.get_rotation() == 0
+    return bool(side.axis_name == "x" and side.get_major_ticks(1)[0].label1.get_rotation() == 0)
 
 
 def labels_on(side: matplotlib.axis.Axis) -> list[Label]:
