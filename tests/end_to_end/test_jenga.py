@@ -105,7 +105,7 @@ def test_a_physical_sweep_replays_too(parlour, result):
 def test_the_program_in_the_docs_reproduces_towers(parlour, result):
     page = (parlour.root / "docs/methods/jenga.md").read_text()
     program = {}
-    exec(re.search(r"### Reproducing a tower.*?```python\n(.*?)```", page, re.S)[1], program)
+    exec(re.search(r"### Random numbers.*?```python\n(.*?)```", page, re.S)[1], program)
     for tower, point in [
         (0, POINT),
         (63, {**POINT, "policy": "row", "layers": 4}),

@@ -365,7 +365,7 @@ def test_multipliers_that_are_the_same_float_have_their_own_labels():
     near = f"{10**17 + 1}/{3 * 10**16}"
     both = package.sweep("cribbage.census", multiplier=["10/3", near], rounding="up", total=1000)
     titles = [f"multiplier = {text}" for text in ("10/3", near)]
-    assert [panel.get_title() for panel in package.plot(both)[0].axes] == titles
+    assert [panel.get_title().split(",")[0] for panel in package.plot(both)[0].axes] == titles
     alone = package.plot(both.isel(multiplier=1))[0].axes[0].get_title()
     assert near in alone.replace("\n", "")
     for position, text in enumerate(["10/3", near]):

@@ -16,10 +16,11 @@ constexpr double most_seconds_to_a_safe_point = 10;
 constexpr double times_the_cost_between_saves = 20;
 constexpr uint64_t no_piece = 0;
 
-// Tests cannot wait for the usual time.
+// Tests cannot wait for the usual time, nor until a large checkpoint is worth its cost.
+const char* const seconds_for_tests = std::getenv("PARLOUR_CHECKPOINT_SECONDS");
+
 double seconds_between_checkpoints() {
-  static const char* const wanted = std::getenv("PARLOUR_CHECKPOINT_SECONDS");
-  return wanted != nullptr ? std::strtod(wanted, nullptr) : 45;
+  return seconds_for_tests != nullptr ? std::strtod(seconds_for_tests, nullptr) : 45;
 }
 
 class Measuring : public State {
@@ -99,7 +100,7 @@ bool BlockKeeper::is_due() const {
 
 void BlockKeeper::offer_to_save() {
   if (!is_due()) return;
-  if (!stop_.is_requested()) {
+  if (!stop_.is_requested() && seconds_for_tests == nullptr) {
     const double cost = bytes_of_piece() / bytes_saved_in_a_second_;
     const double worth_it_at = saved_at_ + times_the_cost_between_saves * cost;
     next_save_at_ = std::max(next_save_at_, worth_it_at);
