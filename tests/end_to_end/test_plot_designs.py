@@ -12,7 +12,10 @@ from parlour.plots import sweep as sweep_module
 from parlour.plots.figures import figures_of
 from parlour.plots.result import open_result
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning"),
+]
 
 PHYSICAL = 'study = "jenga.physical"\ntremor_sd_deg = 0.5\n'
 DESIGN = (

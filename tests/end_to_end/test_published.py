@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from conftest import ROOT, wait_for_line
 
+pytestmark = pytest.mark.slow
+
 RESULTS = sorted(ROOT.glob("configs/results/*.toml"))
 # One block of these takes too long to compute again here.
 LONG_BLOCKS = {"first-piles", "squares-losing", "pouring-hard-totals", "pouring-seven-eight"}
@@ -22,7 +24,6 @@ def read(name, sweep):
         return {key: np.squeeze(dataset[()]) for key, dataset in file[sweep].items()}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("config", RESULTS, ids=lambda config: config.stem)
 def test_a_dataset_verifies_and_is_of_its_config(parlour, config):
     result = shutil.copy(path_of(config.stem), parlour.folder)

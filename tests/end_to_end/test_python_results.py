@@ -374,7 +374,7 @@ def test_multipliers_that_are_the_same_float_have_their_own_labels():
         "cribbage.census", points={"multiplier": ["10/3", near], "total": [9, 10]}, rounding="up"
     )
     ticks = package.plot(linked)[0].axes[0].get_xticklabels()
-    assert [tick.get_text() for tick in ticks] == ["10/3", near]
+    assert [tick.get_text().replace("\n", "") for tick in ticks] == ["10/3", near]
 
 
 def test_a_slice_is_chosen_in_the_grammar_of_configs():
