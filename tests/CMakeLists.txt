@@ -14,7 +14,10 @@ target_link_libraries(test_support PUBLIC parlour_config parlour_system GTest::g
 parlour_compile_quickly(test_support test_headers)
 
 # These run the same code as others do, many times over, and would take minutes under the sanitizers.
-set(repetitive "PhysicalForces.Agree*:*Conformance.HasOne*:*Conformance.Runs*:*Conformance.Gives*:*.KeepWhatEach*")
+string(JOIN ":" repetitive "PhysicalForces.Agree*" "*Conformance.HasOne*" "*Conformance.Runs*"
+       "*Conformance.Gives*" "*.KeepWhatEach*" "*TheKnown*" "*PublishedRecords*" "*MatchOeis*"
+       "PhysicalStudy.WithoutNoise*" "PhysicalKernel.*UsualNoise" "RandomMeans.AreNear*"
+       "JengaRandom.AgreesWithTheExact*")
 
 # One program for each folder, linked with the libraries that follow its name.
 function(parlour_tests folder)
