@@ -64,9 +64,8 @@ std::vector<int64_t> least_totals(int64_t players, int64_t last_total, int64_t f
   return totals;
 }
 
-std::map<int64_t, HardStart> hardest_of_all_parts(const PrunedSearch& search,
-                                                  const TripleGames& triples) {
-  std::map<int64_t, HardStart> hardest;
+HardStarts hardest_of_all_parts(const PrunedSearch& search, const TripleGames& triples) {
+  HardStarts hardest;
   for (int64_t part = 0; part < search.parts; ++part) {
     for (const auto& [total, hard] : search_pruned(search, part, triples, never_stop)) {
       HardStart& kept = hardest[total];
@@ -132,7 +131,8 @@ void expect_exact_lanes(int players, int64_t total) {
     std::vector<int64_t> numbers;
     std::vector<uint32_t> winners;
     for (uint32_t i = 0; i < StartBatch::most_starts; ++i) {
-      Purses start = random_pouring_start(random, 2, total / 2 - 1);
+      const int drawn = std::max(players - 1, 2);
+      Purses start = random_pouring_start(random, drawn, total / drawn - 1);
       start[0] = std::max<int64_t>(start[0] >> i % 31, 1);
       if (i % 2 == 0 && start[1] >= m) start[1] -= start[1] % m;
       start.resize(players - 1);
@@ -169,6 +169,12 @@ void expect_exact_lanes(int players, int64_t total) {
 TEST(Pouring, LanesAreExactAtTheLargestTotals) {
   expect_exact_lanes(2, largest_pouring_total);
   expect_exact_lanes(3, 10'000'000);  // whose tables would take 3 TB
+  // Each of these has nearly 2^48 starts.
+  expect_exact_lanes(4, 343'000);
+  expect_exact_lanes(5, 30'000);
+  expect_exact_lanes(6, 7'500);
+  expect_exact_lanes(7, 3'150);
+  expect_exact_lanes(8, 1'750);
 }
 
 TEST(Pouring, ASearchIsTheSameOnManyThreadsAndAfterStops) {
@@ -189,7 +195,7 @@ TEST(Pouring, APrunedSearchIsTheSameOnManyThreadsAndAfterStops) {
   TripleGames triples(totals.back());
   triples.fill(never_stop);
   const auto run = [&](const Poll& poll) { return search_pruned(search, 0, triples, poll); };
-  const std::map<int64_t, HardStart> alone = run(never_stop);
+  const HardStarts alone = run(never_stop);
   EXPECT_EQ(alone.at(123).amounts, search_backwards({2, 6, 123}, never_stop).hardest);
   const testing::OnThreads threads(3);
   testing::Stopping stopping(7);
@@ -237,7 +243,7 @@ TEST(Pouring, PrunedSearchMatchesTheFullOne) {
   TripleGames triples(180);
   triples.fill(never_stop);
   for (const auto& [players, last] : {std::pair{4, 180}, {5, 90}, {6, 60}, {7, 56}, {8, 50}}) {
-    std::map<int64_t, HardStart> full;
+    HardStarts full;
     std::vector<int64_t> totals;
     for (int64_t total = players; total <= last; total += total % 7 == 0 ? 2 : 1) {
       const PouringCensus census = search_backwards({2, players, total}, never_stop);

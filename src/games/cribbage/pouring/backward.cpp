@@ -67,6 +67,18 @@ struct Tables {
   std::atomic<int64_t> nanoseconds = 0;
 };
 
+// A thread's room for batches. It is kept, since a small total takes less time than clearing it.
+struct Batches {
+  static Batches& of_thread() {
+    thread_local const auto batches = std::make_unique<Batches>();
+    return *batches;
+  }
+
+  StartBatch starts;
+  StartBatch winners;
+  BatchNumbers numbers;
+};
+
 // Reaches the starts in which two players hold a and (m - 1) * a.
 class FirstRound {
  public:
@@ -79,9 +91,14 @@ class FirstRound {
   }
 
   void reach_part(int64_t part) {
-    if (rules_.players < 4) return reach_with_others(0, rules_.total);
-    others_[0] = static_cast<uint32_t>(part + 1);
-    reach_with_others(1, rules_.total - others_[0]);
+    batches_.starts.count = 0;
+    if (rules_.players < 4) {
+      reach_with_others(0, rules_.total);
+    } else {
+      others_[0] = static_cast<uint32_t>(part + 1);
+      reach_with_others(1, rules_.total - others_[0]);
+    }
+    reach_batch();
   }
 
  private:
@@ -105,32 +122,28 @@ class FirstRound {
   }
 
   void reach_with_pair(uint32_t pair) {
-    uint32_t first = pair / rules_.multiplier;
-    uint32_t second = pair - first;
-    Rising start;
-    for (int place = 0; place < rules_.players - 2; ++place) {
-      const uint32_t higher = std::max(others_[place], first);
-      start[place] = std::min(others_[place], first);
-      first = std::min(higher, second);
-      second = std::max(higher, second);
-    }
-    start[rules_.players - 2] = first;
-    start[rules_.players - 1] = second;
-    const int64_t number = tables_.numbers.number_of(start);
-    reached_.set({&number, 1});
+    StartBatch& starts = batches_.starts;
+    const size_t index = starts.count++;
+    const int players = rules_.players;
+    for (int place = 0; place < players - 2; ++place) starts.column(place)[index] = others_[place];
+    const uint32_t poorer = pair / rules_.multiplier;
+    starts.column(players - 2)[index] = poorer;
+    starts.column(players - 1)[index] = pair - poorer;
+    if (starts.count == StartBatch::most_starts) reach_batch();
+  }
+
+  // The pair's game would clear the loser, so it only puts them in their places among the others.
+  void reach_batch() {
+    const BatchGame game{rules_.players - 2, rules_.players - 1, false};
+    find_numbers(rules_, tables_.numbers, batches_.starts, game, batches_.numbers);
+    reached_.set(std::span(batches_.numbers).first(std::exchange(batches_.starts.count, 0)));
   }
 
   Tables& tables_;
-  const BatchRules& rules_;
+  const BatchRules rules_;
   BitSetter reached_;
+  Batches& batches_ = Batches::of_thread();
   Rising others_{};
-};
-
-// A thread's room for batches. It is kept, since a small total takes less time than clearing it.
-struct Batches {
-  StartBatch starts;
-  StartBatch winners;
-  BatchNumbers numbers;
 };
 
 // One step of a round, for the starts of some words.
@@ -193,11 +206,6 @@ class Slice {
  private:
   static constexpr int64_t words_in_a_band = 16;
 
-  static Batches& batches_of_thread() {
-    thread_local const auto batches = std::make_unique<Batches>();
-    return *batches;
-  }
-
   // The words at which the slice's rows begin, if they are long, and then its end.
   std::vector<int64_t> long_rows(StartWalk walk) const {
     std::vector<int64_t> rows{words_.begin};
@@ -258,7 +266,7 @@ class Slice {
   const BatchRules rules_;
   const Range words_;
   const int64_t base_ = 64 * words_.begin;  // a start's number is this plus its tag
-  Batches& batches_ = batches_of_thread();
+  Batches& batches_ = Batches::of_thread();
   int64_t nanoseconds_ = 0;
 };
 

@@ -39,17 +39,98 @@ HWY_INLINE V winners_holding(const BatchRules& rules, bool is_undone, V held, V 
   return hn::IfThenElse(hn::AndNot(at_most(both, grown), is_exact), grown, held);
 }
 
+// See starts.hpp. Column k has the excess of the k richest players, and column 2 half of that.
+template <int players>
+using Excesses = std::array<StartBatch::Column, players + 1>;
+
+template <int players>
+HWY_INLINE void find_excesses(const BatchRules rules, const StartBatch& starts, BatchGame game,
+                              Excesses<players>& excesses) {
+  const D d;
+  std::array<const uint32_t*, players> others{};
+  for (int place = 0, count = 0; place < players; ++place) {
+    if (place != game.winner && place != game.loser) others[count++] = starts.column(place);
+  }
+  const size_t count = starts.count;
+  for (size_t i = 0; i < count; i += hn::Lanes(d)) {
+    const V held = hn::Load(d, starts.column(game.winner) + i);
+    const V both = hn::Add(held, hn::Load(d, starts.column(game.loser) + i));
+    V first = winners_holding(rules, game.is_undone, held, both);
+    V second = hn::Sub(both, first);
+    V rest = hn::Set(d, rules.total);
+    HWY_UNROLL(8) for (int parts = players; parts > 2; --parts) {
+      const V other = hn::Load(d, others[players - parts] + i);
+      const V lower = hn::Min(other, first);
+      const V lowest = hn::Min(lower, second);
+      first = hn::Max(other, first);
+      second = hn::Max(lower, second);
+      const V level = hn::Mul(lowest, hn::Set(d, static_cast<uint32_t>(parts)));
+      hn::Store(hn::Sub(rest, level), d, &excesses[parts][i]);
+      rest = hn::Sub(rest, lowest);
+    }
+    hn::Store(hn::ShiftRight<1>(hn::Sub(hn::Max(first, second), hn::Min(first, second))), d,
+              &excesses[2][i]);
+  }
+}
+
+// The splits of n into three parts are the nearest whole number to n^2 / 12. Those into four are
+// the nearest to (n^3 + 3 n^2) / 144, less n / 16 if n is odd. Neither is off by more than a third,
+// so doubles give them exactly below 2^48 starts, which would need 100 TB. The splits into more
+// parts come from tables.
+template <int players>
+void number_starts(const BatchRules& rules, const StartNumbers& numbering, const StartBatch& starts,
+                   BatchGame game, BatchNumbers& numbers) {
+  alignas(64) Excesses<players> excesses;
+  find_excesses<players>(rules, starts, game, excesses);
+
+  const hn::Repartition<double, D> reals;
+  const hn::RebindToSigned<decltype(reals)> wholes;
+  const hn::Rebind<int32_t, decltype(reals)> halves;
+  // A sum with 2^52 in it is rounded to a whole number, which lies in its low bits.
+  constexpr double shifted = 0x1p52;
+  const auto last = hn::Set(wholes, numbering.size() - 1 + std::bit_cast<int64_t>(shifted));
+  const size_t count = starts.count;
+  for (size_t i = 0; i < count; i += hn::Lanes(reals)) {
+    const auto excess_of = [&](int parts) HWY_ATTR {
+      return hn::LoadU(halves, reinterpret_cast<const int32_t*>(&excesses[parts][i]));
+    };
+    auto later = hn::PromoteTo(reals, excess_of(2)) + hn::Set(reals, shifted);
+    if constexpr (players >= 3) {
+      const auto n = hn::PromoteTo(reals, excess_of(3));
+      later = hn::MulAdd(n * n, hn::Set(reals, 1.0 / 12), later);
+    }
+    if constexpr (players >= 4) {
+      const auto n = hn::PromoteTo(reals, excess_of(4));
+      const auto odd = hn::PromoteTo(reals, hn::And(excess_of(4), hn::Set(halves, 1)));
+      const auto square = hn::MulAdd(n + hn::Set(reals, 3), n, odd * hn::Set(reals, -9));
+      later = hn::MulAdd(square, n * hn::Set(reals, 1.0 / 144), later);
+    }
+    hn::StoreU(hn::Sub(last, hn::BitCast(wholes, later)), wholes, &numbers[i]);
+  }
+  if constexpr (players >= 5) {
+    std::array<const int64_t*, players + 1> splits{};
+    for (int parts = 5; parts <= players; ++parts) splits[parts] = numbering.splits_into(parts);
+    HWY_UNROLL(4) for (size_t i = 0; i < count; ++i) {
+      int64_t later = 0;
+      for (int parts = 5; parts <= players; ++parts) later += splits[parts][excesses[parts][i]];
+      numbers[i] -= later;
+    }
+  }
+}
+
 // `is_kept` gives the mask for the starts from a place on. The two batches may be the same.
 template <class IsKept>
 HWY_INLINE void copy_some(int players, const StartBatch& from, StartBatch& to,
                           const IsKept& is_kept) {
   const D d;
+  const hn::RebindToSigned<D> wholes;
   const size_t count = from.count;
   size_t kept = 0;
   for (size_t i = 0; i < count; i += hn::Lanes(d)) {
     const auto mask = hn::And(hn::FirstN(d, count - i), is_kept(i));
+    const auto order = hn::IndicesFromVec(d, hn::BitCast(wholes, packed(d, hn::Iota(d, 0), mask)));
     for (int column = 0; column <= players; ++column) {
-      hn::StoreU(packed(d, hn::Load(d, from.column(column) + i), mask), d,
+      hn::StoreU(hn::TableLookupLanes(hn::Load(d, from.column(column) + i), order), d,
                  to.column(column) + kept);
     }
     kept += hn::CountTrue(d, mask);
@@ -133,67 +214,12 @@ int64_t settle_in_lanes(std::span<uint64_t> reached, std::span<uint64_t> settled
   return static_cast<int64_t>(count);
 }
 
-// See starts.hpp for the excesses. The splits of a sum into three parts are the nearest whole
-// number to a twelfth of its square. Doubles give that exactly below 2^48 starts, which would need
-// 100 TB.
-void numbers_in_lanes(const BatchRules rules, const StartNumbers& numbering,
+void numbers_in_lanes(const BatchRules& rules, const StartNumbers& numbering,
                       const StartBatch& starts, BatchGame game, BatchNumbers& numbers) {
-  const D d;
-  const int last_pair = rules.players - 2;
-  std::array<const uint32_t*, most_players> others{};
-  for (int place = 0, count = 0; place < rules.players; ++place) {
-    if (place != game.winner && place != game.loser) others[count++] = starts.column(place);
-  }
-  alignas(64) std::array<StartBatch::Column, most_players - 1> excesses;
-  const size_t count = starts.count;
-  for (size_t i = 0; i < count; i += hn::Lanes(d)) {
-    const V held = hn::Load(d, starts.column(game.winner) + i);
-    const V both = hn::Add(held, hn::Load(d, starts.column(game.loser) + i));
-    V first = winners_holding(rules, game.is_undone, held, both);
-    V second = hn::Sub(both, first);
-    V rest = hn::Set(d, rules.total);
-    for (int place = 0; place < last_pair; ++place) {
-      const V other = hn::Load(d, others[place] + i);
-      const V lower = hn::Min(other, first);
-      const V lowest = hn::Min(lower, second);
-      first = hn::Max(other, first);
-      second = hn::Max(lower, second);
-      const V level = hn::Mul(lowest, hn::Set(d, static_cast<uint32_t>(rules.players - place)));
-      hn::Store(hn::Sub(rest, level), d, &excesses[place][i]);
-      rest = hn::Sub(rest, lowest);
-    }
-    hn::Store(hn::ShiftRight<1>(hn::Sub(hn::Max(first, second), hn::Min(first, second))), d,
-              &excesses[last_pair][i]);
-  }
-
-  if (last_pair == 0) std::fill_n(excesses[1].begin(), count + hn::Lanes(d) - 1, 0);
-  const hn::Repartition<double, D> reals;
-  const hn::RebindToSigned<decltype(reals)> wholes;
-  const auto real_at = [&](int place, size_t i) HWY_ATTR {
-    const auto* const from = reinterpret_cast<const int32_t*>(&excesses[place][i]);
-    return hn::PromoteTo(reals, hn::LoadU(hn::Rebind<int32_t, decltype(reals)>(), from));
-  };
-  // Adding 2^52 rounds a number, and leaves it in the low bits.
-  constexpr double shifted = 0x1p52;
-  const auto last = hn::Set(wholes, numbering.size() - 1 + std::bit_cast<int64_t>(shifted));
-  for (size_t i = 0; i < count; i += hn::Lanes(reals)) {
-    const auto sum = real_at(last_pair == 0 ? 1 : last_pair - 1, i);
-    const auto later =
-        sum * sum * hn::Set(reals, 1.0 / 12) + (real_at(last_pair, i) + hn::Set(reals, shifted));
-    hn::StoreU(hn::Sub(last, hn::BitCast(wholes, later)), wholes, &numbers[i]);
-  }
-  int place = 0;
-  for (; place + 1 < last_pair - 1; place += 2) {
-    const int64_t* const splits = numbering.splits_into(rules.players - place);
-    const int64_t* const next_splits = numbering.splits_into(rules.players - place - 1);
-    HWY_UNROLL(4)
-    for (size_t i = 0; i < count; ++i)
-      numbers[i] -= splits[excesses[place][i]] + next_splits[excesses[place + 1][i]];
-  }
-  if (place < last_pair - 1) {
-    const int64_t* const splits = numbering.splits_into(rules.players - place);
-    HWY_UNROLL(4) for (size_t i = 0; i < count; ++i) numbers[i] -= splits[excesses[place][i]];
-  }
+  static constexpr std::array by_players{
+      number_starts<2>, number_starts<3>, number_starts<4>,           number_starts<5>,
+      number_starts<6>, number_starts<7>, number_starts<most_players>};
+  by_players[rules.players - 2](rules, numbering, starts, game, numbers);
 }
 
 void winners_in_lanes(const BatchRules rules, const StartBatch& starts, int player,

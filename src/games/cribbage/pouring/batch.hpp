@@ -53,7 +53,7 @@ void write_holdings(int players, StartWalk& walk, int64_t base, StartBatch& star
 // Leaves in `reached` only the starts that were not settled, settles them, and counts them.
 int64_t settle_reached(std::span<uint64_t> reached, std::span<uint64_t> settled);
 
-// The number of each start after the game.
+// The number of each start after the game. Only the players who sit it out need be in order.
 void find_numbers(const BatchRules& rules, const StartNumbers& numbering, const StartBatch& starts,
                   BatchGame game, BatchNumbers& numbers);
 

@@ -99,7 +99,7 @@ class StartBuilder {
         passing_(std::make_unique_for_overwrite<int32_t[]>(most_players * greatest_total_)) {}
 
   // Of the part's starts, those that begin a, b, for b = `first_b` and every `b_step` after it.
-  std::map<int64_t, HardStart> run(int64_t part, int64_t a, int64_t first_b, int64_t b_step) {
+  HardStarts run(int64_t part, int64_t a, int64_t first_b, int64_t b_step) {
     const int64_t players = search_.players;
     for (int64_t b = first_b; a + (players - 1) * b <= greatest_total_; b += b_step) {
       if (b % 64 == 0) pacer_.poll();
@@ -183,40 +183,35 @@ class StartBuilder {
   Purses start_;
   std::vector<uint8_t> fewest_games_;
   std::unique_ptr<int32_t[]> passing_;  // a list for each number of players so far
-  std::map<int64_t, HardStart> hardest_;
+  HardStarts hardest_;
 };
 
-// What the pieces of a search have found so far.
-struct Findings {
-  explicit Findings(const PrunedSearch& search)
-      : games_to_beat(search.totals.back() + 1, not_wanted) {
-    for (const int64_t total : search.totals)
-      games_to_beat[total] = static_cast<int16_t>(search.min_games - 1);
+// Pieces end in any order, so a later one may have an earlier start that is just as hard.
+void keep_hardest(const HardStarts& found, HardStarts& hardest) {
+  for (const auto& [total, hard] : found) {
+    HardStart& kept = hardest[total];
+    if (std::tie(kept.games, hard.amounts) < std::tie(hard.games, kept.amounts)) kept = hard;
   }
+}
 
-  // Pieces end in any order, so a later one may have an earlier start that is just as hard.
-  void add(const std::map<int64_t, HardStart>& found) {
-    for (const auto& [total, hard] : found) {
-      HardStart& kept = hardest[total];
-      if (std::tie(kept.games, hard.amounts) < std::tie(hard.games, kept.amounts)) kept = hard;
-      games_to_beat[total] = static_cast<int16_t>(kept.games - 1);
-    }
-  }
-
-  std::vector<int16_t> games_to_beat;
-  std::map<int64_t, HardStart> hardest;
-};
+std::vector<int16_t> games_to_beat(const PrunedSearch& search, const HardStarts& hardest) {
+  std::vector<int16_t> games(search.totals.back() + 1, not_wanted);
+  for (const int64_t total : search.totals)
+    games[total] = static_cast<int16_t>(search.min_games - 1);
+  for (const auto& [total, hard] : hardest) games[total] = static_cast<int16_t>(hard.games - 1);
+  return games;
+}
 
 }  // namespace
 
 // With many players a part can take hours, so it is cut into pieces by its two poorest players.
-std::map<int64_t, HardStart> search_pruned(const PrunedSearch& search, int64_t part,
-                                           const TripleGames& triples, const Poll& poll) {
-  Findings findings(search);
+HardStarts search_pruned(const PrunedSearch& search, int64_t part, const TripleGames& triples,
+                         const Poll& poll) {
+  HardStarts hardest;
   int64_t next = 0;
   const Resumable work(
       poll, {"pruned", {search.players, search.min_games, search.parts, part}, search.totals},
-      [&](State& state) { state(next, findings.games_to_beat, findings.hardest); });
+      [&](State& state) { state(next, hardest); });
   const int64_t most_a = search.totals.back() / search.players;
   const int64_t pieces_of_an_a = search.players <= 5 ? 1 : 32;
   std::mutex adding;
@@ -227,14 +222,15 @@ std::map<int64_t, HardStart> search_pruned(const PrunedSearch& search, int64_t p
     const Poll held = poll.held_at(1 - left * left * left * left);
     held(0);
     std::unique_lock lock(adding);
-    StartBuilder builder(search, triples, findings.games_to_beat, held);
+    std::vector<int16_t> to_beat = games_to_beat(search, hardest);
     lock.unlock();
+    StartBuilder builder(search, triples, std::move(to_beat), held);
     const int64_t a = 1 + piece / pieces_of_an_a;
     const auto found = builder.run(part, a, a + piece % pieces_of_an_a, pieces_of_an_a);
     lock.lock();
-    findings.add(found);
+    keep_hardest(found, hardest);
   });
-  return findings.hardest;
+  return hardest;
 }
 
 }  // namespace parlour::cribbage

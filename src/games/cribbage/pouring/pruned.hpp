@@ -16,10 +16,11 @@ struct HardStart {
   void visit(State& state) { state(games, amounts); }
   bool operator==(const HardStart&) const = default;
 };
+using HardStarts = std::map<int64_t, HardStart>;  // by total
 
 // For each total at which this part has a start that needs search.min_games or more, the first of
 // its hardest. The triples are filled, up to the greatest total less the other players.
-std::map<int64_t, HardStart> search_pruned(const PrunedSearch& search, int64_t part,
-                                           const TripleGames& triples, const Poll& poll);
+HardStarts search_pruned(const PrunedSearch& search, int64_t part, const TripleGames& triples,
+                         const Poll& poll);
 
 }  // namespace parlour::cribbage
