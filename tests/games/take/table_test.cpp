@@ -103,6 +103,24 @@ TEST(TakeTable, ThePrimesFollowTheRulesHoweverFewPilesAreListed) {
   check(WinsTable(wins), WinsTable(wins));
 }
 
+// Guesses are kept only after the first few segments, and are most often wrong where one begins.
+TEST(TakeTable, ThePrimesFollowTheRulesWhereTheyAreGuessed) {
+  constexpr int64_t segment = 1 << 16;
+  const auto check = [](auto alone, auto shared) {
+    alone.fill(never_stop);
+    EXPECT_EQ(first_wrong_pile(alone, 4 * segment, 499), -1);
+    for (int64_t first = 0; first < 8; ++first)
+      EXPECT_EQ(first_wrong_pile(alone, first, segment), -1);
+    const testing::OnThreads threads(3);
+    shared.fill(never_stop);
+    EXPECT_TRUE(values_of(shared) == values_of(alone));
+  };
+  const TableShape grundy = shape_of("primes", Sequence::grundy, 16 * segment);
+  check(GrundyTable(grundy), GrundyTable(grundy));
+  const TableShape wins = shape_of("primes", Sequence::misere_wins, 16 * segment);
+  check(WinsTable(wins), WinsTable(wins));
+}
+
 TEST(TakeTable, ThePrimesAreListedAcrossSegments) {
   const testing::OnThreads threads(3);
   EXPECT_EQ(moves_up_to("primes", 1), Moves{});

@@ -5,8 +5,10 @@
 // its first few members.
 //
 // So those members mark the piles that reach them, 64 at a time, by a shift of the primes' bits.
-// Threads do that for later segments, as a Wavefront. The one that finishes a segment trusts a
-// mark, and where there is none it looks through the rest of the lists.
+// Threads do that for later segments, as a Wavefront, and then guess each value from its mark and
+// the moves 2, 3 and 5. A guess is doubtful if the rest of the lists might change it, or if it
+// would join a list, which is so for one pile in a hundred. The thread that finishes a segment
+// solves only those, and the piles after them until five guesses in a row have proved right.
 #include "games/take/table/primes.hpp"
 
 #include <array>
@@ -22,6 +24,7 @@ namespace parlour::take {
 namespace {
 
 constexpr int wheel = 30;
+constexpr std::array<int64_t, 3> short_moves{2, 3, 5};
 constexpr std::array<int, 8> remainders_of_primes{1, 7, 11, 13, 17, 19, 23, 29};
 
 template <class Values>
@@ -31,9 +34,15 @@ class PrimesFiller {
   static constexpr bool is_grundy = std::is_same_v<Values, GrundyValues>;
   static constexpr int listed_values = is_grundy ? most_values : 1;
 
+  static constexpr uint32_t listed_bits = is_grundy ? ~uint32_t{0} : 1;
+  // For each remainder, a bit for each of some values.
+  using ValueSets = std::array<uint32_t, wheel>;
+
   struct Markers {
     std::array<std::vector<int64_t>, listed_values> piles;
     std::array<std::array<size_t, wheel>, listed_values> counts{};  // from each list
+    ValueSets unsure{};  // those that a pile may reach without a mark
+    ValueSets closed{};
   };
   using View = std::shared_ptr<const Markers>;
 
@@ -41,6 +50,8 @@ class PrimesFiller {
   struct Part {
     View markers;
     std::vector<uint16_t> marks;
+    std::vector<uint16_t> values;   // guesses, until the segment is finished
+    std::vector<int32_t> doubtful;  // their places, and then the segment's size
   };
 
   PrimesFiller(const TableShape& shape, Values& values, size_t long_list)
@@ -48,7 +59,7 @@ class PrimesFiller {
 
   void fill(const Poll& poll) {
     const Resumable work = shape_.filling(poll, [&](State& state) {
-      state(values_, recent_, closed_);
+      state(values_, closed_);
       for (auto& lists : lists_) state(std::span(lists.data(), lists.size()));
     });
     Wavefront(*this, values_.filled).fill(shape_.size, work, poll, 1);
@@ -70,61 +81,51 @@ class PrimesFiller {
         markers->counts[value][remainder] = count;
       }
     }
+    markers->unsure = unsure_with(*markers);
+    markers->closed = closed_;
     return markers;
   }
 
   void begin(Part& part, int64_t first, const View& markers) const {
     part.markers = markers;
     part.marks.resize(std::min(segment_piles(), 64 * divide_up(shape_.size - first, 64)));
-    for (std::span left(part.marks); !left.empty(); first += piles_in_a_turn) {
-      const std::span some = left.first(std::min(left.size(), piles_in_a_turn));
-      mark(*markers, first, some);
-      left = left.subspan(some.size());
+    for (size_t done = 0; done < part.marks.size(); done += piles_in_a_turn) {
+      const size_t count = std::min(part.marks.size() - done, piles_in_a_turn);
+      mark(*markers, first + static_cast<int64_t>(done), {&part.marks[done], count});
     }
+    if (first == 0 && shape_.sequence == Sequence::misere_wins) part.marks[0] = part.marks[1] = 1;
+    guess(part, first);
+    if constexpr (is_grundy) values_.make_room_at(first + std::ssize(part.marks) - 1);
   }
 
   static void reach(Part& /*part*/, int64_t /*first*/, const View& /*markers*/,
                     std::span<const int64_t> /*moves*/) {}
 
-  // Writes each pile's value over its mark.
   void finish(Part& part, int64_t first) {
-    const int64_t piles = std::ssize(part.marks);
-    std::array<uint32_t, wheel> unsure{};  // the values that a pile may reach without a mark
-    const auto note = [&](int value, int64_t remainder) {
-      if (lists_[value][remainder].size() == part.markers->counts[value][remainder] &&
-          !is_closed(value, remainder))
-        return;
-      for (const int step : remainders_of_primes) unsure[(remainder + step) % wheel] |= 1U << value;
-    };
-    for (int i = 0; i < wheel * listed_values; ++i) note(i / wheel, i % wheel);
-
-    auto [back_1, back_2, back_3, back_4, back_5] = recent_;
-    uint16_t* const marks = part.marks.data();
-    if (first == 0 && shape_.sequence == Sequence::misere_wins) marks[0] = marks[1] = 1;
-    for (int64_t i = 0, remainder = first % wheel; i < piles; ++i) {
-      uint32_t reached = marks[i] | back_5 | back_3 | back_2;
-      uint32_t bit = ~reached & (reached + 1);
-      while ((unsure[remainder] & bit) != 0 && reaches(part, first + i, std::countr_zero(bit))) {
-        reached |= bit;
-        bit = ~reached & (reached + 1);
+    const Markers& markers = *part.markers;
+    ValueSets unsure = unsure_with(markers);
+    bool are_doubts_complete = unsure == markers.unsure;
+    auto doubtful = part.doubtful.begin();
+    for (int64_t i = 0, right_in_a_row = 0; i < std::ssize(part.values);) {
+      const int64_t pile = first + i;
+      const int value = solve(part, pile, unsure[pile % wheel]);
+      right_in_a_row = value == part.values[i] ? right_in_a_row + 1 : 0;
+      part.values[i++] = static_cast<uint16_t>(value);
+      if ((1U << value & listed_bits & ~closed_[pile % wheel]) != 0) {
+        list(pile, value);
+        if (add_unsure(value, pile % wheel, unsure)) are_doubts_complete = false;
       }
-      const int value = is_grundy ? std::countr_zero(bit) : static_cast<int>(reached & 1);
-      marks[i] = static_cast<uint16_t>(value);
-      if (!is_grundy) bit &= 1;
-      if ((bit & ~closed_[remainder]) != 0) {
-        list(first + i, value);
-        note(value, remainder);
-      }
-      back_5 = std::exchange(back_4, std::exchange(back_3, back_2));
-      back_2 = std::exchange(back_1, bit);
-      remainder = remainder == wheel - 1 ? 0 : remainder + 1;
+      if (right_in_a_row < short_moves.back() || !are_doubts_complete) continue;
+      while (*doubtful < i) ++doubtful;
+      i = *doubtful;
     }
-    recent_ = {back_1, back_2, back_3, back_4, back_5};
-    values_.append(part.marks);
+    values_.append(part.values);
   }
 
  private:
   static constexpr size_t piles_in_a_turn = 4096;
+
+  static uint32_t lowest_clear_bit(uint32_t bits) { return ~bits & (bits + 1); }
 
   // Bit v of a pile's mark says that it reaches the value v.
   void mark(const Markers& markers, int64_t first, std::span<uint16_t> marks) const {
@@ -147,6 +148,66 @@ class PrimesFiller {
       }
     }
     std::memcpy(marks.data(), fours.data(), marks.size_bytes());
+  }
+
+  // It begins as if the short moves reached nothing before the segment.
+  static void guess(Part& part, int64_t first) {
+    ValueSets doubted;
+    for (int i = 0; i < wheel; ++i)
+      doubted[i] = (part.markers->unsure[i] | ~part.markers->closed[i]) & listed_bits;
+    const auto piles = static_cast<int32_t>(part.marks.size());
+    part.values.resize(piles);
+    part.doubtful.clear();
+    auto [back_1, back_2, back_3, back_4, back_5] = std::array<uint32_t, 5>{};
+    for (int32_t i = 0, remainder = static_cast<int32_t>(first % wheel); i < piles; ++i) {
+      const uint32_t bit = lowest_clear_bit(part.marks[i] | back_5 | back_3 | back_2);
+      part.values[i] = static_cast<uint16_t>(std::countr_zero(bit));
+      if ((bit & doubted[remainder]) != 0) part.doubtful.push_back(int32_t{i});
+      back_5 = std::exchange(back_4, std::exchange(back_3, back_2));
+      back_2 = std::exchange(back_1, bit & listed_bits);
+      remainder = remainder == wheel - 1 ? 0 : remainder + 1;
+    }
+    part.doubtful.push_back(piles);
+  }
+
+  // A pile of the present segment, once those before it are solved.
+  int solve(const Part& part, int64_t pile, uint32_t unsure) const {
+    uint32_t reached = part.marks[pile - values_.filled];
+    for (const int64_t move : short_moves) {
+      if (move <= pile) reached |= 1U << value_of(part, pile - move) & listed_bits;
+    }
+    for (;;) {
+      const uint32_t bit = lowest_clear_bit(reached);
+      const int value = std::countr_zero(bit);
+      if ((unsure & bit) == 0 || !reaches(part, pile, value)) return value;
+      reached |= bit;
+    }
+  }
+
+  int value_of(const Part& part, int64_t pile) const {
+    return pile < values_.filled ? values_.at(pile) : part.values[pile - values_.filled];
+  }
+
+  ValueSets unsure_with(const Markers& markers) const {
+    ValueSets unsure{};
+    for (int value = 0; value < listed_values; ++value) {
+      for (int remainder = 0; remainder < wheel; ++remainder) {
+        const bool all_mark = lists_[value][remainder].size() == markers.counts[value][remainder];
+        if (!all_mark || is_closed(value, remainder)) add_unsure(value, remainder, unsure);
+      }
+    }
+    return unsure;
+  }
+
+  // For a list with members that make no marks. Says whether that adds anything.
+  static bool add_unsure(int value, int64_t remainder, ValueSets& unsure) {
+    bool is_new = false;
+    for (const int step : remainders_of_primes) {
+      uint32_t& values = unsure[(remainder + step) % wheel];
+      is_new |= (values >> value & 1) == 0;
+      values |= 1U << value;
+    }
+    return is_new;
   }
 
   bool is_closed(int value, int64_t remainder) const {
@@ -175,10 +236,8 @@ class PrimesFiller {
     }
     if (is_all_listed) return false;
     for (const int64_t move : shape_.moves) {
-      const int64_t left = pile - move;
-      if (left < 0) break;
-      if (value == (left < values_.filled ? values_.at(left) : part.marks[left - values_.filled]))
-        return true;
+      if (move > pile) break;
+      if (value == value_of(part, pile - move)) return true;
     }
     return false;
   }
@@ -188,15 +247,19 @@ class PrimesFiller {
   size_t long_list_;
   Bits primes_;
   std::array<std::array<std::vector<int64_t>, wheel>, listed_values> lists_;
-  std::array<uint32_t, wheel> closed_{};  // by remainder, a bit for each value
-  std::array<uint32_t, 5> recent_{};      // the bits of the last values
+  ValueSets closed_{};
 };
 
 }  // namespace
 
 Bits bits_of_primes(const TableShape& shape) {
   Bits primes(shape.size);
-  for (const int64_t prime : shape.moves) primes.set(prime);
+  constexpr int64_t piece = 1 << 22;  // whole words, so that no two threads write to one
+  for_each_in_parallel(divide_up(shape.size, piece), [&](int64_t index) {
+    const auto end = std::ranges::lower_bound(shape.moves, (index + 1) * piece);
+    for (auto prime = std::ranges::lower_bound(shape.moves, index * piece); prime != end; ++prime)
+      primes.set(*prime);
+  });
   return primes;
 }
 

@@ -84,7 +84,8 @@ class Wavefront {
     changed_.notify_one();
   }
 
-  bool has_room() const { return begun_ - finished_ < std::ssize(slots_); }
+  // A segment that began before half of those below it were finished could do little in advance.
+  bool has_room() const { return begun_ - finished_ < std::min(std::ssize(slots_), finished_ + 1); }
 
   void work_on(int64_t segment, bool is_new, std::unique_lock<std::mutex>& lock) {
     Slot& slot = slots_[segment % std::ssize(slots_)];
