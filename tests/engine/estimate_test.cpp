@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "core/stopwatch.hpp"
+#include "engine/estimate/footprint.hpp"
 #include "engine/estimate/forecast.hpp"
 
 namespace parlour {
@@ -117,6 +118,17 @@ class WithMiniature : public MadeUpPlan {
 
 TEST(Estimate, TrustsAMiniatureOverThePaceOfALongBlock) {
   expect_about(estimate_of<WithMiniature>().seconds_in_blocks, 100);
+}
+
+// Or every run of many piles would first spend seconds on finding whether its file fits the disk.
+TEST(Footprint, AScaleOfWholeNumbersIsNotCountedAsText) {
+  Study study{"test.scale"};
+  study.parameters = {{.name = "pile"}};
+  study.datasets = {{.name = "wins", .type = Type::int8, .dimensions = {"pile"}}};
+  study.plan = make_plan<Searching>;
+  const Job job(parse_config("[sweep.s]\nstudy = 'test.scale'\npile = {from=1, to=1e6}",
+                             "scale.toml", {&study}));
+  EXPECT_EQ(raw_bytes(job.sweeps[0]), 1e6 + 8e6);
 }
 
 TEST(Forecast, WaitsUntilTwoLapsAgreeOnThePace) {

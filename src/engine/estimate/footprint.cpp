@@ -18,7 +18,9 @@ double raw_bytes(const PlannedSweep& planned) {
   for (const Array& array : planned.layout.arrays) {
     bytes += raw_bytes(array.declared->type, array.size());
   }
-  for (const Axis& axis : planned.layout.dimensions) bytes += raw_bytes(Type::text, axis.size());
+  for (const Axis& axis : planned.layout.dimensions) {
+    bytes += raw_bytes(axis.kind() == Kind::whole ? Type::int64 : Type::text, axis.size());
+  }
   return bytes;
 }
 
