@@ -18,7 +18,7 @@
 
 namespace parlour {
 
-inline constexpr int64_t checkpoint_version = 1;
+inline constexpr int64_t checkpoint_version = 2;
 
 class PieceKey {
  public:

@@ -13,14 +13,12 @@ namespace {
 // Most blocks that are in flight at a stop can finish in this time.
 constexpr double grace_seconds = 1;
 constexpr double most_seconds_to_a_safe_point = 10;
-constexpr double times_the_cost_between_saves = 20;
 constexpr uint64_t no_piece = 0;
 
-// Tests cannot wait for the usual time, nor until a large checkpoint is worth its cost.
-const char* const seconds_for_tests = std::getenv("PARLOUR_CHECKPOINT_SECONDS");
-
-double seconds_between_checkpoints() {
-  return seconds_for_tests != nullptr ? std::strtod(seconds_for_tests, nullptr) : 45;
+// Tests cannot wait for the usual time.
+double least_wait() {
+  static const char* const for_tests = std::getenv("PARLOUR_CHECKPOINT_SECONDS");
+  return for_tests != nullptr ? std::strtod(for_tests, nullptr) : SaveTimes::usual_wait;
 }
 
 class Measuring : public State {
@@ -42,8 +40,7 @@ BlockKeeper::BlockKeeper(CheckpointName name, BlockRun& run, JournalWriter& jour
       on_save_(std::move(on_save)),
       processor_seconds_at_start_(processor_seconds()),
       working_since_(Stopwatch::now()),
-      saved_at_(working_since_),
-      next_save_at_(working_since_ + seconds_between_checkpoints()) {}
+      times_(working_since_, least_wait()) {}
 
 double BlockKeeper::processor_seconds_so_far() const {
   return processor_seconds() - processor_seconds_at_start_;
@@ -94,18 +91,14 @@ void BlockKeeper::end() { state_ = nullptr; }
 // whose checkpoint is still waiting has less than that holds.
 bool BlockKeeper::is_due() const {
   const double now = Stopwatch::now();
-  if (now >= next_save_at_) return !waiting_ || now - working_since_ > 60;
+  if (now >= times_.next()) return !waiting_ || now - working_since_ > 60;
   return !waiting_ && now - working_since_ > grace_seconds && stop_.is_requested();
 }
 
 void BlockKeeper::offer_to_save() {
   if (!is_due()) return;
-  if (!stop_.is_requested() && seconds_for_tests == nullptr) {
-    const double cost = bytes_of_piece() / bytes_saved_in_a_second_;
-    const double worth_it_at = saved_at_ + times_the_cost_between_saves * cost;
-    next_save_at_ = std::max(next_save_at_, worth_it_at);
-    if (!is_due()) return;
-  }
+  if (!stop_.is_requested()) times_.allow_for(bytes_of_piece());
+  if (!is_due()) return;
   save();
   stop_.poll();
 }
@@ -146,12 +139,7 @@ void BlockKeeper::save() {
                     "work since it last was: {}",
                     cause_of(fault)));
   }
-  // The time for a small one says nothing of the disk's pace.
-  if (const double bytes = bytes_of_piece(); bytes > 1e8)
-    bytes_saved_in_a_second_ = bytes / cost.seconds();
-  saved_at_ = Stopwatch::now();
-  next_save_at_ = saved_at_ + std::max(seconds_between_checkpoints(),
-                                       times_the_cost_between_saves * cost.seconds());
+  times_.note_save(Stopwatch::now(), bytes_of_piece(), cost.seconds());
 }
 
 }  // namespace parlour

@@ -6,6 +6,7 @@
 
 #include "core/resumable.hpp"
 #include "engine/compute/block_run.hpp"
+#include "engine/compute/save_times.hpp"
 #include "journal/checkpoint.hpp"
 #include "journal/writer.hpp"
 #include "system/stop.hpp"
@@ -50,9 +51,7 @@ class BlockKeeper : public Keeper {
 
   double processor_seconds_at_start_;  // less those of earlier runs
   double working_since_;               // by the clock, and not counting any loading
-  double saved_at_;
-  double next_save_at_;
-  double bytes_saved_in_a_second_ = 5e8;  // a guess, until a large checkpoint shows it
+  SaveTimes times_;
 
   std::map<uint64_t, std::string> finished_;  // by key
   bool has_unsaved_pieces_ = false;
