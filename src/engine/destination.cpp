@@ -190,17 +190,14 @@ Destination::State Destination::look_at_part(const JournalHeader& part) const {
 }
 
 std::optional<std::string> Destination::difference_from_job(const ResultFile& result) const {
-  if (has_users_studies(result.root())) {
-    for (const Sweep& theirs : Result(file_, studies_).config.sweeps) {
-      if (auto found = model_difference(theirs.study->name, theirs.study->model_version, job_))
-        return found;
-    }
+  for (const Study* theirs : users_studies_in(result)) {
+    if (auto found = model_difference(theirs->name, theirs->model_version, job_)) return found;
   }
   if (auto found = config_difference(result.config_text(), job_, studies_)) return found;
   if (is_snapshot(result)) return "is a snapshot";
   for (const Sweep& ours : job_.config.sweeps) {
     const int64_t there = result.sweep(ours.name).whole_attribute("model_version");
-    if (there != ours.study->model_version) return other_model_text(there, *ours.study);
+    if (auto found = model_difference(ours.study->name, there, job_)) return found;
   }
   return std::nullopt;
 }

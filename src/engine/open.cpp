@@ -34,25 +34,29 @@ namespace {
 // The file's own account of a user's study stands in for one that this program lacks, or has built
 // from other sources.
 Studies studies_for(const ResultFile& file, Studies studies) {
-  if (!has_users_studies(file.root())) return studies;
-  const std::string text = file.root().text_attribute("study_declarations");
-  try {
-    for (const Study* theirs : studies_declared_in(text)) {
-      const auto ours = std::ranges::find(studies, theirs->name, &Study::name);
-      if (ours == studies.end()) {
-        studies.push_back(theirs);
-      } else if ((*ours)->model_version != theirs->model_version) {
-        *ours = theirs;
-      }
+  for (const Study* theirs : users_studies_in(file)) {
+    const auto ours = std::ranges::find(studies, theirs->name, &Study::name);
+    if (ours == studies.end()) {
+      studies.push_back(theirs);
+    } else if ((*ours)->model_version != theirs->model_version) {
+      *ours = theirs;
     }
-  } catch (const Failure&) {
-    throw Failure(file.path().string() +
-                  " is damaged (its attribute study_declarations has changed)");
   }
   return studies;
 }
 
 }  // namespace
+
+Studies users_studies_in(const ResultFile& file) {
+  if (!has_users_studies(file.root())) return {};
+  const std::string text = file.root().text_attribute("study_declarations");
+  try {
+    return studies_declared_in(text);
+  } catch (const Failure&) {
+    throw Failure(file.path().string() +
+                  " is damaged (its attribute study_declarations has changed)");
+  }
+}
 
 ResultFile open_result(const Path& path) {
   if (!is_hdf5(path)) explain_why_no_result(path);

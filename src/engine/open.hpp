@@ -12,6 +12,9 @@ ResultFile open_result(const Path& path);
 
 bool is_snapshot(const ResultFile& file);
 
+// As the file itself describes them, with no plans.
+Studies users_studies_in(const ResultFile& file);
+
 // A result with its config, which says what in the file is Parlour's.
 struct Result {
   Result(const Path& path, const Studies& studies);

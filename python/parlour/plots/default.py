@@ -73,9 +73,7 @@ def without_unknown(panel: Axes, sweep: Sweep, dataset: str) -> Sweep:
 
 
 def is_histogram(sweep: Sweep, dataset: str) -> bool:
-    return dataset.endswith("_histogram") or "cells also hold" in sweep.data[dataset].attrs.get(
-        "long_name", ""
-    )
+    return dataset.endswith("_histogram") or histograms.has_open_ends(sweep, dataset)
 
 
 def is_yes_or_no(sweep: Sweep, dataset: str) -> bool:

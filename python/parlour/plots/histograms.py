@@ -34,6 +34,11 @@ def total(sweep: Sweep, dataset: str) -> float:
     return float(every_count(sweep, dataset).sum())
 
 
+def has_open_ends(sweep: Sweep, dataset: str) -> bool:
+    """Whether it is a user's histogram, whose first and last cells hold all values beyond them."""
+    return "cells also hold" in sweep.data[dataset].attrs.get("long_name", "")
+
+
 def ends_in_overflow(sweep: Sweep, dataset: str) -> bool:
     """Whether the last of the chosen cells also holds everything beyond it."""
     cells = cells_of(sweep, dataset)
@@ -82,7 +87,7 @@ def draw(
     captions.add(panel, "" if totals.any() else "there are none to count")
     if totals[~is_drawn].any():
         captions.add(panel, f"without those of n under {FEWEST_SAMPLES}")
-    if "cells also hold" in sweep.data[dataset].attrs["long_name"] and used[-1]:
+    if has_open_ends(sweep, dataset) and used[-1]:
         captions.add(panel, "the histogram's last cell also holds all greater values")
     remarks = [f"n = {count:,.0f}" for count in totals]
     legend(panel, [replace(s, remark=r) for s, r in zip(all_series, remarks, strict=True)])

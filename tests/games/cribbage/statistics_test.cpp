@@ -146,7 +146,7 @@ void expect_climbs_as_followed(const Stakes& stakes, int64_t end) {
     const auto keep = [&](std::span<const int64_t> arrivals, std::span<const int64_t> lengths) {
       for (size_t i = 0; i < arrivals.size(); ++i) found.at(arrivals[i]) += lengths[i];
     };
-    climbs_below(stakes, end)->follow(keep, {});
+    climbs_below(stakes, end, keep)->follow({});
     EXPECT_EQ(stuck_holdings(stakes, end), stuck);
     EXPECT_TRUE(found == followed);
   });
@@ -161,12 +161,13 @@ TEST(CensusSums, AreTheSameAfterStopsAmongTheClimbs) {
 
   testing::Stopping among_climbs(1);
   const int64_t games = among_climbs.run([&](const Poll& poll) {
-    const std::unique_ptr<Climbs> climbs = climbs_below(stakes, total / 4);
     int64_t sum = 0;
+    const std::unique_ptr<Climbs> climbs =
+        climbs_below(stakes, total / 4, [&](auto /*arrivals*/, auto lengths) {
+          sum += std::reduce(lengths.begin(), lengths.end());
+        });
     const Resumable work(poll, {"climbs", {}}, [&](State& state) { state(sum, *climbs); });
-    climbs->follow([&](auto /*arrivals*/,
-                       auto lengths) { sum += std::reduce(lengths.begin(), lengths.end()); },
-                   work);
+    climbs->follow(work);
     return sum;
   });
   EXPECT_GE(among_climbs.stops, 1);

@@ -19,12 +19,13 @@ namespace {
 
 class ClimbRing final : public Climbs {
  public:
-  ClimbRing(const Stakes& stakes, int64_t end, int64_t climbs)
+  ClimbRing(const Stakes& stakes, int64_t end, int64_t climbs, ClimbVisit tell)
       : stakes_(stakes),
         above_one_(stakes.multiplier.numerator - stakes.multiplier.denominator),
         spacing_(stakes.multiplier.denominator / above_one_),
         spacing_remainder_(stakes.multiplier.denominator % above_one_),
         climbs_(climbs),
+        tell_(std::move(tell)),
         block_size_(suitable_block_size()),
         queue_(climbs, block_size_),
         top_(end - 1),
@@ -37,8 +38,7 @@ class ClimbRing final : public Climbs {
     next_ = first_leaver();
   }
 
-  void follow(const ClimbVisit& tell, const Resumable& work) override {
-    tell_ = &tell;
+  void follow(const Resumable& work) override {
     const int64_t blocks = std::ssize(block_sizes_);
     if (blocks <= 1) return empty_one_block();
     while (busy_block_ < blocks) {
@@ -165,7 +165,7 @@ class ClimbRing final : public Climbs {
     const std::span places(places_.data(), count);
     queue_.remove(places, ranks_.data());
     for (int64_t& place : places) place = climbs_ - 1 - place;
-    (*tell_)(places, {laps_.data(), count});
+    tell_(places, {laps_.data(), count});
   }
 
   const Stakes stakes_;
@@ -173,7 +173,7 @@ class ClimbRing final : public Climbs {
   const int64_t spacing_;
   const int64_t spacing_remainder_;
   const int64_t climbs_;
-  const ClimbVisit* tell_ = nullptr;
+  const ClimbVisit tell_;
   const int64_t block_size_;
   ShrinkingQueue queue_;
   std::vector<int64_t> block_sizes_;
@@ -195,8 +195,8 @@ int64_t gain_of(const Stakes& stakes, int64_t holding) {
 
 }  // namespace
 
-std::unique_ptr<Climbs> climbs_below(const Stakes& stakes, int64_t end) {
-  return std::make_unique<ClimbRing>(stakes, end, gain_of(stakes, end - 1));
+std::unique_ptr<Climbs> climbs_below(const Stakes& stakes, int64_t end, ClimbVisit tell) {
+  return std::make_unique<ClimbRing>(stakes, end, gain_of(stakes, end - 1), std::move(tell));
 }
 
 int64_t stuck_holdings(const Stakes& stakes, int64_t end) {

@@ -25,12 +25,12 @@ class Climbs {
   virtual ~Climbs() = default;
 
   // Tells of all that it has not yet told of, with safe points between them.
-  virtual void follow(const ClimbVisit& tell, const Resumable& work) = 0;
+  virtual void follow(const Resumable& work) = 0;
   virtual void visit(State& state) = 0;
 };
 
 // The table begins at the holding `end`.
-std::unique_ptr<Climbs> climbs_below(const Stakes& stakes, int64_t end);
+std::unique_ptr<Climbs> climbs_below(const Stakes& stakes, int64_t end, ClimbVisit tell);
 // How many holdings from 1 gain nothing, and so are on no climb.
 int64_t stuck_holdings(const Stakes& stakes, int64_t end);
 

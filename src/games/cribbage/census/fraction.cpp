@@ -207,7 +207,14 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
 
   Census census{.cycle = total - 1, .longest_period = 1};
   int128_t periods = 0;
-  const std::unique_ptr<Climbs> climbs = climbs_below(stakes, states.begin);
+  const auto add_periods = [&](auto arrivals, auto lengths) {
+    uint128_t some = 0;
+    for (size_t i = 0; i < arrivals.size(); ++i)
+      some += uint128_t{period_in(table[arrivals[i]])} * static_cast<uint64_t>(lengths[i]);
+    periods += static_cast<int128_t>(some);
+    pacer.step(std::ssize(arrivals));
+  };
+  const std::unique_ptr<Climbs> climbs = climbs_below(stakes, states.begin, add_periods);
   const Resumable work(states.size() < least_states_to_share ? poll.unsaved() : poll,
                        {"walks", {}, key_numbers(stakes, total)},
                        [&](State& state) { state(census, periods, pacer, whole, *climbs); });
@@ -231,14 +238,7 @@ Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
     periods += period_in(table[start]);
   });
 
-  const ClimbVisit add_periods = [&](auto arrivals, auto lengths) {
-    uint128_t some = 0;
-    for (size_t i = 0; i < arrivals.size(); ++i)
-      some += uint128_t{period_in(table[arrivals[i]])} * static_cast<uint64_t>(lengths[i]);
-    periods += static_cast<int128_t>(some);
-    pacer.step(std::ssize(arrivals));
-  };
-  climbs->follow(add_periods, work);
+  climbs->follow(work);
   // A tie is one start, and every other state is two.
   const Entry of_tie = total % 2 == 0 ? period_in(table[states.size() - 1]) : 0;
   const int64_t stuck = stuck_holdings(stakes, states.begin);
