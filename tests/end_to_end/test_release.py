@@ -160,7 +160,10 @@ def test_the_stopped_run_resumes_from_its_saved_blocks(parlour, release):
 @pytest.mark.slow
 @only("1.2.0")
 def test_a_run_that_stopped_inside_a_block_resumes(parlour, release):
-    parlour("run", "long.toml", "-o", "long.h5")
+    log = parlour("run", "long.toml", "-o", "long.h5").stderr
+    assert "1 part way" in log
+    # A release that raises checkpoint_version may pass it over, and no other may.
+    assert "passed over" not in log
     assert "5074081436" in parlour("export", "long.h5", "period").stdout
 
 
