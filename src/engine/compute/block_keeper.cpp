@@ -133,6 +133,7 @@ void BlockKeeper::save() {
       if (is_under_way()) (*state_.load())(state);
     });
     on_save_();
+    log::debug(fmt::format("saved a checkpoint in {}", rough_time(cost.seconds())));
   } catch (const std::exception& fault) {
     log::warning(
         fmt::format("a long block cannot be saved part way, so a stop would lose its "

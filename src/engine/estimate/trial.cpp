@@ -66,8 +66,11 @@ class TrialRun : public BlockRun {
     check_stop_();
     const double seconds = seconds_so_far();
     forecast_.note(seconds, share_done);
-    // A steady pace over a tiny share may still be that of a set-up.
-    const bool is_known_long = share_done > 0.02 && forecast_.seconds().value_or(0) > patience_;
+    // A steady pace over a tiny share may still be that of a set-up. An early one may be that of
+    // touching new memory, which can be several times slower than the work itself.
+    constexpr double most_slowing = 5;
+    const bool is_known_long =
+        share_done > 0.02 && forecast_.seconds().value_or(0) > most_slowing * patience_;
     if (is_known_long || seconds > patience_) throw CutShort();
   }
 
