@@ -73,7 +73,8 @@ BENCHMARK_CAPTURE(census, doubling_sums, kernel_with_sums, doubling)->Arg(1000)-
 BENCHMARK_CAPTURE(census, tripling_sums, kernel_with_sums, tripling)->Arg(100'000)->Arg(trillion);
 BENCHMARK_CAPTURE(census, three_halves_sums, kernel_with_sums, three_halves)
     ->Arg(7000)
-    ->Arg(10'000'000);
+    ->Arg(10'000'000)
+    ->Arg(20'000'000);
 BENCHMARK_CAPTURE(census, five_halves_sums, kernel_with_sums, five_halves)
     ->Arg(7000)
     ->Arg(10'000'000);

@@ -11,6 +11,7 @@
 #include "games/cribbage/census/climbs.hpp"
 #include "games/cribbage/census/fraction.hpp"
 #include "games/cribbage/census/outlast.hpp"
+#include "games/cribbage/census/period_sums.hpp"
 #include "games/cribbage/parameters.hpp"
 #include "games/cribbage/random/starts.hpp"
 #include "games/cribbage/random/tally.hpp"
@@ -152,12 +153,29 @@ void expect_climbs_as_followed(const Stakes& stakes, int64_t end) {
   });
 }
 
+TEST(CensusSums, AreTheSameWhenThreadsShareTheTableAndAreStopped) {
+  const testing::OnThreads threads(3);
+  for (const Stakes stakes : {Stakes{{3, 2}, Rounding::down}, Stakes{{19, 10}, Rounding::up}}) {
+    const int64_t total = 4'000'000;
+    testing::Stopping stopping(1);
+    const auto count = [&](const Poll& poll) {
+      return sum_many_periods<uint32_t>(stakes, total, poll);
+    };
+    const Census alone = sum_few_periods(stakes, total, never_stop);
+    EXPECT_EQ(count(never_stop), alone);
+    EXPECT_EQ(stopping.run(count), alone);
+    EXPECT_GE(stopping.stops, 2);
+  }
+}
+
 TEST(CensusSums, AreTheSameAfterStopsAmongTheClimbs) {
   const Stakes stakes{{3, 2}, Rounding::up};
   const int64_t total = 6'000'001;
   testing::Stopping stopping(9);
-  const auto count = [&](const Poll& poll) { return fraction_census(stakes, total, true, poll); };
-  EXPECT_EQ(stopping.run(count), count(never_stop));
+  const auto count = [&](const Poll& poll) {
+    return sum_many_periods<uint32_t>(stakes, total, poll);
+  };
+  EXPECT_EQ(stopping.run(count), sum_few_periods(stakes, total, never_stop));
 
   testing::Stopping among_climbs(1);
   const int64_t games = among_climbs.run([&](const Poll& poll) {

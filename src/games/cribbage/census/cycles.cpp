@@ -261,15 +261,17 @@ Cycle cycle_through(int64_t state, const RoundedLine& grown, int64_t total, Pace
   int64_t length = 0;
   bool changes_places = false;
   bool has_tie = false;
+  int64_t least = state;
   for (const int64_t start = state; state != start || length == 0; ++length) {
     const int64_t won = grown(state);
     changes_places ^= won > total - won;
     has_tie |= won == total - won;
     state = std::min(won, total - won);
+    least = std::min(least, state);
     pacer.step();
   }
-  if (has_tie) return {length, 1};
-  return changes_places ? Cycle{2 * length, 1} : Cycle{length, 2};
+  if (has_tie) return {length, 1, least};
+  return changes_places ? Cycle{2 * length, 1, least} : Cycle{length, 2, least};
 }
 
 void find_least_states(const CycleSearch& search, std::span<const int64_t> states) {

@@ -17,6 +17,7 @@ inline constexpr int64_t census_stride = 1 << 18;
 struct Cycle {
   int64_t period = 0;
   int64_t copies = 0;  // 1 if it is its own mirror image, and 2 if not
+  int64_t least_state = 0;
 };
 
 // For a state that is on a cycle.

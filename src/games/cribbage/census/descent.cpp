@@ -172,12 +172,12 @@ class IntervalDescent {
   }
 
   void add_cycle(int64_t least) {
-    const auto [period, copies] = cycle_through(least, grown_, total_, pacer_);
-    census_.longest_period = std::max(census_.longest_period, period);
+    const Cycle cycle = cycle_through(least, grown_, total_, pacer_);
+    census_.longest_period = std::max(census_.longest_period, cycle.period);
     if (!with_sums_) return;
-    census_.sums.cycles += copies;
+    census_.sums.cycles += cycle.copies;
     census_.sums.periods +=
-        2 * int128_t{period} * with_ancestors({}, {{least, least + 1}, 0}).states;
+        2 * int128_t{cycle.period} * with_ancestors({}, {{least, least + 1}, 0}).states;
   }
 
   const Stakes stakes_;

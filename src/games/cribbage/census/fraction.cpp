@@ -4,9 +4,7 @@
 // once. Only a new cycle is played again, for the period of its ordered pairs.
 //
 // Winnings rise with the holding, so if the most even start can be paid, no start ends. Then only
-// the cycles matter, and those are found with no table. The sums do need one, in which the entry of
-// a state that cycles also keeps its period. If no start ends, it need only cover the states in
-// which the richer player can land.
+// the cycles matter, and those are found with no table. Their sums are in period_sums.cpp.
 //
 // Gain of the table over the descent, above doubling: 1.8 times at 2.01 over the totals to 10,000.
 // There is none at 5/2.
@@ -14,77 +12,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 #include <mutex>
 #include <utility>
 
 #include "core/parallel.hpp"
 #include "core/resumable.hpp"
 #include "core/zeros.hpp"
-#include "games/cribbage/census/climbs.hpp"
 #include "games/cribbage/census/cycles.hpp"
 #include "games/cribbage/census/linear.hpp"
+#include "games/cribbage/census/period_sums.hpp"
 #include "games/cribbage/census/queue.hpp"
+#include "games/cribbage/census/successors.hpp"
 
 namespace parlour::cribbage {
 namespace {
 
-// Fewer take a few milliseconds at most.
-constexpr int64_t least_states_to_share = 1 << 22;
-
-bool some_start_ends(const Stakes& stakes, int64_t total) {
-  return stakes.grown<int128_t>(total / 2) >= total;
-}
-
-// If some start ends, the states that do not end at once. If none does, those that can be on a
-// cycle of more than one state: in such a cycle the lead changes hands, and the least state
-// follows.
-Range states_to_walk(const Stakes& stakes, int64_t total) {
-  if (some_start_ends(stakes, total)) {
-    const auto [numerator, denominator] = stakes.multiplier;
-    const int128_t too_much = int128_t{total} * denominator - stakes.rounding_offset();
-    return {1, static_cast<int64_t>((too_much - 1) / numerator) + 1};
-  }
-  return {total - static_cast<int64_t>(stakes.grown<int128_t>(total / 2)), total / 2 + 1};
-}
-
-// Flags take two bits of an entry. The sums need a third, and periods of up to twice the states.
-bool fits_narrow_entries(int64_t states, bool with_sums) {
-  return states + 2 < int64_t{1} << (with_sums ? 28 : 30);
-}
-
-// States are numbered from states.begin, and those past `last` count as `last`. The winnings are
-// stepped along with their remainder, which saves a division for each.
-template <class Entry>
-void fill_some_successors(const Stakes& stakes, int64_t total, Range states, int64_t last,
-                          Entry* table, Range some) {
-  const int64_t numerator = stakes.multiplier.numerator;
-  const int64_t denominator = stakes.multiplier.denominator;
-  const int64_t whole = numerator / denominator;
-  const int64_t short_of_whole = denominator - numerator % denominator;
-  const int128_t first = int128_t{states.begin + some.begin} * numerator + stakes.rounding_offset();
-  auto won = static_cast<int64_t>(first / denominator);
-  auto remainder = static_cast<int64_t>(first % denominator);
-  for (int64_t state = some.begin; state < some.end; ++state) {
-    table[state] = static_cast<Entry>(std::min(std::min(won, total - won) - states.begin, last));
-    remainder -= short_of_whole;
-    const int64_t no_carry = remainder >> 63;
-    remainder += denominator & no_carry;
-    won += whole + 1 + no_carry;
-  }
-}
-
-template <class Entry>
-void fill_successors(const Stakes& stakes, int64_t total, Range states, int64_t last, Entry* table,
-                     const Poll& poll) {
-  constexpr int64_t piece = least_states_to_share;
-  if (states.size() < piece)
-    return fill_some_successors(stakes, total, states, last, table, {0, states.size()});
-  for_each_in_parallel(divide_up(states.size(), piece), [&](int64_t i) {
-    poll(0);
-    fill_some_successors(stakes, total, states, last, table,
-                         {i * piece, std::min((i + 1) * piece, states.size())});
-  });
+// For the sums an entry holds a period, of up to twice the states. If some start ends, flags take
+// two of its bits, and three for the sums.
+bool fits_narrow_entries(const Stakes& stakes, int64_t total, bool with_sums) {
+  const int bits = !some_start_ends(stakes, total) ? 31 : with_sums ? 28 : 30;
+  return states_to_walk(stakes, total).size() + 2 < int64_t{1} << bits;
 }
 
 // Each walk depends on those before it, so they have one thread.
@@ -107,16 +54,6 @@ struct StateTable {
   Zeros<Entry> entries;
   int64_t walked = 0;
 };
-
-// Records a new cycle of states, and returns its period.
-template <bool with_sums>
-int64_t add_cycle(const RoundedLine& grown, int64_t state, int64_t total, Census& census,
-                  Pacer& pacer) {
-  const auto [period, copies] = cycle_through(state, grown, total, pacer);
-  census.longest_period = std::max(census.longest_period, period);
-  if (with_sums) census.sums.cycles += copies;
-  return period;
-}
 
 // The states from which the richer player falls to no more than the state itself. If no start ends,
 // the least state of every cycle follows one of them, unless its winner gains nothing.
@@ -190,63 +127,6 @@ Census find_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
   return census;
 }
 
-template <class Entry>
-Entry period_in(Entry entry) {
-  return entry & ~Entry{0} >> 2;
-}
-
-template <class Entry>
-Census walk_cycles(const Stakes& stakes, int64_t total, const Poll& poll) {
-  constexpr Entry passed = ~(~Entry{0} >> 1);  // the other bits tell by which walk
-  constexpr Entry has_period = passed >> 1;    // or, with this bit too, the period
-  const Range states = states_to_walk(stakes, total);
-  StateTable<Entry> whole(states.size());
-  Entry* const table = whole.entries.data();
-  Pacer pacer(poll, 3 * static_cast<double>(states.size()), census_stride);
-  const RoundedLine grown = growth_of(stakes);
-
-  Census census{.cycle = total - 1, .longest_period = 1};
-  int128_t periods = 0;
-  const auto add_periods = [&](auto arrivals, auto lengths) {
-    uint128_t some = 0;
-    for (size_t i = 0; i < arrivals.size(); ++i)
-      some += uint128_t{period_in(table[arrivals[i]])} * static_cast<uint64_t>(lengths[i]);
-    periods += static_cast<int128_t>(some);
-    pacer.step(std::ssize(arrivals));
-  };
-  const std::unique_ptr<Climbs> climbs = climbs_below(stakes, states.begin, add_periods);
-  const Resumable work(states.size() < least_states_to_share ? poll.unsaved() : poll,
-                       {"walks", {}, key_numbers(stakes, total)},
-                       [&](State& state) { state(census, periods, pacer, whole, *climbs); });
-  if (!work.was_loaded()) fill_successors(stakes, total, states, states.size(), table, poll);
-  whole.walk(states.size(), work, pacer, [&](int64_t start) {
-    const Entry this_walk = passed | static_cast<Entry>(start);
-    auto state = static_cast<Entry>(start);
-    Entry entry = table[state];
-    for (; entry < passed; entry = table[state]) {
-      table[state] = this_walk;
-      state = entry;
-      pacer.step();
-    }
-    if (entry == this_walk) {
-      const int64_t period = add_cycle<true>(grown, states.begin + state, total, census, pacer);
-      table[start] = passed | has_period | static_cast<Entry>(period);
-    } else {
-      // Each earlier walk has left its period where it began.
-      table[start] = table[(entry & has_period) != 0 ? state : entry - passed];
-    }
-    periods += period_in(table[start]);
-  });
-
-  climbs->follow(work);
-  // A tie is one start, and every other state is two.
-  const Entry of_tie = total % 2 == 0 ? period_in(table[states.size() - 1]) : 0;
-  const int64_t stuck = stuck_holdings(stakes, states.begin);
-  census.sums.periods = 2 * (periods + stuck) - of_tie;
-  census.sums.cycles += 2 * stuck;
-  return census;
-}
-
 template <class Entry, bool with_sums>
 Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
   // The top two bits tell what the others hold: a successor, or the games to the end.
@@ -317,7 +197,7 @@ Census walk_endings(const Stakes& stakes, int64_t total, const Poll& poll) {
 double fraction_census_bytes(const Stakes& stakes, int64_t total, bool with_sums) {
   if (!with_sums && !some_start_ends(stakes, total)) return 0;
   const int64_t states = states_to_walk(stakes, total).size();
-  const double entry = fits_narrow_entries(states, with_sums) ? 4 : 8;
+  const double entry = fits_narrow_entries(stakes, total, with_sums) ? 4 : 8;
   const double climb =
       with_sums && !some_start_ends(stakes, total) ? ShrinkingQueue::bytes_for_a_member : 0;
   return (entry + climb) * static_cast<double>(states);
@@ -334,7 +214,8 @@ double fraction_census_nanoseconds(const Stakes& stakes, int64_t total, bool wit
 template <class Entry>
 Census fraction_census_in(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll) {
   if (!some_start_ends(stakes, total)) {
-    return with_sums ? walk_cycles<Entry>(stakes, total, poll) : find_cycles(stakes, total, poll);
+    return with_sums ? sum_many_periods<Entry>(stakes, total, poll)
+                     : find_cycles(stakes, total, poll);
   }
   return with_sums ? walk_endings<Entry, true>(stakes, total, poll)
                    : walk_endings<Entry, false>(stakes, total, poll);
@@ -343,7 +224,10 @@ template Census fraction_census_in<uint32_t>(const Stakes&, int64_t, bool, const
 template Census fraction_census_in<uint64_t>(const Stakes&, int64_t, bool, const Poll&);
 
 Census fraction_census(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll) {
-  return fits_narrow_entries(states_to_walk(stakes, total).size(), with_sums)
+  if (with_sums && !some_start_ends(stakes, total) &&
+      states_to_walk(stakes, total).size() < least_states_to_share)
+    return sum_few_periods(stakes, total, poll);
+  return fits_narrow_entries(stakes, total, with_sums)
              ? fraction_census_in<uint32_t>(stakes, total, with_sums, poll)
              : fraction_census_in<uint64_t>(stakes, total, with_sums, poll);
 }

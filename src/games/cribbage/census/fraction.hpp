@@ -5,15 +5,14 @@
 
 namespace parlour::cribbage {
 
-// The memory that fraction_census needs: 4 bytes for each state of its table, or 8 from 2^30
-// states. With the sums, that step comes at 2^28. With no sums and no start that ends, it needs no
-// table.
+// The memory that fraction_census needs: 4 bytes for each state of its table, or 8 for the largest
+// tables. With no sums and no start that ends, it needs no table.
 double fraction_census_bytes(const Stakes& stakes, int64_t total, bool with_sums);
 double fraction_census_nanoseconds(const Stakes& stakes, int64_t total, bool with_sums);
 
 Census fraction_census(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll);
 
-// The same, with table entries of a given type, which must be wide enough.
+// The same as for a large total, with table entries of a given type, which must be wide enough.
 template <class Entry>
 Census fraction_census_in(const Stakes& stakes, int64_t total, bool with_sums, const Poll& poll);
 

@@ -57,8 +57,9 @@ double TotalCensus::nanoseconds(const PeriodTable& periods) const {
                          : fraction_census_nanoseconds(stakes, total, with_sums);
 }
 
-// The walks through a table have one thread.
+// A small table has one thread, and so have the climbs to a large one.
 double TotalCensus::most_gain() const {
+  if (table_bytes() > most_table_bytes_above_doubling) return 5;
   if (stakes.multiplier.is_whole() || (!descends(*this) && table_bytes() > 0)) return 1;
   return nanoseconds(PeriodTable::none()) / static_cast<double>(cut().parts()) / 1e8;
 }

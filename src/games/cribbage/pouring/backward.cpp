@@ -334,10 +334,10 @@ class BackwardSearch {
   bool is_quicker_forwards(double newest, double unsettled) const {
     const double pairs = tables_.rules.players * (tables_.rules.players - 1) / 2.0;
     const double can_play = 2.0 / tables_.rules.multiplier;
-    const double hit = can_play * newest / (newest + unsettled);
+    // The power is measured: starts that need many games lead mostly to one another.
+    const double hit = can_play * std::pow(newest / (newest + unsettled), 1.5);
     const double tries = (1 - std::pow(1 - hit, pairs)) / hit;
-    constexpr double cost_of_undoing = 0.8;  // measured: games hit less often than by chance
-    return unsettled * tries < cost_of_undoing * newest * pairs * can_play;
+    return unsettled * tries < newest * pairs * can_play;
   }
 
   // Neighbouring slices reach the same lines of the cache, so those that run together lie apart.
