@@ -162,11 +162,9 @@ class Run {
           "the time limit came before anything new was saved, so running again would get no "
           "further; raise --time-limit (--dry-run shows the longest block)");
     }
-    std::string saved = computation_ ? ": " + computation_->saved_so_far() : "";
-    if (computation_ && destination_) {
-      const size_t part_way = checkpoints_in(destination_->folder()).size();
-      if (part_way > 0) saved += fmt::format(", and {} part way", part_way);
-    }
+    const size_t part_way =
+        destination_ && computation_ ? checkpoints_in(destination_->folder()).size() : 0;
+    const std::string saved = computation_ ? ": " + computation_->saved_so_far(part_way) : "";
     log::info(fmt::format("stopped{}; the same command carries on", saved));
   }
 

@@ -161,6 +161,7 @@ def test_the_stopped_run_resumes_from_its_saved_blocks(parlour, release):
 @only("1.2.0")
 def test_a_run_that_stopped_inside_a_block_resumes(parlour, release):
     log = parlour("run", "long.toml", "-o", "long.h5").stderr
+    assert log.startswith("resuming")
     assert "1 part way" in log
     # A release that raises checkpoint_version may pass it over, and no other may.
     assert "passed over" not in log

@@ -47,9 +47,9 @@ Computation::Computation(const Job& job, const RunOptions& options, Communicator
 
 void Computation::run(JournalWriter& journal, double block_memory, const Destination* claimed) {
   const std::string machine = describe_machine();
-  announce(machine);
   std::set<CheckpointName> checkpoints;
   ranks_.together([&] { checkpoints = checkpoints_in(journal.folder()); });
+  announce(machine, checkpoints.size());
   ProgressMeter meter(job_, saved_, schedule_);
   for (std::vector<Stage> batch = schedule_.next_batch(); !batch.empty();
        batch = schedule_.next_batch()) {
@@ -83,10 +83,11 @@ std::string Computation::describe_machine() const {
   return fmt::format("{}, {}, {}", processor_model(), simd_target_in_use(), threads);
 }
 
-void Computation::announce(const std::string& machine) const {
-  log::info(fmt::format("{} {} on {}", blocks_before_ > 0 ? "resuming" : "computing",
+void Computation::announce(const std::string& machine, size_t blocks_part_way) const {
+  const bool is_resuming = blocks_before_ > 0 || blocks_part_way > 0;
+  log::info(fmt::format("{} {} on {}", is_resuming ? "resuming" : "computing",
                         options_.output.string(), machine));
-  if (blocks_before_ > 0) log::info(saved_so_far());
+  if (is_resuming) log::info(saved_so_far(blocks_part_way));
   for (const PlannedSweep& planned : job_.sweeps) {
     log::debug(fmt::format("{}: {} {} in {} blocks", planned.sweep.name,
                            rough_count(planned.plan->items()), planned.sweep.study->item,
@@ -143,7 +144,12 @@ void Computation::check_faults(const Workers& workers, const Destination* claime
 }
 
 // Under a precision most blocks are never needed, so their number says nothing of the work.
-std::string Computation::saved_so_far() const {
+std::string Computation::saved_so_far(size_t blocks_part_way) const {
+  if (blocks_part_way == 0) return whole_blocks_saved();
+  return fmt::format("{}, and {} part way", whole_blocks_saved(), blocks_part_way);
+}
+
+std::string Computation::whole_blocks_saved() const {
   int64_t blocks = 0;
   int64_t blocks_in_all = 0;
   Schedule::Settled settled;

@@ -17,11 +17,12 @@ class Computation {
 
   bool has_advanced() const { return blocks_now_ > 0 || has_saved_; }
   bool is_finished() const;
-  std::string saved_so_far() const;
+  std::string saved_so_far(size_t blocks_part_way) const;
 
  private:
   std::string describe_machine() const;
-  void announce(const std::string& machine) const;
+  std::string whole_blocks_saved() const;
+  void announce(const std::string& machine, size_t blocks_part_way) const;
   bool watch(const Workers& workers, BlockQueue& queue, ProgressMeter& meter,
              const Destination* claimed);
   void check_faults(const Workers& workers, const Destination* claimed) const;
