@@ -30,11 +30,14 @@ std::unique_ptr<Climbs> climbs_to(const Stakes& stakes, Range states, const Peri
 }
 
 // From the periods of the states to those of the starts. A tie is one start, and every other state
-// is two.
-Census for_all_starts(Census census, const Stakes& stakes, int64_t total, int64_t period_of_last) {
+// is two. An odd total has no tie, and may have an empty table.
+template <class PeriodOf>
+Census for_all_starts(Census census, const Stakes& stakes, int64_t total,
+                      const PeriodOf& period_of) {
   const int64_t stuck = stuck_holdings(stakes, states_to_walk(stakes, total).begin);
+  const int64_t of_tie = total % 2 == 0 ? static_cast<int64_t>(period_of(total / 2)) : 0;
   census.add_part({.cycle = total - 1, .longest_period = 1});
-  census.sums.periods = 2 * (census.sums.periods + stuck) - (total % 2 == 0 ? period_of_last : 0);
+  census.sums.periods = 2 * (census.sums.periods + stuck) - of_tie;
   census.sums.cycles += 2 * stuck;
   return census;
 }
@@ -73,7 +76,7 @@ Census sum_few_periods(const Stakes& stakes, int64_t total, const Poll& poll) {
   }
   census.sums.periods = periods;
   climbs_to(stakes, states, period_of, census, pacer)->follow({});
-  return for_all_starts(census, stakes, total, period_of(states.end - 1));
+  return for_all_starts(census, stakes, total, period_of);
 }
 
 template <class Entry>
@@ -102,7 +105,7 @@ Census sum_many_periods(const Stakes& stakes, int64_t total, const Poll& poll) {
   });
   is_walked = true;
   climbs->follow(work);
-  return for_all_starts(census, stakes, total, static_cast<int64_t>(period_of(states.end - 1)));
+  return for_all_starts(census, stakes, total, period_of);
 }
 
 template Census sum_many_periods<uint32_t>(const Stakes&, int64_t, const Poll&);
