@@ -143,12 +143,12 @@ void Computation::check_faults(const Workers& workers, const Destination* claime
   if (claimed != nullptr) claimed->check_claim();
 }
 
-// Under a precision most blocks are never needed, so their number says nothing of the work.
 std::string Computation::saved_so_far(size_t blocks_part_way) const {
   if (blocks_part_way == 0) return whole_blocks_saved();
   return fmt::format("{}, and {} part way", whole_blocks_saved(), blocks_part_way);
 }
 
+// Under a precision most blocks are never needed, so their number says nothing of the work.
 std::string Computation::whole_blocks_saved() const {
   int64_t blocks = 0;
   int64_t blocks_in_all = 0;

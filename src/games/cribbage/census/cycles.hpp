@@ -6,6 +6,7 @@
 #include <span>
 
 #include "core/poll.hpp"
+#include "games/cribbage/census/census.hpp"
 #include "games/cribbage/census/linear.hpp"
 
 namespace parlour::cribbage {
@@ -18,6 +19,12 @@ struct Cycle {
   int64_t period = 0;
   int64_t copies = 0;  // 1 if it is its own mirror image, and 2 if not
   int64_t least_state = 0;
+
+  // For a cycle that the census does not have yet.
+  void add_to(Census& census, bool with_sums) const {
+    census.longest_period = std::max(census.longest_period, period);
+    if (with_sums) census.sums.cycles += copies;
+  }
 };
 
 // For a state that is on a cycle.

@@ -173,9 +173,8 @@ class IntervalDescent {
 
   void add_cycle(int64_t least) {
     const Cycle cycle = cycle_through(least, grown_, total_, pacer_);
-    census_.longest_period = std::max(census_.longest_period, cycle.period);
+    cycle.add_to(census_, with_sums_);
     if (!with_sums_) return;
-    census_.sums.cycles += cycle.copies;
     census_.sums.periods +=
         2 * int128_t{cycle.period} * with_ancestors({}, {{least, least + 1}, 0}).states;
   }

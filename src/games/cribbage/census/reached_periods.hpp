@@ -67,10 +67,7 @@ class ReachedPeriods {
   Entry claim_cycle(int64_t state, Census& found, Pacer& pacer) {
     const Cycle cycle = cycle_through(state, grown_, total_, pacer);
     const auto period = static_cast<Entry>(cycle.period);
-    if (entry(cycle.least_state).exchange(period) == 0) {
-      found.longest_period = std::max(found.longest_period, cycle.period);
-      found.sums.cycles += cycle.copies;
-    }
+    if (entry(cycle.least_state).exchange(period) == 0) cycle.add_to(found, true);
     return period;
   }
 

@@ -65,8 +65,7 @@ template <bool with_sums>
 int64_t add_cycle(const RoundedLine& grown, int64_t state, int64_t total, Census& census,
                   Pacer& pacer) {
   const Cycle cycle = cycle_through(state, grown, total, pacer);
-  census.longest_period = std::max(census.longest_period, cycle.period);
-  if (with_sums) census.sums.cycles += cycle.copies;
+  cycle.add_to(census, with_sums);
   return cycle.period;
 }
 

@@ -113,7 +113,8 @@ class PrimesFiller {
       part.values[i++] = static_cast<uint16_t>(value);
       if ((1U << value & listed_bits & ~closed_[pile % wheel]) != 0) {
         list(pile, value);
-        if (add_unsure(value, pile % wheel, unsure)) are_doubts_complete = false;
+        add_unsure(value, pile % wheel, unsure);
+        are_doubts_complete = unsure == markers.unsure;
       }
       if (right_in_a_row < short_moves.back() || !are_doubts_complete) continue;
       while (*doubtful < i) ++doubtful;
@@ -199,15 +200,9 @@ class PrimesFiller {
     return unsure;
   }
 
-  // For a list with members that make no marks. Says whether that adds anything.
-  static bool add_unsure(int value, int64_t remainder, ValueSets& unsure) {
-    bool is_new = false;
-    for (const int step : remainders_of_primes) {
-      uint32_t& values = unsure[(remainder + step) % wheel];
-      is_new |= (values >> value & 1) == 0;
-      values |= 1U << value;
-    }
-    return is_new;
+  // For a list with members that make no marks.
+  static void add_unsure(int value, int64_t remainder, ValueSets& unsure) {
+    for (const int step : remainders_of_primes) unsure[(remainder + step) % wheel] |= 1U << value;
   }
 
   bool is_closed(int value, int64_t remainder) const {
